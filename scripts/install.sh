@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Install this checkout into .venv, with the extras given: bash scripts/install.sh listener,package
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+[ -x .venv/bin/python ] || "${PYTHON:-python3}" -m venv .venv
+# torch goes first, at the version that the tests run on. A build that you installed stays.
+.venv/bin/python -m pip show --quiet torch 2>/dev/null ||
+    .venv/bin/python -m pip install --quiet torch==2.13.0
+.venv/bin/python -m pip install --quiet --editable ".[${1:-listener,package}]"

@@ -1,0 +1,109 @@
+"""The arguments that several commands share."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.entities import Record
+from ..corpus.reading import READERS, STANDARD_STREAM, read_corpus
+from ..corpus.source import ReadOptions
+from ..corpus.writing import WRITERS
+from ..workflow.outputs import save_records
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument(
+        "--format",
+        choices=READERS,
+        metavar="NAME",
+        help=f"the input's format, if its content does not tell: {', '.join(READERS)}",
+    )
+    group.add_argument(
+        "--encoding", default="utf-8", help="the input's encoding, such as gb18030 (default: utf-8)"
+    )
+
+
+def read_options(arguments: Namespace, *, labelled: bool = True) -> ReadOptions:
+    return ReadOptions(format=arguments.format, encoding=arguments.encoding, labelled=labelled)
+
+
+def texts_in(paths: Iterable[Path], arguments: Namespace) -> set[str]:
+    """The texts of files to compare with. --format describes the main input, and not these."""
+    reading = replace(read_options(arguments, labelled=False), format=None)
+    return {record.text for path in paths for record in read_corpus(path, reading)}
+
+
+def add_writing(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("writing")
+    group.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="a file, or - for stdout"
+    )
+    group.add_argument(
+        "--to",
+        choices=WRITERS,
+        metavar="NAME",
+        help=f"the output's format, if its suffix does not tell: {', '.join(WRITERS)}",
+    )
+    group.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+
+
+def save(records: Iterable[Record], arguments: Namespace, lang: str = "zh") -> None:
+    output = arguments.output
+    count = save_records(records, output, to=arguments.to, overwrite=arguments.overwrite, lang=lang)
+    if str(output) != STANDARD_STREAM:
+        print(f"Records written to {output}: {count:,}", file=sys.stderr)
+
+
+def add_gpu(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--gpu-id", type=int, default=-1, metavar="N", help="the GPU to use (default: -1, the CPU)"
+    )
+
+
+def add_pipeline(parser: ArgumentParser) -> None:
+    parser.add_argument("pipeline", metavar="DIR", help="a trained pipeline's folder or package")
+    parser.add_argument(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="the lowest score to keep, from 0 to 1 (default: the pipeline's, usually 0.5)",
+    )
+    add_gpu(parser)
+
+
+def open_pipeline(arguments: Namespace) -> "Language":
+    from ..workflow.loading import find_component, load_pipeline
+
+    nlp = load_pipeline(arguments.pipeline, gpu_id=arguments.gpu_id)
+    if arguments.threshold is not None:
+        find_component(nlp).threshold = arguments.threshold
+    return nlp
+
+
+def with_progress(records: Iterable[Record]) -> Iterator[Record]:
+    """Count the texts on a terminal, once the work has taken a moment."""
+    from tqdm import tqdm
+
+    yield from tqdm(records, unit=" texts", disable=None, delay=2, leave=False)
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _probability(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")

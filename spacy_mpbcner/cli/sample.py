@@ -1,0 +1,38 @@
+"""`mpbcner sample`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..corpus.reading import read_corpus, require_entities
+from ..corpus.sampling import sample_k_shot
+from . import options
+from .tables import describe_corpus
+
+SUMMARY = "Draw whole texts, rarest label first, until each label has K mentions."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", type=Path, metavar="IN", help="a labelled corpus in any format, or - for stdin")
+    add("-k", type=options.positive_integer, required=True, help="mentions of each label")
+    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+    add(
+        "--exclude",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="leave out the texts that stand in this file, such as the test set",
+    )
+    options.add_reading(parser)
+    options.add_writing(parser)
+
+
+def run(arguments: Namespace) -> None:
+    exclude = options.texts_in(arguments.exclude, arguments)
+    records = read_corpus(arguments.input, options.read_options(arguments))
+    labelled = require_entities(records, str(arguments.input))
+    sample = sample_k_shot(labelled, arguments.k, seed=arguments.seed, exclude=exclude)
+    options.save(sample, arguments)
+    print(describe_corpus(sample), file=sys.stderr)

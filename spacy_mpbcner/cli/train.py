@@ -1,0 +1,90 @@
+"""`mpbcner train`."""
+
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any
+
+from ..core.entities import Record
+from ..corpus.label_file import read_label_file
+from ..corpus.reading import read_corpus, require_entities
+from ..workflow.outputs import new_pipeline_folder
+from ..workflow.presets import PRESETS, find_preset
+from . import options
+from .tables import describe_corpus
+
+SUMMARY = "Train a pipeline on labelled files."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("train", nargs="+", type=Path, metavar="TRAIN", help="labelled files, in any format")
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the pipeline's folder")
+    add("--overwrite", action="store_true", help="replace the pipeline in DIR")
+    add("--labels", type=Path, metavar="FILE", help='the words for each label: {"LOC": "地点"}')
+    add(
+        "--preset",
+        default="default",
+        metavar="NAME",
+        help=f"{', '.join(PRESETS)}, or a .cfg file. default takes minutes, and fast seconds",
+    )
+    add(
+        "--encoder",
+        metavar="NAME_OR_DIR",
+        help="a BERT, RoBERTa or ERNIE checkpoint (default: google-bert/bert-base-chinese)",
+    )
+    add("--lang", metavar="L", help="the language whose tokenizer makes the Docs (default: zh)")
+    add("--dev", type=Path, metavar="FILE", help="labelled texts that choose the best checkpoint")
+    add("--seed", type=int, metavar="N", help="the random seed (default: 0)")
+    add(
+        "--set",
+        type=_override,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a config value, as in components.mpbcner.model.depth=6",
+    )
+    options.add_gpu(parser)
+    options.add_reading(parser)
+
+
+def run(arguments: Namespace) -> None:
+    def read(paths: list[Path]) -> list[Record]:
+        reading = options.read_options(arguments)
+        return [
+            r for path in paths for r in require_entities(read_corpus(path, reading), str(path))
+        ]
+
+    find_preset(arguments.preset)
+    with new_pipeline_folder(arguments.output, overwrite=arguments.overwrite) as folder:
+        records = read(arguments.train)
+        dev = read([arguments.dev]) if arguments.dev else None
+        labels = read_label_file(arguments.labels) if arguments.labels else None
+        print(describe_corpus(records), file=sys.stderr)
+
+        from ..workflow.training import fit
+
+        nlp = fit(
+            records,
+            labels,
+            preset=arguments.preset,
+            encoder=arguments.encoder,
+            lang=arguments.lang,
+            dev=dev,
+            seed=arguments.seed,
+            overrides=dict(arguments.set),
+            gpu_id=arguments.gpu_id,
+        )
+        nlp.to_disk(folder)
+    print(f"Saved the pipeline to {arguments.output}", file=sys.stderr)
+
+
+def _override(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals or "." not in key:
+        raise ArgumentTypeError(f"{text!r} must look like section.key=value")
+    try:
+        return key, json.loads(value)
+    except json.JSONDecodeError:
+        return key, value

@@ -1,0 +1,1 @@
+"""Entities, windows, overlap rules and scoring, in plain Python."""

@@ -1,0 +1,65 @@
+"""The words that stand for a label in its prompt."""
+
+from collections.abc import Mapping, Sequence
+
+from .errors import MpbcnerError
+
+LabelWords = Mapping[str, str | Sequence[str] | None] | Sequence[str]
+
+_TAGS_BY_WORDS = {
+    "人名": "PER PERSON NAME NR PER.NAM",
+    "称谓": "PER.NOM",
+    "地名": "LOC LOCATION NS PLACE LOC.NAM",
+    "场所": "LOC.NOM",
+    "机构": "ORG ORGANIZATION ORGANISATION NT ORG.NAM",
+    "团体": "ORG.NOM",
+    "行政区": "GPE GPE.NAM GPE.NOM",
+    "地址": "ADDRESS",
+    "设施": "FAC FACILITY",
+    "公司": "COMPANY",
+    "政府": "GOVERNMENT",
+    "单位": "UNIT",
+    "项目": "PROJECT",
+    "职位": "POSITION TITLE",
+    "时间": "TIME",
+    "日期": "DATE",
+    "金额": "MONEY AMOUNT",
+    "百分比": "PERCENT",
+    "数量": "QUANTITY CARDINAL",
+    "序数": "ORDINAL",
+    "法律": "LAW",
+    "事件": "EVENT",
+    "产品": "PRODUCT",
+    "作品": "WORK WORK_OF_ART",
+    "语言": "LANGUAGE",
+    "民族": "NORP",
+    "食物": "FOOD",
+    "生物": "CREATURE",
+    "药物": "MEDICINE DRUG",
+    "疾病": "DISEASE",
+    "症状": "SYMPTOM",
+}
+_BUILT_IN = {tag: words for words, tags in _TAGS_BY_WORDS.items() for tag in tags.split()}
+
+
+def default_words(label: str) -> str:
+    return _BUILT_IN.get(label.upper(), label)
+
+
+def read_label_words(labels: object) -> dict[str, str]:
+    """Take a list of labels, or a mapping from each label to a word, several words or nothing."""
+    if isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels):
+        labels = dict.fromkeys(labels)
+    if not isinstance(labels, Mapping):
+        raise MpbcnerError('Labels must map each label to its words, as in {"LOC": "地点"}.')
+    label_words = {}
+    for label, words in labels.items():
+        if isinstance(words, list | tuple) and all(isinstance(word, str) for word in words):
+            words = " ".join(words)
+        if not (isinstance(label, str) and label.strip() and isinstance(words, str | None)):
+            raise MpbcnerError(
+                f"The label {label!r} has the words {words!r}. A label needs a name, and its "
+                "words are a string or a list of strings."
+            )
+        label_words[label] = (words or "").strip() or default_words(label)
+    return label_words

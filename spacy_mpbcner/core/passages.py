@@ -1,0 +1,41 @@
+"""Cut a long labelled text into passages, so that it gives many training steps and not one."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from .entities import Record, in_reading_order
+
+# Takes in the closing quotes and the blank space that follow.
+_SENTENCE_END = re.compile(r"(?:[。！？；!?\n]|\.\s)[\s。！？!?”’」』）)]*")
+_PATIENCE = 4
+
+
+def sentence_ends(text: str) -> list[int]:
+    return [match.end() for match in _SENTENCE_END.finditer(text)]
+
+
+def split_passages(record: Record, size: int) -> Iterator[Record]:
+    """Cut at the last sentence end within `size` characters, and never inside an entity.
+
+    Failing that, cut at the next one, or after a few times `size` wherever no entity is.
+    """
+    text, entities = record.text, in_reading_order(record.entities)
+    if len(text) <= size:
+        yield record
+        return
+    in_entity = bytearray(len(text) + 1)
+    for entity in entities:
+        in_entity[entity.start + 1 : entity.end] = b"\1" * (entity.end - entity.start - 1)
+    ends = [*(end for end in sentence_ends(text) if not in_entity[end]), len(text)]
+    entity_starts = [entity.start for entity in entities]
+    start = 0
+    while start < len(text):
+        beyond = bisect_left(ends, start + size + 1)
+        end = ends[beyond - 1] if beyond and ends[beyond - 1] > start else ends[beyond]
+        if end - start > _PATIENCE * size:
+            end = in_entity.index(0, start + _PATIENCE * size)
+        inside = entities[bisect_left(entity_starts, start) : bisect_left(entity_starts, end)]
+        moved = [one._replace(start=one.start - start, end=one.end - start) for one in inside]
+        yield Record(text[start:end], moved)
+        start = end

@@ -1,0 +1,118 @@
+"""Entities on spaCy's Docs, whose spans can only hold whole tokens."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
+
+from ..core.entities import Entity
+from ..core.errors import MpbcnerError
+from ..core.overlaps import resolve_overlaps
+
+DEFAULT_SPANS_KEY = "sc"
+
+
+def covering_spans(doc: Doc, entities: Sequence[Entity]) -> list[Span]:
+    """Each entity as the fewest tokens that cover it."""
+    starts = [token.idx for token in doc] if entities else []
+    return [
+        Span(doc, bisect_right(starts, start) - 1, bisect_left(starts, end), label)
+        for start, end, label, _ in entities
+    ]
+
+
+def write_group(doc: Doc, key: str, entities: Sequence[Entity], *, scored: bool) -> None:
+    attrs: dict[str, object] = {"offsets": [[entity.start, entity.end] for entity in entities]}
+    if scored:
+        scores = [entity.score for entity in entities]
+        attrs["scores"] = scores if None in scores else np.array(scores, dtype=np.float64)
+    doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=covering_spans(doc, entities))
+
+
+def read_group(group: SpanGroup) -> list[Entity]:
+    """A group's entities, at their exact offsets unless someone has edited the group since."""
+    spans = list(group)
+    entities = [Entity(span.start_char, span.end_char, span.label_) for span in spans]
+    offsets = group.attrs.get("offsets", ())
+    if len(offsets) == len(spans):
+        entities = [
+            entity._replace(start=start, end=end) if _covers(span, start, end) else entity
+            for entity, span, (start, end) in zip(entities, spans, offsets, strict=True)
+        ]
+    scores = group.attrs.get("scores", ())
+    if len(scores) == len(spans):
+        entities = [
+            entity._replace(score=None if score is None else float(score))
+            for entity, score in zip(entities, scores, strict=True)
+        ]
+    return entities
+
+
+def _covers(span: Span, start: int, end: int) -> bool:
+    if not len(span):
+        return False
+    first, last = span[0], span[-1]
+    return first.idx <= start < first.idx + len(first.text_with_ws) and (
+        last.idx < end <= last.idx + len(last.text_with_ws)
+    )
+
+
+def gold_entities(doc: Doc, key: str = DEFAULT_SPANS_KEY) -> list[Entity]:
+    """The spans under `key`, or else under "sc", or else `doc.ents`, or else the only group."""
+    for name in (key, DEFAULT_SPANS_KEY):
+        if name in doc.spans:
+            return read_group(doc.spans[name])
+    filled = [name for name, group in doc.spans.items() if len(group)]
+    if doc.ents or not filled:
+        return [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
+    if len(filled) > 1:
+        raise MpbcnerError(
+            f"A doc has the span groups {', '.join(map(repr, filled))}, and none named {key!r}. "
+            f"Put its entities under {key!r}."
+        )
+    return read_group(doc.spans[filled[0]])
+
+
+def gold_doc(tokenized: Doc, entities: Sequence[Entity], key: str = DEFAULT_SPANS_KEY) -> Doc:
+    """A copy of `tokenized` with the entities, its tokens split wherever an entity cuts one."""
+    text = tokenized.text
+    cuts = {offset for entity in entities for offset in entity[:2]}
+    starts = {token.idx for token in tokenized} | {e.start for e in entities} | {len(text)}
+    space_at = {token.idx + len(token) for token in tokenized if token.whitespace_}
+    # A space stays trailing whitespace unless an entity opens or closes with it.
+    space_at -= starts | {entity.end - 1 for entity in entities}
+    borders = starts | cuts | {token.idx + len(token) for token in tokenized}
+    words, spaces = [], []
+    for start, end in pairwise(sorted(borders)):
+        if start not in space_at:
+            words.append(text[start:end])
+            spaces.append(end in space_at)
+    doc = Doc(tokenized.vocab, words=words, spaces=spaces)
+    write_group(doc, key, entities, scored=any(e.score is not None for e in entities))
+    return doc
+
+
+def example_entities(example: Example, key: str) -> list[Entity]:
+    """The gold entities, whose offsets must also hold for the doc that the model reads."""
+    predicted, reference = example.predicted.text, example.reference.text
+    if predicted.rstrip() != reference.rstrip():
+        raise MpbcnerError(
+            f"An example's two docs have different texts, {predicted!r:.60} and "
+            f"{reference!r:.60}, so its offsets would shift. Give both the same whitespace."
+        )
+    return gold_entities(example.reference, key)
+
+
+def add_ents(doc: Doc, entities: Sequence[Entity]) -> None:
+    """Add the best flat set to `doc.ents`. As with spaCy's `ner`, those already there stay."""
+    earlier = {Entity(span.start, span.end, span.label_, math.inf): span for span in doc.ents}
+    ours = {
+        Entity(span.start, span.end, span.label_, entity.score): span
+        for entity, span in zip(entities, covering_spans(doc, entities), strict=True)
+    }
+    spans = ours | earlier
+    doc.set_ents([spans[by_token] for by_token in resolve_overlaps(spans, ())])

@@ -1,0 +1,68 @@
+"""spaCy's DocBin. spaCy is imported late, since the other formats do without it."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from ...core.entities import Record
+from ...core.errors import MpbcnerError
+from ..sink import Sink
+from ..source import FileSource, RecordError, Source
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_ZLIB_HEADER = b"x\x9c"
+_EXTRA_KEY = "mpbcner.extra"
+
+
+def matches(source: FileSource) -> bool:
+    return source.stream.peek(2).startswith(_ZLIB_HEADER)
+
+
+def parse_doc(doc: "Doc", source: Source) -> Record:
+    from ..docs import gold_entities
+
+    try:
+        entities = gold_entities(doc)
+    except MpbcnerError as error:
+        raise RecordError(error) from None
+    kept = {(entity.start, entity.end, entity.label) for entity in entities}
+    others = {(span.start_char, span.end_char, span.label_) for span in doc.ents}
+    for name, group in doc.spans.items():
+        if name != "sc":
+            others |= {(span.start_char, span.end_char, span.label_) for span in group}
+    source.note("spans in doc.ents or another group skipped", len(others - kept))
+    return Record(doc.text, entities, json.loads(doc.user_data.get(_EXTRA_KEY, "{}")))
+
+
+def read(source: FileSource) -> Iterator[Record]:
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    try:
+        doc_bin = DocBin(store_user_data=True).from_bytes(source.stream.read())
+    except (ValueError, KeyError, TypeError):
+        raise RecordError("this is not a whole DocBin. Copy or write it again.") from None
+    for number, doc in enumerate(doc_bin.get_docs(Vocab()), 1):
+        source.place = f"doc {number}"
+        yield parse_doc(doc, source)
+
+
+def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
+    import spacy
+    from spacy.tokens import DocBin
+
+    from ..docs import gold_doc
+
+    try:
+        nlp = spacy.blank(sink.lang)
+    except ImportError as error:
+        raise MpbcnerError(f"spaCy cannot tokenize --lang {sink.lang}: {error}") from None
+    doc_bin = DocBin(store_user_data=True)
+    for record in records:
+        doc = gold_doc(nlp.make_doc(record.text), record.entities)
+        if record.extra:
+            doc.user_data[_EXTRA_KEY] = json.dumps(record.extra)
+        doc_bin.add(doc)
+    yield doc_bin.to_bytes()

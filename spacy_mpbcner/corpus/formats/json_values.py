@@ -1,0 +1,128 @@
+"""JSON objects from JSON Lines or an array, and typed access to their keys."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from ..source import FileSource, RecordError
+
+JsonObject = dict[str, Any]
+T = TypeVar("T")
+
+MAX_JSON_DEPTH = 100
+_OPENS_JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]\s*$|$))')
+_SPACE = re.compile(r"\s*")
+_TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+
+
+def looks_like_json(head: list[str]) -> bool:
+    return bool(head and _OPENS_JSON.match(head[0]))
+
+
+def read_objects(source: FileSource) -> Iterator[JsonObject]:
+    """JSON Lines stream. An array, or objects indented over several lines, are read whole."""
+    first = source.head[0].strip() if source.head else ""
+    values = _whole_values if first.startswith("[") or first == "{" else _line_values
+    for value in values(source):
+        yield expect(value, dict, "a record")
+
+
+def expect(value: Any, kind: type[T], name: str) -> T:
+    """Check a value's type. Spreadsheets and pandas write the offset 2 as 2.0, which passes."""
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise RecordError(f"{name} must be {_TYPE_NAMES[kind]}, but is {value!r:.60}.")
+    return value
+
+
+def field(parent: Any, key: str, kind: type[T]) -> T:
+    if key not in expect(parent, dict, f"the holder of {key!r}"):
+        raise RecordError(f"the key {key!r} is missing. The keys are: {', '.join(parent)[:200]}.")
+    return expect(parent[key], kind, repr(key))
+
+
+def items(parent: JsonObject, key: str) -> list[Any]:
+    """A list that may be null or absent."""
+    return [] if parent.get(key) is None else field(parent, key, list)
+
+
+def other_keys(record: JsonObject, *used: str) -> JsonObject:
+    return {key: value for key, value in record.items() if key not in used}
+
+
+def _line_values(source: FileSource) -> Iterator[Any]:
+    for line in source.lines():
+        # Joining files with `cat` leaves their byte-order marks at the starts of lines.
+        if line := line.removeprefix("\ufeff").strip():
+            value, end = _decode(line, 0)
+            if end < len(line):
+                raise RecordError(
+                    f"more follows the record, at column {end + 1}. Put one on a line."
+                )
+            yield value
+
+
+def _whole_values(source: FileSource) -> Iterator[Any]:
+    """Decode one element at a time, which is how each gets its line number."""
+    text = source.whole()
+    at = _after_space(text, 0)
+    in_array = text.startswith("[", at)
+    at = _after_space(text, at + in_array)
+    line, counted_to, number = 1, 0, 0
+    while text[at : at + 1] != ("]" if in_array else ""):
+        line, counted_to, number = line + text.count("\n", counted_to, at), at, number + 1
+        source.place = f"line {line} (record {number})"
+        value, at = _decode(text, at)
+        yield value
+        at = _after_space(text, at)
+        if in_array and text.startswith(",", at):
+            at = _after_space(text, at + 1)
+        elif in_array and not text.startswith("]", at):
+            raise RecordError("a comma or the closing ] must follow. Is the file cut short?")
+    if text[at + 1 :].strip():
+        raise RecordError("more follows the closing ]. Put one array in a file.")
+
+
+def _after_space(text: str, at: int) -> int:
+    match = _SPACE.match(text, at)
+    return match.end() if match else at
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
+    """json keeps only the last of a repeated key, which would lose annotations."""
+    unique: JsonObject = {}
+    for key, value in pairs:
+        if unique.setdefault(key, value) != value:
+            raise RecordError(f"the key {key!r} stands twice, with different values. Merge them.")
+    return unique
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_constant=lambda _: None)
+
+
+def _decode(text: str, at: int) -> tuple[Any, int]:
+    too_deep = RecordError(f"the JSON nests over {MAX_JSON_DEPTH} levels deep. Flatten it.")
+    try:
+        value, end = _DECODER.raw_decode(text, at)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, " if error.lineno > 1 else ""
+        raise RecordError(
+            f"the JSON is broken at {where}column {error.colno} ({error.msg}). Correct it there."
+        ) from None
+    except ValueError:
+        raise RecordError("a number has thousands of digits. Put it in quotes.") from None
+    except RecursionError:
+        raise too_deep from None
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return value, end
+        level = [
+            child
+            for item in containers
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    raise too_deep

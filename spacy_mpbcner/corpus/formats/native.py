@@ -1,0 +1,70 @@
+"""Our own JSON Lines."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...core.entities import Entity, Record
+from ..sink import Sink
+from ..source import RecordError, Source
+from .json_values import JsonObject, field, items, other_keys
+
+_SPAN_KEYS = {"start", "end", "label", "text", "score"}
+
+
+def matches(record: JsonObject) -> bool:
+    return "spans" in record
+
+
+def parse(record: JsonObject, source: Source) -> Record:
+    text = field(record, "text", str)
+    spans = items(record, "spans")
+    entities = [parse_span(span, text) for span in spans]
+    source.note(
+        "spans whose other keys were dropped", sum(bool(set(s) - _SPAN_KEYS) for s in spans)
+    )
+    if "spans" not in record and source.options.labelled:
+        source.note('records with no "spans" key, read as having no entities')
+    return Record(text, entities, other_keys(record, "text", "spans"))
+
+
+def parse_span(span: Any, text: str) -> Entity:
+    start, end = field(span, "start", int), field(span, "end", int)
+    if span.get("text") is not None:
+        check_span_text(text, start, end, field(span, "text", str))
+    return Entity(start, end, field(span, "label", str), read_score(span))
+
+
+def read_score(span: JsonObject) -> float | None:
+    score = span.get("score")
+    if score is not None and not isinstance(score, int | float):
+        raise RecordError(f"'score' must be a number, but is {score!r:.60}.")
+    return score
+
+
+def check_span_text(text: str, start: int, end: int, claimed: str) -> None:
+    if text[start:end] != claimed:
+        raise RecordError(
+            f"the span {start}:{end} says {claimed!r:.80}, but the text there is "
+            f"{text[start:end]!r:.80}. Correct the offsets, or undo the edit to the text."
+        )
+
+
+def to_json(record: Record) -> JsonObject:
+    spans = []
+    for start, end, label, score in record.entities:
+        span: JsonObject = {"start": start, "end": end, "label": label}
+        if score is not None:
+            span |= {"text": record.text[start:end], "score": score}
+        spans.append(span)
+    return {**record.extra, "text": record.text, "spans": spans}
+
+
+def dump_line(value: JsonObject) -> str:
+    return json.dumps(value, ensure_ascii=False) + "\n"
+
+
+def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
+    for record in records:
+        sink.note_shadowed_keys(record, "text", "spans")
+        yield dump_line(to_json(record))

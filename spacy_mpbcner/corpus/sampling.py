@@ -1,0 +1,50 @@
+"""K-shot samples."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+
+from ..core.entities import Record
+from ..core.errors import MpbcnerError, warn
+
+
+def count_mentions(records: Iterable[Record]) -> Counter[str]:
+    return Counter(entity.label for record in records for entity in record.entities)
+
+
+def sample_k_shot(
+    records: Iterable[Record], k: int, *, seed: int = 0, exclude: Container[str] = ()
+) -> list[Record]:
+    """Add whole records at random, for the rarest label first, until each has `k` mentions.
+
+    A text is taken once, however often it stands in the corpus.
+    """
+    if k < 1:
+        raise MpbcnerError(f"K must be 1 or more, but is {k}.")
+    by_text: dict[str, Record] = {}
+    for record in records:
+        if record.entities and record.text not in exclude:
+            by_text.setdefault(record.text, record)
+    pool = list(by_text.values())
+    if not pool:
+        raise MpbcnerError(
+            "There is no labelled entity to sample. Check the file and its --format."
+        )
+    random.Random(seed).shuffle(pool)
+    holders = defaultdict(list)
+    for record in pool:
+        for label in {entity.label for entity in record.entities}:
+            holders[label].append(record)
+    totals = count_mentions(pool)
+    taken: dict[str, Record] = {}
+    mentions: Counter[str] = Counter()
+    for label in sorted(totals, key=lambda label: (totals[label], label)):
+        for record in holders[label]:
+            if mentions[label] >= k:
+                break
+            if record.text not in taken:
+                taken[record.text] = record
+                mentions += count_mentions([record])
+        if totals[label] < k:
+            warn(f"{label} has only {totals[label]} mentions, fewer than K={k}. All were taken.")
+    return list(taken.values())

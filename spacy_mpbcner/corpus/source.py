@@ -1,0 +1,118 @@
+"""An input being read: its lines, the place reached, and the notes taken on the way."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+from ..core.errors import MpbcnerError
+from .notes import Notes
+
+MAX_TEXT_LENGTH = 1_000_000  # spaCy's own max_length.
+MAX_LINE_LENGTH = 50_000_000
+MAX_WHOLE_FILE_LENGTH = 500_000_000
+SURROGATE = re.compile("[\ud800-\udfff]")
+_HEAD_LINES = 200
+_HEAD_LENGTH = 1_000_000
+
+
+class RecordError(Exception):
+    """What is wrong with the record being read. `read_corpus` adds the file and the line."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`labelled` is false where only the texts matter, so that none is skipped."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    labelled: bool = True
+
+
+class Source:
+    """Where records come from. `place` is what an error or a note points to."""
+
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self.name = name
+        self.options = options
+        self.place = "the start"
+        self.notes = Notes(name)
+
+    def note(self, what: str, count: int = 1) -> None:
+        self.notes.add(what, self.place, count)
+
+    def error(self, cause: object) -> MpbcnerError:
+        return MpbcnerError(f"{self.name}, {self.place}: {cause}")
+
+
+class FileSource(Source):
+    """A file or a pipe. It is read once, so detection looks only at its `head`."""
+
+    def __init__(self, path: Path, name: str, stream: io.BufferedReader, options: ReadOptions):
+        super().__init__(name, options)
+        self.path = path
+        self.stream = stream
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, without their line ends."""
+        return [line.rstrip("\r\n") for line in self._head if line.strip()]
+
+    def raw_lines(self) -> Iterator[str]:
+        """Each line, with its line end."""
+        for number, line in enumerate(chain(self._head, self._lines), 1):
+            self.place = f"line {number}"
+            if len(line) > MAX_LINE_LENGTH:
+                raise RecordError(f"the line is over {MAX_LINE_LENGTH:,} characters. Split it.")
+            yield line
+
+    def lines(self) -> Iterator[str]:
+        return (line.rstrip("\r\n") for line in self.raw_lines())
+
+    def whole(self) -> str:
+        parts, length = [], 0
+        for part in chain(self._head, self._lines):
+            parts.append(part)
+            length += len(part)
+            if length > MAX_WHOLE_FILE_LENGTH:
+                raise RecordError(
+                    f"this format is read whole, and the file is over {MAX_WHOLE_FILE_LENGTH:,} "
+                    "characters. Split it, or use JSON Lines."
+                )
+        return "".join(parts)
+
+    @cached_property
+    def _head(self) -> list[str]:
+        lines, filled, length = [], 0, 0
+        for line in self._lines:
+            lines.append(line)
+            filled += not line.isspace()
+            length += len(line)
+            if filled >= _HEAD_LINES or length >= _HEAD_LENGTH:
+                break
+        return lines
+
+    @cached_property
+    def _lines(self) -> Iterator[str]:
+        return self._decode()
+
+    def _decode(self) -> Iterator[str]:
+        encoding = self.options.encoding
+        # Escaping bad bytes, where strict decoding would fail a whole buffer, finds their line.
+        self._text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
+        number = 1
+        try:
+            while line := self._text.readline(MAX_LINE_LENGTH + 1):
+                if SURROGATE.search(line):
+                    raise UnicodeError
+                yield line.removeprefix("\ufeff") if number == 1 else line
+                number += 1
+        except UnicodeError:
+            self.place = f"line {number}"
+            raise RecordError(
+                f"the text is not valid {encoding}. Name its encoding with --encoding: Chinese "
+                "Windows saves gb18030, and what it calls Unicode is utf-16."
+            ) from None

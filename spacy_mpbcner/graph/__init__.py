@@ -1,0 +1,1 @@
+"""From text to the character graph that the boundary branch reads."""

@@ -1,0 +1,1 @@
+"""The model, in torch alone. Nothing here imports spaCy."""

@@ -1,0 +1,108 @@
+"""Windows of text as the network takes them, and their packing into batches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..core.windows import Window
+from ..graph.characters import Ints, PlacedWords
+
+
+@dataclass(frozen=True)
+class Text:
+    """A text on its positions.
+
+    `ids`: (positions,), the encoder's ids or else rows of the upstream vectors.
+    `gold`: (entities, 3), as first position, last position and label, sorted.
+    """
+
+    ids: Ints
+    words: PlacedWords | None
+    gold: Ints
+
+    def gold_touching(self, start: int, end: int) -> Ints:
+        firsts, reach = self._gold_index
+        near = self.gold[np.searchsorted(reach, start) : np.searchsorted(firsts, end)]
+        return near[near[:, 1] >= start]
+
+    @cached_property
+    def _gold_index(self) -> tuple[Ints, Ints]:
+        return self.gold[:, 0].copy(), np.maximum.accumulate(self.gold[:, 1])
+
+
+class Piece(NamedTuple):
+    """One window of a text. `number` tells the caller which text."""
+
+    number: int
+    text: Text
+    window: Window
+
+    @property
+    def length(self) -> int:
+        return self.window.end - self.window.start
+
+
+class Batch(NamedTuple):
+    """Windows end to end, with no padding. Positions count through the whole batch.
+
+    `ids`, `room` (the positions from each to its window's end) and `owned`: (positions,).
+    `lengths`: (windows,). `graph`: as in `Graph`. `gold`: as in `Text`, cut at the windows' edges.
+    """
+
+    ids: Tensor
+    lengths: Tensor
+    room: Tensor
+    owned: Tensor
+    graph: tuple[Tensor, Tensor, Tensor] | None
+    gold: Tensor
+
+
+def group_by_length(pieces: Sequence[Piece], budget: int, *, extra: int) -> Iterator[list[Piece]]:
+    """Groups of similar windows, whose padded size, with `extra` rows each, stays within budget."""
+    group: list[Piece] = []
+    for piece in sorted(pieces, key=lambda piece: piece.length):
+        if group and (len(group) + 1) * (piece.length + extra) > budget:
+            yield group
+            group = []
+        group.append(piece)
+    if group:
+        yield group
+
+
+def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
+    ids, room, owned, gold = [], [], [], []
+    classes, places, edges = [], [], []
+    first = 0
+    for piece in pieces:
+        text, (start, end, own_start, own_end) = piece.text, piece.window
+        positions = np.arange(start, end)
+        ids.append(text.ids[start:end])
+        room.append(end - positions)
+        owned.append((own_start <= positions) & (positions < own_end))
+        spans = text.gold_touching(start, end)
+        # A cut end lies on a position that the window does not own, where no loss is taken.
+        spans[:, :2] = spans[:, :2].clip(start, end - 1) + first - start
+        gold.append(spans)
+        if text.words is not None:
+            graph = text.words.graph(start, end)
+            classes.append(graph.classes)
+            places.append(graph.places)
+            edges.append(graph.edges + np.array([[first], [first], [0]]))
+        first += piece.length
+
+    def joined(parts: Sequence[np.ndarray], axis: int = 0) -> Tensor:
+        return torch.from_numpy(np.concatenate(parts, axis=axis)).to(device)
+
+    return Batch(
+        ids=joined(ids),
+        lengths=torch.tensor([piece.length for piece in pieces], device=device),
+        room=joined(room),
+        owned=joined(owned),
+        graph=(joined(classes), joined(places), joined(edges, axis=1)) if edges else None,
+        gold=joined(gold),
+    )

@@ -1,0 +1,128 @@
+"""Read a pretrained BERT, RoBERTa or ERNIE. Only training needs this, and transformers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..core.errors import MpbcnerError
+from .layer import ACTIVATIONS, EncoderShape
+from .vocabulary import Vocabulary
+
+_POSITIONS_FOLLOW_PADDING = {"roberta", "xlm-roberta"}
+_MODEL_TYPES = {"bert", "ernie", *_POSITIONS_FOLLOW_PADDING}
+_LAYER_PARTS = {
+    "query": "attention.self.query",
+    "key": "attention.self.key",
+    "value": "attention.self.value",
+    "attention_output": "attention.output.dense",
+    "attention_norm": "attention.output.LayerNorm",
+    "expand": "intermediate.dense",
+    "contract": "output.dense",
+    "output_norm": "output.LayerNorm",
+}
+
+
+class Checkpoint:
+    """A checkpoint's lowest `depth` layers, or all of them if it has fewer."""
+
+    def __init__(self, name: str, *, depth: int) -> None:
+        self._tokenizer, self._model = _load(name)
+        config, tokenizer = self._model.config, self._tokenizer
+        self._first_position = (
+            config.pad_token_id + 1 if config.model_type in _POSITIONS_FOLLOW_PADDING else 0
+        )
+        self.shape = EncoderShape(
+            vocabulary_size=config.vocab_size,
+            width=config.hidden_size,
+            inner_width=config.intermediate_size,
+            heads=config.num_attention_heads,
+            layers=min(depth, config.num_hidden_layers),
+            max_positions=config.max_position_embeddings - self._first_position,
+            activation=config.hidden_act,
+            norm_eps=config.layer_norm_eps,
+        )
+        self.vocabulary = Vocabulary(
+            Vocabulary.single_characters(tokenizer.get_vocab()),
+            cls_id=tokenizer.cls_token_id,
+            sep_id=tokenizer.sep_token_id,
+            unknown_id=tokenizer.unk_token_id,
+        )
+        if not self.vocabulary.pieces:
+            raise MpbcnerError(
+                f"The encoder {name!r} has no vocabulary. Put the checkpoint's vocab.txt or "
+                "tokenizer.json beside its weights."
+            )
+
+    def word_ids(self, words: str) -> list[int]:
+        """Label words in the checkpoint's own pieces, since they need no character offsets."""
+        ids: list[int] = self._tokenizer.encode(words, add_special_tokens=False)
+        if self.vocabulary.unknown_id in ids:
+            ids = self._tokenizer.encode(words.lower(), add_special_tokens=False)
+        return ids or [self.vocabulary.unknown_id]
+
+    def weights(self) -> dict[str, Tensor]:
+        """The weights under the names that `Encoder` gives them."""
+        theirs = self._model.state_dict()
+        # One segment and one task are ever used, so their vectors fold into the positions'.
+        positions = theirs["embeddings.position_embeddings.weight"][self._first_position :]
+        positions = positions + theirs["embeddings.token_type_embeddings.weight"][0]
+        if getattr(self._model.config, "use_task_id", False):
+            positions = positions + theirs["embeddings.task_type_embeddings.weight"][0]
+        ours = {
+            "pieces.weight": theirs["embeddings.word_embeddings.weight"],
+            "positions.weight": positions,
+        }
+        for kind in ("weight", "bias"):
+            ours[f"norm.{kind}"] = theirs[f"embeddings.LayerNorm.{kind}"]
+            for layer in range(self.shape.layers):
+                for part, their_part in _LAYER_PARTS.items():
+                    their_name = f"encoder.layer.{layer}.{their_part}.{kind}"
+                    ours[f"layers.{layer}.{part}.{kind}"] = theirs[their_name]
+        return ours
+
+
+def _load(name: str) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    with _reading(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    if config.model_type not in _MODEL_TYPES or config.hidden_act not in ACTIVATIONS:
+        raise MpbcnerError(
+            f"The encoder {name!r} is a {config.model_type} model that cannot be used. Choose one "
+            f"of type {', '.join(sorted(_MODEL_TYPES))}, whose activation is "
+            f"{' or '.join(ACTIVATIONS)}."
+        )
+    with _reading(name):
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model, report = AutoModel.from_pretrained(
+            name, dtype=torch.float32, add_pooling_layer=False, output_loading_info=True
+        )
+    if missing := sorted(report["missing_keys"]):
+        raise MpbcnerError(
+            f"The encoder {name!r} lacks {len(missing)} of its weights, such as {missing[0]}. "
+            "Download the checkpoint again."
+        )
+    return tokenizer, model
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Silence the report on the unused pretraining heads, and explain any failure."""
+    from transformers.utils import logging
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    except Exception as error:  # The hub, the file system and three formats each raise their own.
+        cause = str(error).strip().partition("\n")[0]
+        raise MpbcnerError(
+            f"Cannot load the encoder {name!r}: {cause}\nGive a model's name on the hub, or a "
+            "folder with its config.json, vocabulary and weights. If the hub is out of reach, "
+            "set HF_ENDPOINT to a mirror."
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)

@@ -1,0 +1,85 @@
+"""What the config decides about the network, and what the training data adds to that."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, get_args
+
+from ..core.errors import MpbcnerError
+from ..graph.characters import GraphLabels
+from .layer import EncoderShape
+from .prompts import PromptKind
+from .vocabulary import Vocabulary
+
+
+def _require(holds: bool, name: str, value: object, wanted: str) -> None:
+    if not holds:
+        raise MpbcnerError(f"The setting {name} must be {wanted}, but is {value!r}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncoderSettings:
+    name: str
+    depth: int
+    frozen_layers: int
+    prompts: PromptKind
+    prompts_read_text: bool
+    rank: int
+    dropout: float
+    rate: float
+    mixed_precision: bool
+
+    def __post_init__(self) -> None:
+        kinds = get_args(PromptKind)
+        _require(self.depth >= 1, "depth", self.depth, "1 or more")
+        _require(self.frozen_layers >= 0, "frozen_layers", self.frozen_layers, "0 or more")
+        _require(self.rank >= 0, "rank", self.rank, "0 or more")
+        _require(self.prompts in kinds, "prompts", self.prompts, f"one of {', '.join(kinds)}")
+        _require(0 <= self.dropout < 1, "encoder_dropout", self.dropout, "from 0 to under 1")
+        _require(self.rate >= 0, "encoder_rate", self.rate, "0 or more")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeadSettings:
+    width: int
+    graph_heads: int
+    links: bool
+    window: int
+    max_span: int
+    dropout: float
+    head_rate: float
+    positive_weight: float
+    calibration: float
+
+    def __post_init__(self) -> None:
+        for name in ("width", "graph_heads", "max_span", "head_rate", "positive_weight"):
+            _require(getattr(self, name) > 0, name, getattr(self, name), "above 0")
+        least = 2 * self.max_span
+        _require(self.window >= least, "window", self.window, f"at least twice max_span, {least}")
+        _require(0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to under 1")
+
+    @classmethod
+    def picked_from(cls, arguments: dict[str, Any]) -> "HeadSettings":
+        return cls(**{setting.name: arguments[setting.name] for setting in fields(cls)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blueprint:
+    """With the settings, all that it takes to build the network again, with no checkpoint.
+
+    A network that listens to another component has no `shape` or `vocabulary`.
+    """
+
+    labels: list[str]
+    encoder_width: int
+    graph_labels: GraphLabels | None
+    shape: EncoderShape | None = None
+    vocabulary: Vocabulary | None = None
+    word_ids: list[list[int]] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Blueprint":
+        parts = {"graph_labels": GraphLabels, "shape": EncoderShape, "vocabulary": Vocabulary}
+        built = {name: kind(**saved[name]) for name, kind in parts.items() if saved[name]}
+        return cls(**(saved | built))

@@ -1,0 +1,41 @@
+"""Choose a run's length from the sample's size, since there is no development set to stop it."""
+
+import math
+from collections.abc import Callable
+
+from spacy.language import Language
+from spacy.util import registry
+
+from ..core.errors import MpbcnerError
+from .component import Mpbcner
+
+_EVALUATIONS = 5
+
+
+@registry.callbacks("mpbcner.Plan.v1")
+def make_plan(base_steps: int, steps_per_1000_characters: float) -> Callable[[Language], None]:
+    """Fill in those of `max_steps`, `eval_frequency` and the rate's schedule that are 0."""
+
+    def plan(nlp: Language) -> None:
+        training = nlp.config["training"]
+        settled = nlp.config.interpolate()
+        if settled["training"]["max_epochs"] > 0:
+            raise MpbcnerError(
+                "This config plans its run in steps. Set training.max_steps, and leave "
+                "training.max_epochs at 0."
+            )
+        sizes = [pipe.sample_size for _, pipe in nlp.pipeline if isinstance(pipe, Mpbcner)]
+        steps = settled["training"]["max_steps"] or math.ceil(
+            base_steps + steps_per_1000_characters * max(sizes, default=0) / 1000
+        )
+        evaluations = _EVALUATIONS if settled["paths"].get("dev") else 1
+        frequency = settled["training"]["eval_frequency"] or math.ceil(steps / evaluations)
+        frequency = min(frequency, steps)
+        # spaCy saves model-best only at an evaluation, so the last step must be one.
+        steps = math.ceil(steps / frequency) * frequency
+        training |= {"max_steps": steps, "eval_frequency": frequency}
+        schedule = training["optimizer"].get("learn_rate")
+        if isinstance(schedule, dict) and schedule.get("total_steps") == 0:
+            schedule["total_steps"] = steps + 1
+
+    return plan

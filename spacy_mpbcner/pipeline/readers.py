@@ -1,0 +1,47 @@
+"""The readers that let `spacy train` take any of our formats."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..core.errors import MpbcnerError
+from ..core.passages import split_passages
+from ..corpus.docs import gold_doc
+from ..corpus.label_file import read_label_file
+from ..corpus.reading import read_corpus, require_entities
+
+
+@registry.readers("mpbcner.TrainCorpus.v1")
+def make_train_reader(
+    path: Path | None, passage_length: int = 200
+) -> Callable[[Language], Iterator[Example]]:
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise MpbcnerError("There is no training file. Give --paths.train.")
+        for record in require_entities(read_corpus(path), str(path)):
+            for passage in split_passages(record, passage_length):
+                if passage.text.strip():
+                    doc = nlp.make_doc(passage.text)
+                    yield Example(doc, gold_doc(doc, passage.entities))
+
+    return read
+
+
+@registry.readers("mpbcner.DevCorpus.v1")
+def make_dev_reader(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+    """With no path, there are no examples, and training keeps its last weights."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for record in require_entities(read_corpus(path), str(path)) if path else ():
+            doc = nlp.make_doc(record.text)
+            yield Example(doc, gold_doc(doc, record.entities))
+
+    return read
+
+
+@registry.readers("mpbcner.Labels.v1")
+def read_labels(path: Path | None) -> dict[str, str] | None:
+    return read_label_file(path) if path else None

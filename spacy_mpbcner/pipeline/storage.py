@@ -1,0 +1,77 @@
+"""A component's files, with a format version and checksums, in a folder or as bytes."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import srsly
+
+from ..core.errors import MpbcnerError
+
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+
+Files = Mapping[str, bytes]
+
+
+def write_folder(files: Files, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in _with_manifest(files).items():
+        (folder / name).write_bytes(content)
+
+
+def read_folder(folder: Path) -> Files:
+    def read(name: str) -> bytes | None:
+        return (folder / name).read_bytes() if (folder / name).is_file() else None
+
+    return _verified(read, str(folder))
+
+
+def pack(files: Files) -> bytes:
+    packed: bytes = srsly.msgpack_dumps(_with_manifest(files))
+    return packed
+
+
+def unpack(packed: bytes) -> Files:
+    place = "these bytes"
+    try:
+        files = dict(srsly.msgpack_loads(packed))
+    except (ValueError, TypeError):
+        raise _damaged(place, "they are cut short, or are something else") from None
+    return _verified(files.get, place)
+
+
+def _with_manifest(files: Files) -> Files:
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    manifest = json.dumps({"format": FORMAT_VERSION, "sha256": checksums}, indent=2)
+    return {**files, _MANIFEST: manifest.encode()}
+
+
+def _verified(read: Callable[[str], bytes | None], place: str) -> Files:
+    try:
+        manifest = json.loads(read(_MANIFEST) or b"")
+        version = int(manifest["format"])
+        checksums = dict(manifest["sha256"]) if version <= FORMAT_VERSION else {}
+    except (ValueError, KeyError, TypeError):
+        raise _damaged(place, f"{_MANIFEST} is missing or unreadable") from None
+    if version > FORMAT_VERSION:
+        raise MpbcnerError(
+            f"The mpbcner component in {place} has format version {version}, and this release "
+            f"reads up to {FORMAT_VERSION}. Upgrade spacy-mpbcner."
+        )
+    files = {}
+    for name, checksum in checksums.items():
+        content = read(name) if Path(name).name == name else None
+        if content is None:
+            raise _damaged(place, f"{name} is missing")
+        if hashlib.sha256(content).hexdigest() != checksum:
+            raise _damaged(place, f"{name} does not match its checksum")
+        files[name] = content
+    return files
+
+
+def _damaged(place: str, cause: str) -> MpbcnerError:
+    return MpbcnerError(
+        f"The mpbcner component in {place} is damaged: {cause}. Copy or train the pipeline again."
+    )

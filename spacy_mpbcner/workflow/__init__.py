@@ -1,0 +1,1 @@
+"""Whole jobs as plain functions, which the command line calls."""

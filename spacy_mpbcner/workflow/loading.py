@@ -1,0 +1,49 @@
+"""Open a saved pipeline, and choose the device."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..core.errors import MpbcnerError
+from ..pipeline.component import Mpbcner
+
+
+def use_device(gpu_id: int) -> None:
+    if gpu_id < 0:
+        return
+    try:
+        spacy.require_gpu(gpu_id)
+    except (ValueError, RuntimeError) as error:
+        raise MpbcnerError(
+            f"Cannot use GPU {gpu_id}: {error}. Leave out --gpu-id to use the CPU."
+        ) from None
+
+
+def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
+    """Take a folder, or the name of an installed pipeline package."""
+    use_device(gpu_id)
+    folder = Path(name)
+    if not (folder / "config.cfg").is_file() and not spacy.util.is_package(str(name)):
+        inner = folder / "model-best"
+        remedy = f"Try {inner}." if inner.is_dir() else "Give the folder that `train -o` wrote."
+        raise MpbcnerError(f"{name} is not a pipeline: it has no config.cfg. {remedy}")
+    try:
+        return spacy.load(folder if (folder / "config.cfg").is_file() else str(name))
+    except MpbcnerError:
+        raise
+    except Exception as error:  # spaCy's own files fail in as many ways as they have formats.
+        raise MpbcnerError(
+            f"Cannot load the pipeline {name}: {str(error).strip() or repr(error)}\n"
+            "If it is damaged, copy or train it again."
+        ) from error
+
+
+def find_component(nlp: Language) -> Mpbcner:
+    components = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Mpbcner)]
+    if len(components) != 1:
+        raise MpbcnerError(
+            f"The pipeline must have one mpbcner component, but has {len(components)}. "
+            f"Its components are: {', '.join(nlp.pipe_names) or 'none'}."
+        )
+    return components[0]

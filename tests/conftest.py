@@ -1,0 +1,46 @@
+import pytest
+from hypothesis import settings
+
+from spacy_mpbcner.cli.main import main
+
+from .helpers import fit_tiny, save_tiny_encoder, write_jsonl
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return save_tiny_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def trained(encoder):
+    """A pipeline that knows `RECORDS` by heart. Tests must leave it as it is."""
+    return fit_tiny(encoder, steps=200)
+
+
+@pytest.fixture(scope="session")
+def saved(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved") / "pipeline"
+    trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    return write_jsonl(tmp_path / "train.jsonl")
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run `mpbcner` in this process, and give its stdout and stderr."""
+
+    def run(*arguments, status=0):
+        capfd.readouterr()
+        returned = main([str(argument) for argument in arguments])
+        output = capfd.readouterr()
+        assert returned == status, output.err
+        return output
+
+    return run

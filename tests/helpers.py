@@ -1,0 +1,102 @@
+"""A few labelled sentences, and tiny random encoders that can learn them by heart."""
+
+import json
+import re
+import string
+from pathlib import Path
+
+import torch
+import transformers
+from spacy.training import Example
+
+from spacy_mpbcner import fit
+from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.corpus.docs import gold_doc, read_group
+
+ROOT = Path(__file__).parent.parent
+MODEL = "components.mpbcner.model"
+
+
+def record(text, *mentions):
+    """Each mention is `(string, label)`, at the string's first place in the text."""
+    spans = [
+        {"start": text.index(found), "end": text.index(found) + len(found), "label": label}
+        for found, label in mentions
+    ]
+    return {"text": text, "spans": spans}
+
+
+RECORDS = [
+    record("北京银行在广西设立分行", ("北京银行", "ORG"), ("北京", "LOC"), ("广西", "LOC")),
+    record(
+        "他去了武汉大学人民医院。",
+        ("武汉大学人民医院", "ORG"),
+        ("武汉大学", "ORG"),
+        ("武汉", "LOC"),
+    ),
+    record("白宫昨天回应了此事。", ("白宫", "LOC"), ("白宫", "ORG")),
+    record("她买了华为 Mate 60 手机。", ("华为 Mate 60", "PRODUCT"), ("华为", "ORG")),
+    record("今天没有会议。"),
+]
+TEXTS = [one["text"] for one in RECORDS]
+TINY = {f"{MODEL}.width": 32, f"{MODEL}.window": 32, f"{MODEL}.max_span": 12}
+
+
+def gold(one):
+    return {(span["start"], span["end"], span["label"]) for span in one["spans"]}
+
+
+def found(doc, key="sc"):
+    return {entity.key for entity in read_group(doc.spans[key])}
+
+
+def scored(doc):
+    return {entity.key: entity.score for entity in read_group(doc.spans["sc"])}
+
+
+def examples(nlp, records=RECORDS, key="sc"):
+    docs = [nlp.make_doc(one["text"]) for one in records]
+    return [
+        Example(doc, gold_doc(doc, [Entity(*span) for span in sorted(gold(one))], key))
+        for doc, one in zip(docs, records, strict=True)
+    ]
+
+
+def write_jsonl(path, records=RECORDS):
+    lines = [json.dumps(one, ensure_ascii=False) + "\n" for one in records]
+    path.write_text("".join(lines), encoding="utf-8")
+    return path
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def save_tiny_encoder(folder, model_type="bert", **settings):
+    characters = "".join(TEXTS) + "地名机构产品人" + string.ascii_lowercase + string.digits + '."'
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    pieces += sorted(set(re.sub(r"[\sA-Z]", "", characters)))
+    pieces += [f"##{character}" for character in string.ascii_lowercase + string.digits]
+    vocabulary = {piece: index for index, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
+    config = transformers.AutoConfig.for_model(
+        model_type,
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        intermediate_size=64,
+        initializer_range=0.1,
+        pad_token_id=0,
+        **settings,
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def fit_tiny(encoder, records=RECORDS, *, steps=2, settings=None, overrides=None, **options):
+    """`settings` are the model's, and `overrides` are any others."""
+    model = {f"{MODEL}.{name}": value for name, value in (settings or {}).items()}
+    overrides = TINY | model | {"training.max_steps": steps} | (overrides or {})
+    return fit(records, encoder=encoder, overrides=overrides, progress=False, **options)

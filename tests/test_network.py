@@ -1,0 +1,117 @@
+import subprocess
+import sys
+
+import pytest
+import torch
+import transformers
+
+from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.core.positions import find_positions
+from spacy_mpbcner.network.batch import collate
+from spacy_mpbcner.network.checkpoint import Checkpoint
+from spacy_mpbcner.network.encoder import Encoder
+from spacy_mpbcner.network.loss import pointer_loss
+from spacy_mpbcner.network.prompts import Prompts
+from spacy_mpbcner.network.texts import cut_into_pieces, place_text
+from spacy_mpbcner.pipeline.architectures import shim_of
+
+from .helpers import save_tiny_encoder
+
+
+def build_encoder(checkpoint, kind=None, prompts_read_text=False):
+    shape, vocabulary = checkpoint.shape, checkpoint.vocabulary
+    words = [checkpoint.word_ids("地名"), checkpoint.word_ids("机构")]
+    encoder = Encoder(
+        shape,
+        kind and Prompts(kind, words, width=shape.width, layers=shape.layers),
+        cls_id=vocabulary.cls_id,
+        sep_id=vocabulary.sep_id,
+        prompts_read_text=prompts_read_text,
+        dropout=0.0,
+    )
+    encoder.start_from(checkpoint.weights())
+    return encoder.eval()
+
+
+def encode(encoder, *windows):
+    ids = torch.tensor([index for window in windows for index in window])
+    return encoder(ids, torch.tensor([len(window) for window in windows]))
+
+
+@pytest.mark.parametrize(
+    ("model_type", "settings"),
+    [("bert", {}), ("roberta", {}), ("xlm-roberta", {}), ("ernie", {"use_task_id": True})],
+)
+def test_packed_layers_equal_those_of_transformers(tmp_path, model_type, settings):
+    folder = save_tiny_encoder(tmp_path, model_type, **settings)
+    windows = [[7, 8, 9], [10, 11, 12, 13, 14, 15], [16]]
+    ours = encode(build_encoder(Checkpoint(str(folder), depth=2)), *windows).characters
+    model = transformers.AutoModel.from_pretrained(folder).eval()
+    theirs = [
+        model(torch.tensor([[2, *ids, 3]]), output_hidden_states=True).hidden_states[2][0, 1:-1]
+        for ids in windows
+    ]
+    torch.testing.assert_close(ours, torch.cat(theirs), atol=1e-5, rtol=1e-5)
+
+
+@pytest.mark.parametrize("prompts_read_text", [False, True])
+def test_the_text_reads_the_prompts_and_no_other_window(encoder, prompts_read_text):
+    checkpoint = Checkpoint(str(encoder), depth=3)
+    prompted = build_encoder(checkpoint, "full", prompts_read_text)
+    alone, together = encode(prompted, [7, 8]), encode(prompted, [9, 10, 11, 12], [7, 8])
+    torch.testing.assert_close(alone.characters, together.characters[4:])
+    torch.testing.assert_close(alone.slots[0], together.slots[-1])
+    plain = encode(build_encoder(checkpoint), [7, 8])
+    assert not torch.allclose(alone.characters, plain.characters, atol=1e-3)
+    other_slots = encode(prompted, [13, 14]).slots
+    assert torch.allclose(alone.slots, other_slots, atol=1e-5) != prompts_read_text
+
+
+def test_prompts_start_from_their_words_and_learn_in_every_layer(encoder):
+    checkpoint = Checkpoint(str(encoder), depth=3)
+    prompted = build_encoder(checkpoint, "full")
+    words = prompted.pieces.weight[checkpoint.word_ids("机构")]
+    assert prompted.prompts.slots.tolist() == [[0, 3], [4, 7]]
+    torch.testing.assert_close(prompted.prompts.embeddings[5:7], words)
+    encode(prompted, [7, 8]).characters[:, 0].sum().backward()
+    assert prompted.prompts.offsets.grad.abs().sum((1, 2)).min() > 0
+
+
+def test_each_character_is_looked_up_alone(encoder):
+    vocabulary = Checkpoint(str(encoder), depth=1).vocabulary
+    names = {index: piece for piece, index in vocabulary.pieces.items()}
+    text = "Ｍate 60“[SEP]…𠮷İ"
+    ids = vocabulary.encode(text, find_positions(text))
+    assert " ".join(names.get(index, "?") for index in ids) == (
+        'm ##a ##t ##e 6 ##0 " ? s ##e ##p ? . ? i'
+    )
+
+
+@pytest.mark.parametrize("start", range(0, 58, 3))
+def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
+    network = shim_of(trained.get_pipe("mpbcner").model).network.eval()
+    text = "今" * 70
+    positions = find_positions(text)
+    ids = network.blueprint.vocabulary.encode(text, positions)
+    placed = place_text(network, ids, positions, [], [Entity(start, start + 12, "LOC")])
+    batch = collate(cut_into_pieces(network, [placed]), network.device)
+    assert len(batch.lengths) == 3
+    pointed = network(network.encode(batch), batch)
+    loss = pointer_loss(pointed, batch, links=True, positive_weight=1.0)
+    points, spans = torch.autograd.grad(loss, [pointed.points, pointed.spans], retain_graph=True)
+    assert (spans < 0).nonzero()[:, 2].tolist() == [11]
+    detached = pointed._replace(points=torch.zeros_like(points).requires_grad_())
+    (points,) = torch.autograd.grad(
+        pointer_loss(detached, batch, links=True, positive_weight=1.0), detached.points
+    )
+    assert (points < 0).sum((0, 1)).tolist() == [1, 1, 11]
+    assert (points != 0).sum() == 70 * 3 * 3
+
+
+def test_the_network_and_the_help_need_no_spacy():
+    code = (
+        "import sys, spacy_mpbcner.cli.main; assert 'torch' not in sys.modules\n"
+        "import spacy_mpbcner.network.trainer, spacy_mpbcner.network.inference\n"
+        "assert not {'spacy', 'thinc', 'transformers'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

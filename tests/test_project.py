@@ -1,0 +1,94 @@
+"""project.yml, and the wheels that it builds, away from the checkout."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+
+from .helpers import ROOT, TEXTS, read_jsonl, scored, write_jsonl
+
+
+def run(*command, cwd, status=0):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "check out"
+    for name in ("spacy_mpbcner", "configs", "scripts", "assets/audit"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("project.yml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def new_environment(folder):
+    """It borrows the dependencies. This checkout's editable install is not among them."""
+    venv.create(folder)
+    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin"
+
+
+def test_train_runs_first_and_the_wheels_work_elsewhere(project, encoder, corpus, tmp_path):
+    def run_project(command):
+        settings = ["--vars.encoder", encoder, "--vars.preset", "fast", "--vars.k", "5"]
+        return run(
+            sys.executable, "-m", "spacy", "project", "run", command, ".", *settings, cwd=project
+        )
+
+    run_project("train")
+    run_project("all")
+    assert "spans_sc_f" in json.loads((project / "metrics" / "scores.json").read_text())
+    text = read_jsonl(project / "assets" / "audit" / "train.jsonl")[0]["text"]
+    low = {"components.mpbcner.threshold": 0.0}
+    expected = scored(spacy.load(project / "training" / "model-best", config=low)(text))
+
+    programs = new_environment(tmp_path / "environment")
+    wheels = [shutil.copy(wheel, tmp_path) for wheel in (project / "packages").rglob("*.whl")]
+    shutil.rmtree(project)
+    install = ["-m", "pip", "install", "--no-deps", "--no-index", "--ignore-installed"]
+    run(programs / "python", *install, *wheels, cwd=tmp_path)
+    code = "import importlib.metadata as m; print(m.requires('zh_mpbcner_model'))"
+    assert "spacy-mpbcner" in run(programs / "python", "-c", code, cwd=tmp_path).replace("_", "-")
+    texts = write_jsonl(tmp_path / "texts.jsonl", [{"text": text}])
+    arguments = ["zh_mpbcner_model", texts, "-o", "out.jsonl", "--threshold", "0"]
+    run(programs / "mpbcner", "predict", *arguments, cwd=tmp_path)
+    spans = read_jsonl(tmp_path / "out.jsonl")[0]["spans"]
+    assert spans and {(s["start"], s["end"], s["label"]): s["score"] for s in spans} == (
+        pytest.approx(expected, abs=1e-5)
+    )
+    arguments = [corpus, "-o", "model", "--encoder", encoder, "--preset", "fast"]
+    run(programs / "mpbcner", "train", *arguments, cwd=tmp_path)
+    assert len(scored(spacy.load(tmp_path / "model")(TEXTS[0]))) == 3
+
+
+def test_a_public_corpus_is_checked_against_its_md5(project, corpus):
+    config = srsly.read_yaml(project / "project.yml")
+    for asset in config["assets"]:
+        asset |= {"url": corpus.as_uri(), "checksum": hashlib.md5(corpus.read_bytes()).hexdigest()}
+    srsly.write_yaml(project / "project.yml", config)
+    fetch = [sys.executable, "scripts/fetch_corpus.py", "msra", "raw", "--downloads", "kept"]
+    run(*fetch, cwd=project)
+    assert (project / "raw" / "test").read_bytes() == corpus.read_bytes()
+    corpus.write_text("changed")
+    run(*fetch, cwd=project)
+    kept = project / "kept" / "msra" / "train.txt"
+    kept.write_text("cut short")
+    assert "Delete it" in run(*fetch, cwd=project, status=1)
+    kept.unlink()
+    assert "Expected the MD5" in run(*fetch, cwd=project, status=1)
+    os.remove(corpus)
+    assert "Cannot download" in run(*fetch, cwd=project, status=1)
+    assert not kept.exists()

@@ -1,0 +1,216 @@
+import shutil
+
+import pytest
+import spacy
+import torch
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import Span
+from spacy.training import Example
+
+from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
+from spacy_mpbcner.network.encoder import Encoder
+from spacy_mpbcner.pipeline.architectures import shim_of
+
+from .helpers import MODEL, RECORDS, ROOT, TEXTS, TINY, examples, fit_tiny, found, gold, record
+
+
+def weights(nlp):
+    return shim_of(nlp.get_pipe("mpbcner").model).network.state_dict()
+
+
+def changed(one, other):
+    return {name for name in one if not torch.equal(one[name], other[name])}
+
+
+def learned_all(nlp, key="sc"):
+    return [found(doc, key) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
+
+
+def test_add_pipe_trains_with_its_defaults_and_spacys_optimizer(encoder):
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("mpbcner", config={"spans_key": "names", "model": {"encoder": str(encoder)}})
+    data = examples(nlp, key="names")
+    optimizer = nlp.initialize(lambda: data)
+    losses = [nlp.update(data, sgd=optimizer)["mpbcner"] for _ in range(120)]
+    assert losses[-1] < losses[0] / 10
+    assert learned_all(nlp, "names")
+    scores = nlp.evaluate(data)
+    assert scores["mpbcner_f"] == scores["spans_names_f"] == 1.0
+    assert nlp.config["training"]["score_weights"] == {"mpbcner_f": 1.0}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"prompts": "slot"},
+        {"prompts": "hard"},
+        {"prompts": "soft"},
+        {"prompts": "none", "graph": None},
+        {"prompts_read_text": True, "links": False},
+        {"rank": 0, "encoder_rate": 0.5, "frozen_layers": 0, "mixed_precision": False},
+    ],
+    ids=str,
+)
+def test_each_variant_learns_and_reloads(encoder, tmp_path, settings):
+    fit_tiny(encoder, steps=200, settings=settings).to_disk(tmp_path)
+    assert learned_all(spacy.load(tmp_path))
+
+
+def test_fast_reads_each_text_once(encoder, monkeypatch):
+    windows, forward = [], Encoder.forward
+
+    def counting(self, ids, lengths):
+        windows.append(len(lengths))
+        return forward(self, ids, lengths)
+
+    monkeypatch.setattr(Encoder, "forward", counting)
+    nlp = fit_tiny(encoder, steps=200, preset="fast")
+    assert sum(windows) == len(RECORDS)
+    assert learned_all(nlp)
+
+
+def test_one_seed_repeats_exactly_and_frozen_layers_stay(encoder):
+    first, again, other = (weights(fit_tiny(encoder, steps=12, seed=seed)) for seed in (1, 1, 2))
+    assert not changed(first, again)
+    differing = changed(first, other)
+    assert "encoder.layers.2.query.weight" in differing
+    assert not any(name.startswith(("encoder.layers.0", "encoder.layers.1")) for name in differing)
+
+
+def test_the_steps_follow_the_samples_size(encoder):
+    def planned(records):
+        overrides = {
+            "initialize.after_init.base_steps": 1,
+            "initialize.after_init.steps_per_1000_characters": 20,
+        }
+        return fit_tiny(encoder, records, steps=0, overrides=overrides).config["training"]
+
+    small, large = planned(RECORDS), planned(RECORDS * 5)
+    assert (small["max_steps"], large["max_steps"]) == (3, 7)
+    assert large["optimizer"]["learn_rate"]["total_steps"] == 8
+
+
+@pytest.mark.parametrize("with_dev", [False, True])
+def test_spacy_train_saves_the_trained_weights(encoder, corpus, tmp_path, capfd, with_dev):
+    overrides = TINY | {
+        "paths.train": str(corpus),
+        "paths.dev": str(corpus) if with_dev else None,
+        "paths.encoder": str(encoder),
+        "components.mpbcner.spans_key": "names",
+        "training.max_steps": 199,
+        "training.eval_frequency": 1000,
+    }
+    spacy_train(ROOT / "configs" / "default.cfg", tmp_path / "out", overrides=overrides)
+    best = spacy.load(tmp_path / "out" / "model-best")
+    assert learned_all(best, "names")
+    assert best.meta["performance"]["mpbcner_f"] == with_dev
+
+
+def test_fit_shows_progress_and_scores_a_development_set(encoder, corpus, capfd):
+    overrides = TINY | {"training.max_steps": 200}
+    nlp = fit(corpus, {"LOC": "地点"}, encoder=encoder, dev=RECORDS, overrides=overrides)
+    progress = capfd.readouterr().err
+    assert "201/201" in progress and "Step 200: F1 100.0" in progress
+    assert nlp.get_pipe("mpbcner").label_data == {"LOC": "地点", "ORG": "机构", "PRODUCT": "产品"}
+    assert nlp.config["paths"]["train"] is None
+    assert learned_all(nlp)
+
+
+def test_fit_takes_docs_and_examples(encoder):
+    blank = spacy.blank("zh")
+    doc = blank(TEXTS[0])
+    doc.ents = [Span(doc, 0, 2, "CITY")]
+    nlp = fit_tiny(encoder, [doc, *examples(blank)[:1]])
+    assert nlp.get_pipe("mpbcner").labels == ("CITY", "LOC", "ORG")
+
+
+def test_a_loaded_pipeline_trains_on(saved):
+    nlp = spacy.load(saved)
+    before = {name: value.clone() for name, value in weights(nlp).items()}
+    nlp.update(examples(nlp, [record(""), *RECORDS]), sgd=nlp.resume_training())
+    assert "pointer.readout" in changed(before, weights(nlp))
+    with pytest.raises(MpbcnerError, match="'NEW' is not among"):
+        nlp.update(examples(nlp, [record("北京", ("北京", "NEW"))]))
+
+
+def test_unreachable_gold_is_counted_before_training(encoder):
+    records = [
+        record(
+            "北京银行在广西设立分行的会议 他", ("北京银行在广西设立分行的会议", "A"), (" 他", "A")
+        )
+    ]
+    message = "2 of 12 gold entities are out of reach: 1 longer than .*; 1 with whitespace"
+    with pytest.warns(MpbcnerWarning, match=message):
+        fit_tiny(encoder, RECORDS + records)
+
+
+def test_a_label_with_no_example_is_reported(encoder):
+    with pytest.warns(MpbcnerWarning, match="No training example has the label loc"):
+        fit_tiny(encoder, labels=["loc"])
+
+
+@pytest.mark.parametrize(
+    ("records", "message"),
+    [
+        ([], "examples is empty"),
+        ([record("北京")], "1 texts but no entity"),
+        ([{"text": "北京", "spans": [{"start": 0, "end": 3, "label": "A"}]}], "item 0.*outside"),
+        ([record("北京", ("北京", f"地名{n}")) for n in range(120)], "prompts of 120 labels"),
+        (["北京"], "expected a dict"),
+    ],
+)
+def test_bad_examples_get_a_clear_error(encoder, records, message):
+    with pytest.raises(MpbcnerError, match=message):
+        fit_tiny(encoder, records)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"settings": {"prompts": "deep"}}, "prompts must be one of"),
+        ({"settings": {"window": 20}}, "at least twice max_span"),
+        ({"settings": {"dept": 3}}, "dept"),
+        ({"overrides": {"training.max_epochs": 3}}, "plans its run in steps"),
+        ({"preset": "quick"}, "No preset is named 'quick'"),
+        ({"lang": "chinese"}, "no language 'chinese'"),
+        ({"seed": -1}, "The seed must be"),
+        ({"gpu_id": 99}, "Cannot use GPU 99"),
+    ],
+)
+def test_bad_settings_get_a_clear_error(encoder, options, message):
+    with pytest.raises(MpbcnerError, match=message):
+        fit_tiny(encoder, **options)
+
+
+@pytest.mark.parametrize(
+    ("removed", "message"),
+    [("*", "HF_ENDPOINT"), ("*.safetensors", "Cannot load"), ("tokenizer*", "no vocabulary")],
+)
+def test_a_checkpoint_that_cannot_be_had_gets_a_clear_error(encoder, tmp_path, removed, message):
+    folder = shutil.copytree(encoder, tmp_path / "encoder")
+    for file in folder.glob(removed):
+        file.unlink()
+    with pytest.raises(MpbcnerError, match=message):
+        fit_tiny(folder)
+
+
+def test_docs_whose_whitespace_differs_are_refused(saved):
+    nlp = spacy.load(saved)
+    with pytest.raises(MpbcnerError, match="offsets would shift"):
+        nlp.update([Example(nlp.make_doc("北 京"), nlp.make_doc("北京"))])
+
+
+def test_it_listens_to_a_shared_transformer(encoder, tmp_path):
+    overrides = {"training.optimizer.learn_rate.rate": 0.001, f"{MODEL}.head_rate": 5.0}
+    nlp = fit_tiny(encoder, steps=200, preset="listener", overrides=overrides)
+    start = fit_tiny(encoder, steps=1, preset="listener")
+    vectors = [one(TEXTS[0])._.trf_data.tensors[0] for one in (nlp, start)]
+    assert abs(vectors[0] - vectors[1]).max() > 0.5
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert learned_all(loaded)
+    assert [len(doc.spans["sc"]) for doc in loaded.pipe(["", TEXTS[0], " "])] == [0, 3, 0]
+    assert not loaded("").spans["sc"]
+    with loaded.select_pipes(disable="transformer"), pytest.raises(MpbcnerError, match="listens"):
+        loaded(TEXTS[0])
