@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.entities import Record
-from ..corpus.reading import READERS, STANDARD_STREAM, read_corpus
-from ..corpus.source import ReadOptions
+from ..corpus.reading import INPUT_FORMATS, read_corpus
+from ..corpus.sink import WriteOptions
+from ..corpus.source import STANDARD_STREAM, ReadOptions
 from ..corpus.writing import WRITERS
 from ..workflow.outputs import save_records
 
@@ -21,17 +22,29 @@ def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument(
         "--format",
-        choices=READERS,
+        choices=INPUT_FORMATS,
         metavar="NAME",
-        help=f"the input's format, if its content does not tell: {', '.join(READERS)}",
+        help=f"the input's format, if its content does not tell: {', '.join(INPUT_FORMATS)}",
     )
     group.add_argument(
         "--encoding", default="utf-8", help="the input's encoding, such as gb18030 (default: utf-8)"
     )
+    group.add_argument("--column", metavar="NAME", help="the CSV column that holds the texts")
+    group.add_argument(
+        "--doccano-offsets",
+        choices=("code-points", "utf-16"),
+        help="what doccano's offsets count, read or written. It matters only after an emoji",
+    )
 
 
 def read_options(arguments: Namespace, *, labelled: bool = True) -> ReadOptions:
-    return ReadOptions(format=arguments.format, encoding=arguments.encoding, labelled=labelled)
+    return ReadOptions(
+        format=arguments.format,
+        encoding=arguments.encoding,
+        column=arguments.column,
+        doccano_offsets=arguments.doccano_offsets,
+        labelled=labelled,
+    )
 
 
 def texts_in(paths: Iterable[Path], arguments: Namespace) -> set[str]:
@@ -56,7 +69,8 @@ def add_writing(parser: ArgumentParser) -> None:
 
 def save(records: Iterable[Record], arguments: Namespace, lang: str = "zh") -> None:
     output = arguments.output
-    count = save_records(records, output, to=arguments.to, overwrite=arguments.overwrite, lang=lang)
+    writing = WriteOptions(arguments.to, lang, arguments.doccano_offsets)
+    count = save_records(records, output, writing, overwrite=arguments.overwrite)
     if str(output) != STANDARD_STREAM:
         print(f"Records written to {output}: {count:,}", file=sys.stderr)
 

@@ -1,8 +1,9 @@
-"""Cut a long labelled text into passages, so that it gives many training steps and not one."""
+"""Cut a long text at its sentence ends."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .entities import Record, in_reading_order
 
@@ -16,9 +17,10 @@ def sentence_ends(text: str) -> list[int]:
 
 
 def split_passages(record: Record, size: int) -> Iterator[Record]:
-    """Cut at the last sentence end within `size` characters, and never inside an entity.
+    """Cut a labelled text, so that it gives many training steps and not one.
 
-    Failing that, cut at the next one, or after a few times `size` wherever no entity is.
+    Cuts fall at the last sentence end within `size` characters, and never inside an entity.
+    Failing that, at the next one, or after a few times `size` wherever no entity is.
     """
     text, entities = record.text, in_reading_order(record.entities)
     if len(text) <= size:
@@ -39,3 +41,11 @@ def split_passages(record: Record, size: int) -> Iterator[Record]:
         moved = [one._replace(start=one.start - start, end=one.end - start) for one in inside]
         yield Record(text[start:end], moved)
         start = end
+
+
+def split_sentences(text: str, limit: int) -> Iterator[tuple[int, str]]:
+    """Each sentence that is not blank, with its offset. One over `limit` is cut anywhere."""
+    for start, end in pairwise([0, *sentence_ends(text), len(text)]):
+        for offset in range(start, end, limit):
+            if (sentence := text[offset : min(offset + limit, end)]).strip():
+                yield offset, sentence

@@ -9,6 +9,7 @@ from .entities import Entity, overlapping_pairs
 from .overlaps import CROSSING, overlap_kind
 
 DEFAULT_MAX_SPAN = 64
+STRAY_WHITESPACE = "with whitespace or an invisible character at an edge"
 _INVISIBLE = {"Cc", "Cf", "Zs", "Zl", "Zp"}
 _COMBINING = {"Mn", "Me"}
 
@@ -50,6 +51,6 @@ def out_of_reach(
         if len(own) > max_span:
             yield entity, f"longer than max_span, {max_span} characters"
         elif not own or (positions.starts[own[0]], positions.ends[own[-1]]) != entity[:2]:
-            yield entity, "with whitespace or an invisible character at an edge"
+            yield entity, STRAY_WHITESPACE
         elif entity in crossing:
             yield entity, "crossing another entity, neither inside it nor around it"

@@ -17,6 +17,10 @@ class Notes:
             self._counts[what] += count
             self._first_places.setdefault(what, place)
 
+    def absorb(self, other: "Notes", place: str) -> None:
+        for what, count in other._counts.items():
+            self.add(what, place, count)
+
     def report(self) -> None:
         for what, count in self._counts.items():
             warn(f"{self._name}: {what}: {count:,} (first at {self._first_places[what]})")

@@ -1,7 +1,6 @@
 """Read a corpus in any supported format."""
 
 import io
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,85 +8,66 @@ from typing import Any
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from .detection import detect
-from .formats import docbin, json_records, msra, plain
-from .source import FileSource, ReadOptions, RecordError, Source
+from .formats import (
+    cmeee,
+    columns,
+    docbin,
+    documents,
+    inline,
+    json_records,
+    msra,
+    ontonotes,
+    plain,
+    table,
+)
+from .source import FileSource, ReadOptions, RecordError, Source, open_source
 from .validation import validated
 
-STANDARD_STREAM = "-"
-
-READERS: dict[str, Callable[[FileSource], Iterator[Record]]] = {
+_READERS: dict[str, Callable[[FileSource], Iterator[Record]]] = {
     **dict.fromkeys(json_records.DIALECTS, json_records.read),
     "docbin": docbin.read,
+    "inline": inline.read,
+    "columns": columns.read,
+    "bio": columns.read,
+    "weibo": columns.read_weibo,
+    "ontonotes": ontonotes.read,
     "msra": msra.read,
+    "chip": cmeee.read_lines,
+    "csv": table.read,
     "text": plain.read_lines,
 }
+INPUT_FORMATS = sorted([*_READERS, *documents.FORMATS])
 
 
 def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterator[Record]:
-    """Stream the records of a file, or of standard input for "-".
+    """Stream the records of a file, of a folder, or of standard input for "-".
 
     What had to be dropped or repaired is counted in warnings at the end.
     """
     options = options or ReadOptions()
-    _check_options(options)
     path = Path(path)
-    is_pipe = str(path) == STANDARD_STREAM
-    try:
-        with open(sys.stdin.fileno() if is_pipe else path, "rb", closefd=not is_pipe) as stream:
-            source = FileSource(path, "standard input" if is_pipe else str(path), stream, options)
-            yield from _checked(_read_file(source), source)
-    except OSError as error:
-        raise MpbcnerError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+    _check_options(options, path)
+    is_brat = options.format is None and documents.is_brat_file(path, options)
+    if is_brat or path.is_dir() or options.format in documents.FORMATS:
+        yield from documents.read(path, options)
+        return
+    with open_source(path, options) as source:
+        for record in _READERS[options.format or detect(source)](source):
+            yield validated(record, source)
+    source.notes.report()
 
 
 def read_examples(examples: Iterable[Any]) -> Iterator[Record]:
     """Take records as dicts, or spaCy's Docs or Examples."""
-    from spacy.tokens import Doc
-    from spacy.training import Example
-
     source = Source("examples", ReadOptions())
-
-    def parse() -> Iterator[Record]:
+    try:
         for index, example in enumerate(examples):
             source.place = f"item {index}"
-            if isinstance(example, Record):
-                yield example
-            elif isinstance(example, Example | Doc):
-                doc = example.reference if isinstance(example, Example) else example
-                yield docbin.parse_doc(doc, source)
-            elif not isinstance(example, dict):
-                raise RecordError(
-                    'expected a dict with "text" and "spans", a Doc or an Example, '
-                    f"but got {example!r:.60}."
-                )
-            elif (record := json_records.parse_object(example, source)) is not None:
-                yield record
-
-    return _checked(parse(), source)
-
-
-def _read_file(source: FileSource) -> Iterator[Record]:
-    yield from READERS[source.options.format or detect(source)](source)
-
-
-def _checked(records: Iterator[Record], source: Source) -> Iterator[Record]:
-    try:
-        for record in records:
-            yield validated(record, source)
+            if (record := _parse_example(example, source)) is not None:
+                yield validated(record, source)
     except RecordError as cause:
         raise source.error(cause) from None
     source.notes.report()
-
-
-def _check_options(options: ReadOptions) -> None:
-    if options.format is not None and options.format not in READERS:
-        raise MpbcnerError(f"No format is named {options.format!r}. Choose: {', '.join(READERS)}.")
-    try:
-        io.TextIOWrapper(io.BytesIO(), options.encoding)
-    except LookupError:
-        raise MpbcnerError(
-            f"No encoding is named {options.encoding!r}. Try --encoding utf-8 or gb18030."
-        ) from None
 
 
 def require_entities(records: Iterable[Record], name: str) -> Iterator[Record]:
@@ -101,6 +81,36 @@ def require_entities(records: Iterable[Record], name: str) -> Iterator[Record]:
         raise MpbcnerError(f"{name} is empty. Give labelled examples.")
     if not labelled:
         raise MpbcnerError(
-            f"{name} has {count:,} texts but no entity. Label some, or name the format with "
-            "--format if they are there."
+            f"{name} has {count:,} texts but no entity. Label some, as in [北京](LOC), or name "
+            "the format with --format if they are there."
         )
+
+
+def _parse_example(example: Any, source: Source) -> Record | None:
+    from spacy.tokens import Doc
+    from spacy.training import Example
+
+    if isinstance(example, Record):
+        return example
+    if isinstance(example, dict):
+        return json_records.parse_object(example, source)
+    if isinstance(example, Example | Doc):
+        return docbin.parse_doc(example if isinstance(example, Doc) else example.reference, source)
+    raise RecordError(
+        f'expected a dict with "text" and "spans", a Doc or an Example, but got {example!r:.60}.'
+    )
+
+
+def _check_options(options: ReadOptions, path: Path) -> None:
+    if options.format not in (None, *INPUT_FORMATS):
+        raise MpbcnerError(
+            f"No format is named {options.format!r}. Choose: {', '.join(INPUT_FORMATS)}."
+        )
+    if path.is_dir() and options.format not in (None, "text", *documents.FORMATS):
+        raise MpbcnerError(f"{path} is a folder, and --format {options.format} takes a file.")
+    try:
+        io.TextIOWrapper(io.BytesIO(), options.encoding)
+    except LookupError:
+        raise MpbcnerError(
+            f"No encoding is named {options.encoding!r}. Try --encoding utf-8 or gb18030."
+        ) from None

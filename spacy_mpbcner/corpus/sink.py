@@ -1,16 +1,25 @@
 """An output being written, and the count of what its format cannot hold."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from ..core.entities import Record
 from .notes import Notes
 
 
-class Sink:
+@dataclass(frozen=True)
+class WriteOptions:
     """`lang` chooses the tokenizer, for the formats that hold tokens."""
 
-    def __init__(self, name: str, lang: str) -> None:
-        self.lang = lang
+    format: str | None = None
+    lang: str = "zh"
+    doccano_offsets: str | None = None
+
+
+class Sink:
+    def __init__(self, name: str, options: WriteOptions) -> None:
+        self.options = options
         self.notes = Notes(name)
         self.count = 0
 
@@ -23,7 +32,23 @@ class Sink:
         self.notes.add(what, f"record {self.count}", count)
 
     def note_shadowed_keys(self, record: Record, *reserved: str) -> None:
-        for key in reserved:
-            self.note(
-                f"values of {key!r} dropped, as the format needs that key", key in record.extra
-            )
+        for key in set(reserved) & set(record.extra):
+            self.note(f"values of {key!r} dropped, as the format needs that key")
+
+    def note_scores(self, record: Record) -> None:
+        self.note("scores dropped", sum(entity.score is not None for entity in record.entities))
+
+    def note_only_spans_kept(self, record: Record) -> None:
+        self.note_scores(record)
+        self.note("records whose other keys were dropped", bool(record.extra))
+
+    def on_one_line(self, record: Record, *, also: str = "") -> str:
+        """The text, with a space for each line break and each of `also`, so that offsets hold."""
+        text, count = re.subn(f"[\r\n{also}]", " ", record.text)
+        self.note("line breaks or tabs written as spaces", count)
+        return text
+
+    def plain_label(self, label: str, forbidden: str) -> str:
+        plain = re.sub(forbidden, "_", label)
+        self.note(f"labels {label!r} written as {plain!r}", plain != label)
+        return plain

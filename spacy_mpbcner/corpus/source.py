@@ -2,7 +2,9 @@
 
 import io
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -11,6 +13,7 @@ from pathlib import Path
 from ..core.errors import MpbcnerError
 from .notes import Notes
 
+STANDARD_STREAM = "-"
 MAX_TEXT_LENGTH = 1_000_000  # spaCy's own max_length.
 MAX_LINE_LENGTH = 50_000_000
 MAX_WHOLE_FILE_LENGTH = 500_000_000
@@ -29,6 +32,8 @@ class ReadOptions:
 
     format: str | None = None
     encoding: str = "utf-8"
+    column: str | None = None
+    doccano_offsets: str | None = None
     labelled: bool = True
 
 
@@ -72,15 +77,17 @@ class FileSource(Source):
     def lines(self) -> Iterator[str]:
         return (line.rstrip("\r\n") for line in self.raw_lines())
 
-    def whole(self) -> str:
+    def filled_lines(self) -> Iterator[str]:
+        return (line for line in self.lines() if line.strip())
+
+    def whole(self, limit: int = MAX_WHOLE_FILE_LENGTH) -> str:
         parts, length = [], 0
         for part in chain(self._head, self._lines):
             parts.append(part)
             length += len(part)
-            if length > MAX_WHOLE_FILE_LENGTH:
+            if length > limit:
                 raise RecordError(
-                    f"this format is read whole, and the file is over {MAX_WHOLE_FILE_LENGTH:,} "
-                    "characters. Split it, or use JSON Lines."
+                    f"the file is over {limit:,} characters, the limit for its format. Split it."
                 )
         return "".join(parts)
 
@@ -116,3 +123,18 @@ class FileSource(Source):
                 f"the text is not valid {encoding}. Name its encoding with --encoding: Chinese "
                 "Windows saves gb18030, and what it calls Unicode is utf-16."
             ) from None
+
+
+@contextmanager
+def open_source(path: Path, options: ReadOptions) -> Iterator[FileSource]:
+    """Open a file, or standard input for "-". A `RecordError` inside gets its file and line."""
+    is_pipe = str(path) == STANDARD_STREAM
+    try:
+        with open(sys.stdin.fileno() if is_pipe else path, "rb", closefd=not is_pipe) as stream:
+            source = FileSource(path, "standard input" if is_pipe else str(path), stream, options)
+            try:
+                yield source
+            except RecordError as cause:
+                raise source.error(cause) from None
+    except OSError as error:
+        raise MpbcnerError(f"Cannot read {error.filename or path}: {error.strerror}.") from None

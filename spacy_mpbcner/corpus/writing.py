@@ -6,34 +6,38 @@ from typing import BinaryIO
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
-from .formats import docbin, native
+from .formats import columns, docbin, doccano, inline, label_studio, native
 from .sink import Sink
+from .source import STANDARD_STREAM
 
-WRITERS: dict[str, Callable[[Iterable[Record], Sink], Iterator[str | bytes]]] = {
+Writer = Callable[[Iterable[Record], Sink], Iterator[str | bytes]]
+
+WRITERS: dict[str, Writer] = {
     "jsonl": native.write,
     "docbin": docbin.write,
+    "doccano": doccano.write,
+    "label-studio": label_studio.write,
+    "inline": inline.write,
+    "bio": columns.write,
 }
-_FORMATS_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".spacy": "docbin"}
+_FORMATS_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".spacy": "docbin", ".bio": "bio"}
 
 
-def output_format(path: str | Path, to: str | None) -> str:
-    name = to or (
-        "jsonl" if str(path) == "-" else _FORMATS_BY_SUFFIX.get(Path(path).suffix.lower())
-    )
+def choose_writer(path: Path, to: str | None) -> Writer:
+    if str(path) == STANDARD_STREAM:
+        to = to or "jsonl"
+    name = to or _FORMATS_BY_SUFFIX.get(path.suffix.lower())
     if name is None or name not in WRITERS:
         raise MpbcnerError(
             f"Cannot tell which format to write to {path}. End its name in "
             f"{', '.join(_FORMATS_BY_SUFFIX)}, or give --to with one of: {', '.join(WRITERS)}."
         )
-    return name
+    return WRITERS[name]
 
 
-def write_corpus(
-    records: Iterable[Record], stream: BinaryIO, *, to: str, name: str, lang: str = "zh"
-) -> int:
-    """Write UTF-8, and return the number of records taken."""
-    sink = Sink(name, lang)
-    for index, chunk in enumerate(WRITERS[to](sink.counting(records), sink)):
+def write_corpus(records: Iterable[Record], stream: BinaryIO, writer: Writer, sink: Sink) -> None:
+    """Text formats are written as UTF-8."""
+    for index, chunk in enumerate(writer(sink.counting(records), sink)):
         if isinstance(chunk, str):
             # Readers take a first U+FEFF for a byte-order mark, so a real one needs another.
             mark = "\ufeff" if index == 0 and chunk.startswith("\ufeff") else ""
@@ -41,4 +45,3 @@ def write_corpus(
             chunk = (mark + chunk).encode("utf-8", "backslashreplace")
         stream.write(chunk)
     sink.notes.report()
-    return sink.count

@@ -1,6 +1,6 @@
 """What a graph source gives: words, with classes and, from a parser, arcs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -17,11 +17,32 @@ class Word(NamedTuple):
     relation: str = ""
 
 
+def join_sentences(sentences: Iterable[tuple[int, Sequence[Word]]]) -> list[Word]:
+    """Take each sentence's offset and words, and give the words of the whole text."""
+    joined: list[Word] = []
+    for offset, words in sentences:
+        first = len(joined)
+        joined += [
+            word._replace(
+                start=word.start + offset,
+                end=word.end + offset,
+                head=None if word.head is None else word.head + first,
+            )
+            for word in words
+        ]
+    return joined
+
+
 class GraphSource:
     """Base of the sources. Only `parse` must be overridden."""
 
     #: Whether the words follow from the text alone, so that training may keep them by text.
     reads_text_only = True
+
+    @property
+    def requirements(self) -> list[str]:
+        """The packages that a pipeline with this source needs, beyond the plugin's own."""
+        return []
 
     def initialize(self) -> None:
         """Fetch what the source needs, before training."""

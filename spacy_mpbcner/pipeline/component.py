@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -136,7 +137,13 @@ class Mpbcner(TrainablePipe):
             tok2vec = self.model.get_ref("tok2vec").initialize(X=docs[:10])
             source = tok2vec.get_ref("listener") if tok2vec.has_ref("listener") else tok2vec
             upstream_width = source.get_dim("nO")
+        if nlp is not None and shim.graph is not None and not shim.graph.reads_text_only:
+            docs = self._annotated_upstream(nlp, docs)
         shim.build(docs, self._label_words, upstream_width)
+        if nlp is not None and shim.graph is not None and shim.graph.requirements:
+            # `spacy package` reads these from the meta.
+            needed = {*nlp.meta.get("requirements", ()), *shim.graph.requirements}
+            nlp.meta["requirements"] = sorted(needed)
         if vocabulary := shim.network.blueprint.vocabulary:
             survey.warn_of_unknown_characters(records, vocabulary)
 
@@ -192,6 +199,15 @@ class Mpbcner(TrainablePipe):
         self._label_words, self._overlaps_seen = learned["label_words"], set(learned["overlaps"])
         self._intern_labels()
         return self
+
+    def _annotated_upstream(self, nlp: Language, docs: list[Doc]) -> list[Doc]:
+        """spaCy runs no component, and disables the frozen ones, while it initializes."""
+        if all(doc.has_annotation("DEP") for doc in docs):
+            return docs
+        docs = [doc.copy() for doc in docs]
+        for _, component in takewhile(lambda named: named[1] is not self, nlp.components):
+            docs = [component(doc) for doc in docs]
+        return docs
 
     def _choose_labels(self, records: Sequence[Record], given: dict[str, str]) -> None:
         seen = {entity.label for record in records for entity in record.entities}

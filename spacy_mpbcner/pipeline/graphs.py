@@ -1,11 +1,37 @@
 """The registered sources of the boundary graph."""
 
+from pathlib import Path
+
 from spacy.util import registry
 
+from ..graph.ddparser import DDParserFile, DDParserWorker
 from ..graph.source import GraphSource
+from ..graph.spacy_arcs import DocArcs, SpacyParser
 from ..graph.words import JiebaWords
 
 
 @registry.misc("mpbcner.Words.v1")
 def make_words() -> GraphSource:
     return JiebaWords()
+
+
+@registry.misc("mpbcner.SpacyParser.v1")
+def make_spacy_parser(name: str = "zh_core_web_sm") -> GraphSource:
+    return SpacyParser(name)
+
+
+@registry.misc("mpbcner.DocArcs.v1")
+def make_doc_arcs() -> GraphSource:
+    return DocArcs()
+
+
+@registry.misc("mpbcner.DDParser.v1")
+def make_ddparser(
+    python: str | None = None, model: str | None = None, timeout: float = 300.0
+) -> GraphSource:
+    return DDParserWorker(python, model, timeout)
+
+
+@registry.misc("mpbcner.DDParserFile.v1")
+def make_ddparser_file(path: str) -> GraphSource:
+    return DDParserFile(Path(path))

@@ -11,17 +11,25 @@ from typing import BinaryIO
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
-from ..corpus.reading import STANDARD_STREAM
-from ..corpus.writing import output_format, write_corpus
+from ..corpus.sink import Sink, WriteOptions
+from ..corpus.source import STANDARD_STREAM
+from ..corpus.writing import choose_writer, write_corpus
 
 
 def save_records(
-    records: Iterable[Record], path: Path, *, to: str | None, overwrite: bool, lang: str = "zh"
+    records: Iterable[Record],
+    path: Path,
+    options: WriteOptions | None = None,
+    *,
+    overwrite: bool = False,
 ) -> int:
-    to = output_format(path, to)
-    name = "standard output" if str(path) == STANDARD_STREAM else str(path)
+    """Return the number of records taken."""
+    options = options or WriteOptions()
+    writer = choose_writer(path, options.format)
+    sink = Sink("standard output" if str(path) == STANDARD_STREAM else str(path), options)
     with new_file(path, overwrite=overwrite) as stream:
-        return write_corpus(records, stream, to=to, name=name, lang=lang)
+        write_corpus(records, stream, writer, sink)
+    return sink.count
 
 
 @contextmanager

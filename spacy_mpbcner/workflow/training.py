@@ -62,9 +62,9 @@ def fit(
     )
     with tempfile.TemporaryDirectory() as scratch, _explaining_config(preset):
         paths = {name: Path(scratch, f"{name}.jsonl") for name in ("train", "dev", "labels")}
-        save_records(_records(examples, "examples"), paths["train"], to=None, overwrite=False)
+        save_records(_records(examples, "examples"), paths["train"])
         if dev is not None:
-            save_records(_records(dev, "dev"), paths["dev"], to=None, overwrite=False)
+            save_records(_records(dev, "dev"), paths["dev"])
         if label_words:
             paths["labels"].write_text(json.dumps(label_words), encoding="utf-8")
         config["paths"] |= {name: str(path) for name, path in paths.items() if path.exists()}

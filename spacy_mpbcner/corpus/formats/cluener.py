@@ -5,9 +5,10 @@ from ..source import RecordError, Source
 from .json_values import JsonObject, expect, field, other_keys
 
 
-def matches(record: JsonObject) -> bool:
+def annotations(record: JsonObject) -> JsonObject | None:
     label = record.get("label")
-    return isinstance(label, dict) and (not label or dict in map(type, label.values()))
+    is_cluener = isinstance(label, dict) and (not label or dict in map(type, label.values()))
+    return label if is_cluener else None
 
 
 def parse(record: JsonObject, source: Source) -> Record:

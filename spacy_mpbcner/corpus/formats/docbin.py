@@ -56,9 +56,9 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
     from ..docs import gold_doc
 
     try:
-        nlp = spacy.blank(sink.lang)
+        nlp = spacy.blank(sink.options.lang)
     except ImportError as error:
-        raise MpbcnerError(f"spaCy cannot tokenize --lang {sink.lang}: {error}") from None
+        raise MpbcnerError(f"spaCy cannot tokenize --lang {sink.options.lang}: {error}") from None
     doc_bin = DocBin(store_user_data=True)
     for record in records:
         doc = gold_doc(nlp.make_doc(record.text), record.entities)

@@ -3,39 +3,54 @@
 A file's first records may have no entities, so one guess for the whole file could miss them all.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from typing import NamedTuple
 
 from ...core.entities import Record
 from ..source import FileSource, RecordError, Source
-from . import cluener, native
+from . import cluener, cmeee, doccano, label_studio, native, prodigy, research
 from .json_values import JsonObject, read_objects
 
 
 class Dialect(NamedTuple):
-    """`parse` gives None for a record that it skips, and notes why."""
+    """`annotations` gives None for another dialect's record, and `parse` for one that it skips."""
 
-    matches: Callable[[JsonObject], bool]
+    annotations: Callable[[JsonObject], Sized | None]
     parse: Callable[[JsonObject, Source], Record | None]
 
 
 DIALECTS = {
-    "jsonl": Dialect(native.matches, native.parse),
-    "cluener": Dialect(cluener.matches, cluener.parse),
+    "prodigy": Dialect(prodigy.annotations, prodigy.parse),
+    "jsonl": Dialect(native.annotations, native.parse),
+    "doccano": Dialect(doccano.annotations, doccano.parse),
+    "label-studio": Dialect(label_studio.annotations, label_studio.parse),
+    "cluener": Dialect(cluener.annotations, cluener.parse),
+    "cmeee": Dialect(cmeee.annotations, cmeee.parse),
+    "w2ner": Dialect(research.w2ner_annotations, research.parse_w2ner),
+    "spert": Dialect(research.spert_annotations, research.parse_spert),
+    "oneie": Dialect(research.oneie_annotations, research.parse_oneie),
+    "ace": Dialect(research.ace_annotations, research.parse_ace),
 }
 
 
 def parse_object(record: JsonObject, source: Source) -> Record | None:
-    if source.options.format in DIALECTS:
-        return DIALECTS[source.options.format].parse(record, source)
-    names = [name for name, dialect in DIALECTS.items() if dialect.matches(record)] or ["jsonl"]
-    if len(names) > 1:
-        choices = " or ".join(f"--format {name}" for name in names)
-        raise RecordError(f"the record has the keys of several formats. Choose {choices}.")
-    return DIALECTS[names[0]].parse(record, source)
+    name = source.options.format or _choose_dialect(record)
+    return DIALECTS[name].parse(record, source)
 
 
 def read(source: FileSource) -> Iterator[Record]:
     for value in read_objects(source):
         if (record := parse_object(value, source)) is not None:
             yield record
+
+
+def _choose_dialect(record: JsonObject) -> str:
+    found = {name: dialect.annotations(record) for name, dialect in DIALECTS.items()}
+    if found["prodigy"] is not None:
+        del found["jsonl"]
+    filled = [name for name, annotations in found.items() if annotations]
+    if len(filled) > 1:
+        choices = " or ".join(f"--format {name}" for name in filled)
+        raise RecordError(f"the record has the entities of several formats. Choose {choices}.")
+    empty = [name for name, annotations in found.items() if annotations is not None]
+    return (*filled, *empty, "jsonl")[0]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from ..source import FileSource, RecordError
+from ..source import FileSource, RecordError, Source
 
 JsonObject = dict[str, Any]
 T = TypeVar("T")
@@ -13,6 +13,10 @@ T = TypeVar("T")
 MAX_JSON_DEPTH = 100
 _OPENS_JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]\s*$|$))')
 _SPACE = re.compile(r"\s*")
+_RELATION_KEYS = {
+    **dict.fromkeys(("relations", "relation_mentions", "golden-relation-mentions"), "relations"),
+    **dict.fromkeys(("event_mentions", "golden-event-mentions"), "events"),
+}
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 
 
@@ -43,9 +47,31 @@ def field(parent: Any, key: str, kind: type[T]) -> T:
     return expect(parent[key], kind, repr(key))
 
 
+def optional(parent: Any, key: str, kind: type[T]) -> T | None:
+    absent = expect(parent, dict, f"the holder of {key!r}").get(key) is None
+    return None if absent else field(parent, key, kind)
+
+
+def objects_with(record: JsonObject, key: str, *inner_keys: str) -> list[Any] | None:
+    """The list under `key`, if it is empty or has an object with the inner keys."""
+    values = record.get(key)
+    if not isinstance(values, list):
+        return None
+    fits = any(isinstance(value, dict) and value.keys() >= set(inner_keys) for value in values)
+    return values if fits or not values else None
+
+
+def skip_relations(record: JsonObject, source: Source) -> JsonObject:
+    """Count relations and events, and leave them out: they point at ids that are not kept."""
+    for key, what in _RELATION_KEYS.items():
+        if isinstance(record.get(key), list | dict):
+            source.note(f"{what} skipped", len(record[key]))
+    return other_keys(record, *_RELATION_KEYS)
+
+
 def items(parent: JsonObject, key: str) -> list[Any]:
     """A list that may be null or absent."""
-    return [] if parent.get(key) is None else field(parent, key, list)
+    return optional(parent, key, list) or []
 
 
 def other_keys(record: JsonObject, *used: str) -> JsonObject:

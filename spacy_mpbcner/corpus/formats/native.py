@@ -7,13 +7,14 @@ from typing import Any
 from ...core.entities import Entity, Record
 from ..sink import Sink
 from ..source import RecordError, Source
-from .json_values import JsonObject, field, items, other_keys
+from .json_values import JsonObject, field, items, optional, other_keys
+from .offsets import Claim, misplaced
 
 _SPAN_KEYS = {"start", "end", "label", "text", "score"}
 
 
-def matches(record: JsonObject) -> bool:
-    return "spans" in record
+def annotations(record: JsonObject) -> list[Any] | None:
+    return items(record, "spans") if "spans" in record else None
 
 
 def parse(record: JsonObject, source: Source) -> Record:
@@ -30,8 +31,8 @@ def parse(record: JsonObject, source: Source) -> Record:
 
 def parse_span(span: Any, text: str) -> Entity:
     start, end = field(span, "start", int), field(span, "end", int)
-    if span.get("text") is not None:
-        check_span_text(text, start, end, field(span, "text", str))
+    if (claimed := optional(span, "text", str)) not in (None, text[start:end]):
+        raise misplaced(text, Claim(start, end, claimed))
     return Entity(start, end, field(span, "label", str), read_score(span))
 
 
@@ -40,14 +41,6 @@ def read_score(span: JsonObject) -> float | None:
     if score is not None and not isinstance(score, int | float):
         raise RecordError(f"'score' must be a number, but is {score!r:.60}.")
     return score
-
-
-def check_span_text(text: str, start: int, end: int, claimed: str) -> None:
-    if text[start:end] != claimed:
-        raise RecordError(
-            f"the span {start}:{end} says {claimed!r:.80}, but the text there is "
-            f"{text[start:end]!r:.80}. Correct the offsets, or undo the edit to the text."
-        )
 
 
 def to_json(record: Record) -> JsonObject:

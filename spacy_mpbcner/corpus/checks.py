@@ -1,0 +1,146 @@
+"""What is in a corpus, and what is likely wrong with it."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ..core.entities import Record, inner_entities
+from ..core.positions import STRAY_WHITESPACE, out_of_reach
+
+FEW_MENTIONS = 10
+_EXAMPLES = 5
+
+# A kind of problem, and one case of it.
+Case = tuple[str, str]
+
+
+class Mention(NamedTuple):
+    record: int
+    label: str
+
+
+def check_corpus(
+    records: Sequence[Record], *, max_span: int, other_texts: Container[str] = ()
+) -> dict[str, Any]:
+    """Records are numbered from 1."""
+    labels = _describe_labels(records)
+    mentions: dict[str, list[Mention]] = defaultdict(list)
+    for number, record in enumerate(records, 1):
+        for entity in record.entities:
+            mentions[record.text[entity.start : entity.end]].append(Mention(number, entity.label))
+    few = (name for name, label in labels.items() if label["mentions"] < FEW_MENTIONS)
+    cases = [
+        ((f"labels with fewer than {FEW_MENTIONS} mentions", name) for name in few),
+        _similar_labels(labels),
+        _bad_spans(records, max_span),
+        _unlabelled_occurrences(records, mentions),
+        _differently_labelled(mentions),
+        _repeated_texts(records, other_texts),
+    ]
+    findings: dict[str, dict[str, Any]] = {}
+    for kind, example in (case for group in cases for case in group):
+        finding = findings.setdefault(kind, {"count": 0, "examples": []})
+        finding["count"] += 1
+        if finding["count"] <= _EXAMPLES:
+            finding["examples"].append(example)
+    return {
+        "texts": len(records),
+        "texts_without_entities": sum(not record.entities for record in records),
+        "text_length": _spread([len(record.text) for record in records]),
+        "labels": labels,
+        "findings": findings,
+    }
+
+
+def _describe_labels(records: Sequence[Record]) -> dict[str, dict[str, Any]]:
+    lengths = defaultdict(list)
+    nested: Counter[str] = Counter()
+    for record in records:
+        nested.update(entity.label for entity in inner_entities(record.entities))
+        for entity in record.entities:
+            lengths[entity.label].append(entity.end - entity.start)
+    return {
+        label: {"mentions": len(own), "nested": nested[label], "length": _spread(own)}
+        for label, own in sorted(lengths.items())
+    }
+
+
+def _spread(lengths: Sequence[int]) -> dict[str, int]:
+    return {"median": statistics.median_low(lengths or [0]), "max": max(lengths, default=0)}
+
+
+def _similar_labels(labels: Iterable[str]) -> Iterator[Case]:
+    spellings = defaultdict(list)
+    for label in labels:
+        spellings[label.strip().casefold()].append(repr(label))
+    for group in spellings.values():
+        if len(group) > 1:
+            yield "labels that differ only in case or spaces", ", ".join(group)
+
+
+def _bad_spans(records: Sequence[Record], max_span: int) -> Iterator[Case]:
+    for number, record in enumerate(records, 1):
+        for (start, end, label, _), reason in out_of_reach(record.text, record.entities, max_span):
+            kind = "spans" if reason == STRAY_WHITESPACE else "entities out of reach,"
+            yield f"{kind} {reason}", f"record {number}: {record.text[start:end]!r:.70} ({label})"
+
+
+def _unlabelled_occurrences(
+    records: Sequence[Record], mentions: dict[str, list[Mention]]
+) -> Iterator[Case]:
+    """Single characters, and parts of Latin words or numbers, recur by chance and are left out."""
+    lengths = defaultdict(set)
+    for string in mentions:
+        if len(string) > 1:
+            lengths[string[:2]].add(len(string))
+    unlabelled: dict[str, list[int]] = defaultdict(list)
+    for number, record in enumerate(records, 1):
+        text = record.text
+        covered = bytearray(len(text))
+        for entity in record.entities:
+            covered[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
+        for start in range(len(text) - 1):
+            for length in () if covered[start] else lengths.get(text[start : start + 2], ()):
+                end = start + length
+                if end > len(text) or text[start:end] not in mentions or any(covered[start:end]):
+                    continue
+                if not (_splits_word(text, start) or _splits_word(text, end)):
+                    unlabelled[text[start:end]].append(number)
+    # A string that is nearly always labelled is the likeliest slip.
+    for string in sorted(unlabelled, key=lambda one: len(unlabelled[one]) / len(mentions[one])):
+        first = mentions[string][0]
+        yield (
+            "strings labelled in one place and not in another",
+            f"{string!r:.70}: {first.label} in record {first.record}, "
+            f"nothing in record {unlabelled[string][0]}",
+        )
+
+
+def _splits_word(text: str, offset: int) -> bool:
+    pair = text[max(offset - 1, 0) : offset + 1]
+    return len(pair) == 2 and pair.isascii() and pair.isalnum()
+
+
+def _differently_labelled(mentions: dict[str, list[Mention]]) -> Iterator[Case]:
+    for string, own in mentions.items():
+        by_record = defaultdict(set)
+        for number, label in own:
+            by_record[number].add(label)
+        firsts: dict[str, int] = {}
+        for number, labels in by_record.items():
+            firsts.setdefault(" and ".join(sorted(labels)), number)
+        if len(firsts) > 1:
+            places = ", ".join(f"{labels} in record {number}" for labels, number in firsts.items())
+            yield "strings with different labels in different texts", f"{string!r:.70}: {places}"
+
+
+def _repeated_texts(records: Sequence[Record], other_texts: Container[str]) -> Iterator[Case]:
+    firsts: dict[str, int] = {}
+    for number, record in enumerate(records, 1):
+        if not record.text.strip():
+            continue
+        if firsts.setdefault(record.text, number) != number:
+            yield "repeated texts", f"record {number} repeats record {firsts[record.text]}"
+        if record.text in other_texts:
+            yield "texts shared with the other file", f"record {number}: {record.text!r:.50}"

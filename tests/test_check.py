@@ -1,0 +1,45 @@
+import json
+
+from .helpers import record, write_jsonl
+
+FAULTY = [
+    record("北京银行在广西", ("北京银行", "ORG"), ("北京", "LOC"), ("广西", "LOC")),
+    record("广西的北京银行", ("北京银行", "org")),
+    record("去 南宁市青秀区", (" 南宁", "LOC"), ("南宁市青秀区", "LOC")),
+    record("IT和SUIT", ("IT", "ORG")),
+    record("没有"),
+    record("没有"),
+]
+
+
+def test_check_finds_each_kind_of_problem(cli, tmp_path):
+    path, other = write_jsonl(tmp_path / "a", FAULTY), write_jsonl(tmp_path / "b", FAULTY[3:4])
+    report = json.loads(cli("check", path, other, "--max-span", 5, "--json").out)
+    assert (report["texts"], report["texts_without_entities"]) == (6, 2)
+    assert report["labels"]["LOC"] == {
+        "mentions": 4,
+        "nested": 1,
+        "length": {"median": 2, "max": 6},
+    }
+    assert {kind: finding["examples"] for kind, finding in report["findings"].items()} == {
+        "labels with fewer than 10 mentions": ["LOC", "ORG", "org"],
+        "labels that differ only in case or spaces": ["'ORG', 'org'"],
+        "spans with whitespace or an invisible character at an edge": ["record 3: ' 南宁' (LOC)"],
+        "entities out of reach, longer than max_span, 5 characters": [
+            "record 3: '南宁市青秀区' (LOC)"
+        ],
+        "strings labelled in one place and not in another": [
+            "'广西': LOC in record 1, nothing in record 2"
+        ],
+        "strings with different labels in different texts": [
+            "'北京银行': ORG in record 1, org in record 2"
+        ],
+        "repeated texts": ["record 6 repeats record 5"],
+        "texts shared with the other file": ["record 4: 'IT和SUIT'"],
+    }
+    assert "Repeated texts: 1\n  record 6" in cli("check", path).out
+
+
+def test_a_clean_corpus_has_no_finding(cli, tmp_path):
+    path = write_jsonl(tmp_path / "a", [record(f"北京{n}", ("北京", "LOC")) for n in range(10)])
+    assert cli("check", path).out.endswith("No problem found.\n")
