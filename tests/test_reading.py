@@ -174,7 +174,7 @@ def test_brat(read, tmp_path, name, newline):
     text = f"标题{newline}北京{newline}银行"
     (tmp_path / "a.txt").write_bytes(text.encode())
     (tmp_path / "a.ann").write_text(
-        "T1\tLOC 3 5\t北京\nT2\tORG 3 5;6 8\t北京 银行\nT3\tX 0 1;7 8\t标 行\n"
+        "T1\tLOC 3 5\t北京 \nT2\tORG 3 5;6 8\t北京 银行\nT3\tX 0 1;7 8\t标 行\n"
         "R1\tIn Arg1:T1 Arg2:T2\n",
         encoding="utf-8-sig",
     )
@@ -206,6 +206,11 @@ def test_plain_lines_are_untouched(read):
     assert read("\r\n".join(texts), labelled=False) == [(text, []) for text in texts]
 
 
+def test_a_file_that_fits_no_labelled_format_says_so(read):
+    assert read("北,B-LOC\n") == [("北,B-LOC", [])]
+    assert "no labelled format fits: 1" in read.notes
+
+
 def test_a_folder_gives_a_record_for_each_document(read, tmp_path):
     (tmp_path / "sub").mkdir()
     for name, content in {
@@ -222,11 +227,13 @@ def test_a_folder_gives_a_record_for_each_document(read, tmp_path):
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 def test_a_named_column_of_a_table(read, delimiter):
-    content = '\ufeff审计台账\r\n编号| 正文\r\n007|"甲,乙;\n""丙"""\r\n\r\n8|\r\n'.replace(
+    content = '\ufeff审计台账\r\n编号| 正文\r\n007|"甲,乙;\n""丙"""\r\n \r\n8|\r\n|\r\n'.replace(
         "|", delimiter
     )
     assert read(content, "a.csv", column="正文") == [('甲,乙;\n"丙"', []), ("", [])]
     assert [record.extra for record in read.records] == [{"编号": "007"}, {"编号": "8"}]
+    assert "nothing in any cell skipped: 1" in read.notes
+    assert read("ID,Text\n1,甲\n", "b.csv") == [("甲", [])]
     with pytest.raises(MpbcnerError, match=r"--column with one of: 编号, +正文"):
         read(content, "a.csv")
 
@@ -241,6 +248,7 @@ BROKEN = {
     "not a number": (span("0", 1), "'start' must be a whole number"),
     "no label": (span(0, 1, " "), "empty label"),
     "cut json": (span(0, 1) + '{"text": "北', "line 2: the JSON is broken"),
+    "code fence": ("```json\n" + span(0, 1), "line 1: the JSON is broken"),
     "in an array": ('[\n{"text": "a"},\n{"text": 5}\n]', r"line 3 \(record 2\): 'text' must be"),
     "repeated key": ('{"text": "a", "text": "b"}', "stands twice"),
     "half an emoji": ('{"text": "\\ud83d"}', "surrogate"),

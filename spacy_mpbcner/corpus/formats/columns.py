@@ -52,7 +52,7 @@ def find_layout(head: Sequence[str]) -> Layout | None:
 def has_positions(head: Sequence[str]) -> bool:
     """Whether this is Weibo, which follows each character with its position in its word."""
     rows = [_CELL.findall(line) for line in head]
-    numbered = [row for row in rows if len(row) == 2 and _WITH_POSITION.fullmatch(row[0])]
+    numbered = [row for row in rows if len(row) > 1 and _WITH_POSITION.fullmatch(row[0])]
     return len(numbered) > 0.8 * len(rows) and numbered[0][0].endswith("0")
 
 

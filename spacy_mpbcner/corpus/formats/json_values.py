@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 MAX_JSON_DEPTH = 100
 _OPENS_JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]\s*$|$))')
+_OPENS_RECORDS = re.compile(r'\[?\{"|\[$')
 _SPACE = re.compile(r"\s*")
 _RELATION_KEYS = {
     **dict.fromkeys(("relations", "relation_mentions", "golden-relation-mentions"), "relations"),
@@ -21,7 +22,8 @@ _TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an
 
 
 def looks_like_json(head: list[str]) -> bool:
-    return bool(head and _OPENS_JSON.match(head[0]))
+    """A comment or a code fence above the JSON then gets an error, and is not taken for text."""
+    return any(map(_OPENS_JSON.match, head[:1])) or any(map(_OPENS_RECORDS.match, head[1:3]))
 
 
 def read_objects(source: FileSource) -> Iterator[JsonObject]:

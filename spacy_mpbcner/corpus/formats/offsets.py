@@ -107,7 +107,8 @@ def follows_emoji(text: str, offsets: Sequence[int]) -> int:
 
 
 def _fits(found: str, claimed: str | None) -> bool:
-    if claimed is None or found == claimed:
+    # Editors add and trim spaces at the ends of lines, where brat keeps a span's text.
+    if claimed is None or found.rstrip(" ") == claimed.rstrip(" "):
         return True
     # Tools write a line break inside a span as a space, or as a backslash and an n.
     lines = re.split(r"\r?\n", found)

@@ -13,4 +13,5 @@ def read_lines(source: FileSource) -> Iterator[Record]:
     for line in source.lines():
         if only_guessed and inline.matches_line(line):
             raise RecordError("the first brackets come late. Choose --format inline or text.")
+        source.note("lines read as plain text, as no labelled format fits", only_guessed)
         yield Record(line)

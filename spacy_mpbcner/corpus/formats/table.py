@@ -20,14 +20,20 @@ def read(source: FileSource) -> Iterator[Record]:
     try:
         delimiter = _find_delimiter(source.head, column)
         for row in csv.reader(source.raw_lines(), delimiter=delimiter, strict=True):
-            if header and row:
-                yield _parse(row, header, column)
-            elif column in map(str.strip, row):
+            if not header and _holds(row, column):
                 header = _name_columns(row, column)
-            else:
+            elif not header:
                 source.note("rows above the header skipped", any(row))
+            elif any(map(str.strip, row)) or len(row) == len(header) == 1:
+                yield _parse(row, header, column)
+            else:
+                source.note("rows with nothing in any cell skipped", len(row) > 1)
     except csv.Error as error:
         raise RecordError(f"the CSV is broken ({error}). Check the quotes up to here.") from None
+
+
+def _holds(row: list[str], column: str) -> bool:
+    return column.strip().casefold() in (cell.strip().casefold() for cell in row)
 
 
 def _find_delimiter(head: list[str], column: str) -> str:
@@ -35,7 +41,7 @@ def _find_delimiter(head: list[str], column: str) -> str:
     for line in head:
         rows = {mark: next(csv.reader([line], delimiter=mark)) for mark in _DELIMITERS}
         for delimiter, row in rows.items():
-            if column in map(str.strip, row):
+            if _holds(row, column):
                 return delimiter
         first_rows.append(max(rows.values(), key=len))
     widest = max(first_rows[:5], key=len)
@@ -44,7 +50,7 @@ def _find_delimiter(head: list[str], column: str) -> str:
 
 
 def _name_columns(row: list[str], column: str) -> list[str]:
-    names = [cell.strip() for cell in row]
+    names = [column if _holds([cell], column) else cell.strip() for cell in row]
     if names.count(column) > 1:
         raise RecordError(f"two columns are named {column!r}. Rename one.")
     return [
