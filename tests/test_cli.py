@@ -35,11 +35,14 @@ def test_train_replaces_only_a_pipeline_and_only_when_asked(cli, encoder, corpus
     output = tmp_path / "model"
     arguments = ["train", corpus, *train_arguments(encoder), "-o"]
     cli(*arguments, output)
-    (output / "stale").touch()
+    (output / "mpbcner" / "stale").touch()
+    (output / "labels.jsonl").touch()
+    assert "holds labels.jsonl" in cli(*arguments, output, "--overwrite", status=1).err
+    (output / "labels.jsonl").unlink()
     assert "--overwrite" in cli(*arguments, output, status=1).err
     assert "not a pipeline" in cli(*arguments, tmp_path, "--overwrite", status=1).err
     cli(*arguments, output, "--overwrite")
-    assert not (output / "stale").exists() and corpus.exists()
+    assert not (output / "mpbcner" / "stale").exists() and corpus.exists()
 
 
 def test_a_stopped_run_leaves_the_old_pipeline_whole(cli, encoder, corpus, tmp_path, monkeypatch):
@@ -144,3 +147,22 @@ def test_sample_takes_the_rarest_label_first_and_stops_at_k(cli, tmp_path):
     ten, messages = sample("-k", 10, "--exclude", test_set)
     assert len(ten) == 10 and not any(one in rare[:3] for one in ten)
     assert "ORG has only 3 mentions" in messages and "LOC 10, ORG 3" in messages
+
+
+def test_sample_excludes_the_texts_of_a_bracket_file_and_misses_their_labels(cli, tmp_path):
+    (tmp_path / "all").write_text("[北京](LOC)很大\n[张三](PER)来了\n", encoding="utf-8")
+    (tmp_path / "test").write_text("[张三](PER)来了\n没有\n也没有\n", encoding="utf-8")
+    output = cli("sample", tmp_path / "all", "-k", 1, "--exclude", tmp_path / "test", "-o", "-")
+    assert "张三" not in output.out and "PER has only 0 mentions" in output.err
+
+
+def test_overwriting_keeps_a_private_file_private(cli, corpus):
+    corpus.chmod(0o600)
+    cli("convert", corpus, "-o", corpus, "--overwrite")
+    assert corpus.stat().st_mode & 0o777 == 0o600 and len(read_jsonl(corpus)) == len(RECORDS)
+
+
+def test_a_name_that_is_too_long_gets_one_message(cli, corpus, tmp_path):
+    long = tmp_path / ("a" * 300 + ".txt")
+    assert "Cannot read" in cli("convert", long, "-o", "-", status=1).err
+    assert "Cannot write" in cli("convert", corpus, "-o", long, "--to", "bio", status=1).err

@@ -75,7 +75,10 @@ def test_conll_2003_is_iob1_with_spaces_between_words(read):
 
 
 def test_two_columns_of_tags_are_two_layers(read):
-    assert read("北 B-ORG B-LOC\n大 I-ORG O\n") == [("北大", [(0, 2, "ORG"), (0, 1, "LOC")])]
+    expected = [("北大", [(0, 2, "ORG"), (0, 1, "LOC")])]
+    assert read("北 B-ORG B-LOC\n大 I-ORG O\n") == expected
+    assert read("北 NR B-LOC B-ORG\n大 NN O I-ORG\n") == expected
+    assert read("1 北 B-ORG B-LOC O\n2 大 I-ORG O O\n") == expected
 
 
 def test_an_unclosed_entity_is_counted(read):
@@ -204,6 +207,47 @@ def test_brackets_that_are_text_stay_text(read):
 def test_plain_lines_are_untouched(read):
     texts = [" 第一行 ", "", "见[附件](一)", "a\u2028b", "维生素 O"]
     assert read("\r\n".join(texts), labelled=False) == [(text, []) for text in texts]
+
+
+@pytest.mark.parametrize("text", ["采购了 S-400 系统", "患者 服用 维生素 B-12 三天"])
+def test_prose_with_a_word_like_a_tag_is_text(read, text):
+    assert read(text, labelled=False) == [(text, [])]
+    assert read(f"text\n{text}\n{text}\n", "a.csv") == [(text, [])] * 2
+
+
+def test_marks_are_never_stripped_from_text_to_predict_on_unasked(read):
+    with pytest.raises(MpbcnerError, match="--format inline or --format text"):
+        read("依据《办法》[2019]（试行）处罚", labelled=False)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (lines({"text": "甲", "label": [], "entities": [{"start": 0}]}), "'entities' was not read"),
+        (
+            lines(
+                {
+                    "tokens": [*"甲乙"],
+                    "entity_mentions": [{"start": 0, "end": 1, "entity_type": "A", "text": "甲乙"}],
+                }
+            ),
+            "differs from their tokens",
+        ),
+        ("[白宫](LOC)(ORG)", "kept as text: 1"),
+        (
+            array(
+                {
+                    "data": {"text": "甲", "title": "甲"},
+                    "annotations": [{"result": [{"type": "labels", "to_name": "title"}]}],
+                }
+            ),
+            "regions on 'title' skipped",
+        ),
+    ],
+)
+def test_what_may_be_a_lost_annotation_is_counted(read, content, note):
+    read(content)
+    assert note in read.notes
 
 
 def test_a_file_that_fits_no_labelled_format_says_so(read):

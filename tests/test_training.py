@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 import spacy
 import torch
@@ -125,6 +126,21 @@ def test_fit_takes_docs_and_examples(encoder):
     assert nlp.get_pipe("mpbcner").labels == ("CITY", "LOC", "ORG")
 
 
+def test_fit_reads_the_components_span_group(encoder):
+    doc = spacy.blank("zh")(TEXTS[0])
+    doc.spans["mine"], doc.spans["other"] = [Span(doc, 0, 4, "BANK")], [Span(doc, 0, 2, "CITY")]
+    with pytest.warns(MpbcnerWarning, match="another group skipped: 1"):
+        nlp = fit_tiny(encoder, [doc], overrides={"components.mpbcner.spans_key": "mine"})
+    assert nlp.get_pipe("mpbcner").labels == ("BANK",)
+
+
+def test_fit_takes_records_from_a_data_frame(encoder):
+    span = {"start": np.int64(0), "end": np.float64(2), "label": "LOC"}
+    rows = [{"id": np.int64(1), "text": "北京", "spans": [span]}]
+    nlp = fit_tiny(encoder, rows, overrides={"training.dropout": 0})
+    assert nlp.get_pipe("mpbcner").labels == ("LOC",)
+
+
 def test_a_loaded_pipeline_trains_on(saved):
     nlp = spacy.load(saved)
     before = {name: value.clone() for name, value in weights(nlp).items()}
@@ -173,7 +189,9 @@ def test_bad_examples_get_a_clear_error(encoder, records, message):
         ({"settings": {"dept": 3}}, "dept"),
         ({"overrides": {"training.max_epochs": 3}}, "plans its run in steps"),
         ({"preset": "quick"}, "No preset is named 'quick'"),
-        ({"lang": "chinese"}, "no language 'chinese'"),
+        ({"lang": "chinese"}, "cannot tokenize the language 'chinese'"),
+        ({"overrides": {"training.max_step": 3}}, "no setting training.max_step"),
+        ({"settings": {"graph": {"@misc": "mpbcner.Word.v1"}}}, "mpbcner.Word.v1"),
         ({"seed": -1}, "The seed must be"),
         ({"gpu_id": 99}, "Cannot use GPU 99"),
     ],
@@ -193,6 +211,11 @@ def test_a_checkpoint_that_cannot_be_had_gets_a_clear_error(encoder, tmp_path, r
         file.unlink()
     with pytest.raises(MpbcnerError, match=message):
         fit_tiny(folder)
+
+
+def test_the_listener_explains_a_missing_checkpoint(tmp_path):
+    with pytest.raises(MpbcnerError, match="Cannot load the encoder"):
+        fit_tiny(tmp_path, preset="listener")
 
 
 def test_docs_whose_whitespace_differs_are_refused(saved):

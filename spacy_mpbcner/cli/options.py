@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.entities import Record
-from ..corpus.reading import INPUT_FORMATS, read_corpus
+from ..core.errors import MpbcnerWarning
+from ..corpus.reading import INPUT_FORMATS, read_texts
 from ..corpus.sink import WriteOptions
 from ..corpus.source import STANDARD_STREAM, ReadOptions
 from ..corpus.writing import WRITERS
@@ -49,8 +51,13 @@ def read_options(arguments: Namespace, *, labelled: bool = True) -> ReadOptions:
 
 def texts_in(paths: Iterable[Path], arguments: Namespace) -> set[str]:
     """The texts of files to compare with. --format describes the main input, and not these."""
-    reading = replace(read_options(arguments, labelled=False), format=None)
-    return {record.text for path in paths for record in read_corpus(path, reading)}
+    texts: set[str] = set()
+    reading = replace(read_options(arguments), format=None)
+    for path in paths:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", MpbcnerWarning)  # They are about entities.
+            texts.update(read_texts(path, reading))
+    return texts
 
 
 def add_writing(parser: ArgumentParser) -> None:

@@ -3,13 +3,14 @@
 import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.entities import Record
+from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, require_entities
-from ..workflow.outputs import new_pipeline_folder
+from ..workflow.outputs import new_pipeline_folder, writing
 from ..workflow.presets import PRESETS, find_preset
 from . import options
 from .tables import describe_corpus
@@ -51,7 +52,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     def read(paths: list[Path]) -> list[Record]:
-        reading = options.read_options(arguments)
+        key = dict(arguments.set).get("components.mpbcner.spans_key", DEFAULT_SPANS_KEY)
+        reading = replace(options.read_options(arguments), spans_key=key)
         return [
             r for path in paths for r in require_entities(read_corpus(path, reading), str(path))
         ]
@@ -76,7 +78,8 @@ def run(arguments: Namespace) -> None:
             overrides=dict(arguments.set),
             gpu_id=arguments.gpu_id,
         )
-        nlp.to_disk(folder)
+        with writing(arguments.output):
+            nlp.to_disk(folder)
     print(f"Saved the pipeline to {arguments.output}", file=sys.stderr)
 
 

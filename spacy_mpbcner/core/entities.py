@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+DEFAULT_SPANS_KEY = "sc"
+
 
 class Entity(NamedTuple):
     """A labelled stretch of text. Offsets count code points, and `end` is exclusive."""

@@ -24,7 +24,7 @@ def detect(source: FileSource) -> str:
     head = source.head
     if json_values.looks_like_json(head):
         return JSON
-    if columns.find_layout(head):
+    if columns.matches(head) and not source.options.column:
         return "weibo" if columns.has_positions(head) else "columns"
     if source.options.column or source.path.suffix.lower() in table.SUFFIXES:
         return "csv"
@@ -36,8 +36,10 @@ def detect(source: FileSource) -> str:
     if not common and not (some and source.options.labelled):
         return "text"
     candidates = common or some
-    # Lines with no entity are usual among brackets, and Markdown's links look like them.
-    sure = not any(map(inline.has_link, head)) if candidates == ["inline"] else len(common) == 1
+    sure = len(common) == 1
+    if candidates == ["inline"]:
+        # Lines with no entity are usual here. Markdown's links and legal citations look alike.
+        sure = source.options.labelled and not any(map(inline.has_link, head))
     if not sure:
         choices = " or ".join(f"--format {name}" for name in [*candidates, "text"])
         raise RecordError(f"the format is ambiguous. Choose {choices}.")

@@ -9,11 +9,9 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..core.entities import Entity
+from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..core.errors import MpbcnerError
 from ..core.overlaps import resolve_overlaps
-
-DEFAULT_SPANS_KEY = "sc"
 
 
 def covering_spans(doc: Doc, entities: Sequence[Entity]) -> list[Span]:

@@ -1,11 +1,13 @@
 """Read a corpus in any supported format."""
 
 import io
+import os
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.entities import Record
+from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
 from .detection import detect
 from .formats import (
@@ -48,7 +50,7 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
     path = Path(path)
     _check_options(options, path)
     is_brat = options.format is None and documents.is_brat_file(path, options)
-    if is_brat or path.is_dir() or options.format in documents.FORMATS:
+    if is_brat or os.path.isdir(path) or options.format in documents.FORMATS:
         yield from documents.read(path, options)
         return
     with open_source(path, options) as source:
@@ -57,9 +59,15 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
     source.notes.report()
 
 
-def read_examples(examples: Iterable[Any]) -> Iterator[Record]:
+def read_texts(path: Path, options: ReadOptions) -> Iterator[str]:
+    """Every text of a file, without its marks, and also those that labelling skipped."""
+    options = replace(options, labelled=True, keep_skipped=True)
+    return (record.text for record in read_corpus(path, options))
+
+
+def read_examples(examples: Iterable[Any], spans_key: str = DEFAULT_SPANS_KEY) -> Iterator[Record]:
     """Take records as dicts, or spaCy's Docs or Examples."""
-    source = Source("examples", ReadOptions())
+    source = Source("examples", ReadOptions(spans_key=spans_key))
     try:
         for index, example in enumerate(examples):
             source.place = f"item {index}"
@@ -106,7 +114,7 @@ def _check_options(options: ReadOptions, path: Path) -> None:
         raise MpbcnerError(
             f"No format is named {options.format!r}. Choose: {', '.join(INPUT_FORMATS)}."
         )
-    if path.is_dir() and options.format not in (None, "text", *documents.FORMATS):
+    if os.path.isdir(path) and options.format not in (None, "text", *documents.FORMATS):
         raise MpbcnerError(f"{path} is a folder, and --format {options.format} takes a file.")
     try:
         io.TextIOWrapper(io.BytesIO(), options.encoding)

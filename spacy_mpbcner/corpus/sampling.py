@@ -22,7 +22,9 @@ def sample_k_shot(
     if k < 1:
         raise MpbcnerError(f"K must be 1 or more, but is {k}.")
     by_text: dict[str, Record] = {}
+    labels: set[str] = set()
     for record in records:
+        labels.update(entity.label for entity in record.entities)
         if record.entities and record.text not in exclude:
             by_text.setdefault(record.text, record)
     pool = list(by_text.values())
@@ -38,7 +40,7 @@ def sample_k_shot(
     totals = count_mentions(pool)
     taken: dict[str, Record] = {}
     mentions: Counter[str] = Counter()
-    for label in sorted(totals, key=lambda label: (totals[label], label)):
+    for label in sorted(labels, key=lambda label: (totals[label], label)):
         for record in holders[label]:
             if mentions[label] >= k:
                 break

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from ..core.entities import DEFAULT_SPANS_KEY
 from ..core.errors import MpbcnerError
 from .notes import Notes
 
@@ -28,13 +29,20 @@ class RecordError(Exception):
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`labelled` is false where only the texts matter, so that none is skipped."""
+    """`labelled` is false for text to predict on. `spans_key` is where a Doc has its entities."""
 
     format: str | None = None
     encoding: str = "utf-8"
     column: str | None = None
     doccano_offsets: str | None = None
     labelled: bool = True
+    keep_skipped: bool = False
+    spans_key: str = DEFAULT_SPANS_KEY
+
+    @property
+    def skips_unlabelled(self) -> bool:
+        """Whether to leave out the texts that nobody has accepted or annotated."""
+        return self.labelled and not self.keep_skipped
 
 
 class Source:

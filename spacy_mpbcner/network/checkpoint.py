@@ -87,7 +87,7 @@ class Checkpoint:
 def _load(name: str) -> tuple[Any, Any]:
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-    with _reading(name):
+    with explaining_load(name):
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
     if config.model_type not in _MODEL_TYPES or config.hidden_act not in ACTIVATIONS:
         raise MpbcnerError(
@@ -95,7 +95,7 @@ def _load(name: str) -> tuple[Any, Any]:
             f"of type {', '.join(sorted(_MODEL_TYPES))}, whose activation is "
             f"{' or '.join(ACTIVATIONS)}."
         )
-    with _reading(name):
+    with explaining_load(name):
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         model, report = AutoModel.from_pretrained(
             name, dtype=torch.float32, add_pooling_layer=False, output_loading_info=True
@@ -109,7 +109,7 @@ def _load(name: str) -> tuple[Any, Any]:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def explaining_load(name: str) -> Iterator[None]:
     """Silence the report on the unused pretraining heads, and explain any failure."""
     from transformers.utils import logging
 

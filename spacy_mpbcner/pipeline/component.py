@@ -13,11 +13,11 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..core.entities import Entity, Record
+from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record
 from ..core.errors import MpbcnerError, warn
 from ..core.labels import read_label_words
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
-from ..corpus.docs import DEFAULT_SPANS_KEY, add_ents, example_entities, write_group
+from ..corpus.docs import add_ents, example_entities, write_group
 from . import graphs, storage, survey  # noqa: F401 (graphs registers the default source)
 from .architectures import Answer, Request, check_upstream, shim_of
 from .scorer import MAIN_SCORE, score_examples

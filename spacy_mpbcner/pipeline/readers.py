@@ -7,11 +7,14 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
+from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
 from ..core.passages import split_passages
 from ..corpus.docs import gold_doc
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, require_entities
+from ..corpus.source import ReadOptions
+from .component import Mpbcner
 
 
 @registry.readers("mpbcner.TrainCorpus.v1")
@@ -21,7 +24,7 @@ def make_train_reader(
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise MpbcnerError("There is no training file. Give --paths.train.")
-        for record in require_entities(read_corpus(path), str(path)):
+        for record in _records(path, nlp):
             for passage in split_passages(record, passage_length):
                 if passage.text.strip():
                     doc = nlp.make_doc(passage.text)
@@ -35,7 +38,7 @@ def make_dev_reader(path: Path | None) -> Callable[[Language], Iterator[Example]
     """With no path, there are no examples, and training keeps its last weights."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for record in require_entities(read_corpus(path), str(path)) if path else ():
+        for record in _records(path, nlp) if path else ():
             doc = nlp.make_doc(record.text)
             yield Example(doc, gold_doc(doc, record.entities))
 
@@ -45,3 +48,9 @@ def make_dev_reader(path: Path | None) -> Callable[[Language], Iterator[Example]
 @registry.readers("mpbcner.Labels.v1")
 def read_labels(path: Path | None) -> dict[str, str] | None:
     return read_label_file(path) if path else None
+
+
+def _records(path: Path, nlp: Language) -> Iterator[Record]:
+    keys = (pipe.spans_key for _, pipe in nlp.components if isinstance(pipe, Mpbcner))
+    options = ReadOptions(spans_key=next(keys, DEFAULT_SPANS_KEY))
+    return require_entities(read_corpus(path, options), str(path))

@@ -1,5 +1,6 @@
 """Outputs appear whole or not at all, and replace nothing unasked."""
 
+import json
 import os
 import shutil
 import sys
@@ -14,6 +15,8 @@ from ..core.errors import MpbcnerError
 from ..corpus.sink import Sink, WriteOptions
 from ..corpus.source import STANDARD_STREAM
 from ..corpus.writing import choose_writer, write_corpus
+
+_PIPELINE_PARTS = ("config.cfg", "meta.json", "tokenizer", "vocab", ".DS_Store")
 
 
 def save_records(
@@ -34,20 +37,22 @@ def save_records(
 
 @contextmanager
 def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
-    """Write to `path.partial`, which takes the name when it is done. "-" is standard output."""
+    """Write to a `.partial` file, which takes the name when it is done. "-" is standard output."""
     if str(path) == STANDARD_STREAM:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if path.exists() and not path.is_file():
-        raise MpbcnerError(f"{path} is not a file. Name a file to write, or - for standard output.")
-    _refuse_to_replace(path, overwrite)
-    target = path.resolve()
-    partial = target.with_name(target.name + ".partial")
-    with _writing(path):
+    with writing(path):
+        if path.exists() and not path.is_file():
+            raise MpbcnerError(f"{path} is not a file. Name a file, or - for standard output.")
+        _refuse_to_replace(path, overwrite)
+        target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
         try:
             with open(partial, "wb") as stream:
+                if target.exists():
+                    shutil.copymode(target, partial)
                 yield stream
             os.replace(partial, target)
         finally:
@@ -57,27 +62,40 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
 @contextmanager
 def new_pipeline_folder(path: Path, *, overwrite: bool) -> Iterator[Path]:
     """Give an empty folder that takes the name `path` when it is done."""
-    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        if not ((path / "config.cfg").is_file() and (path / "meta.json").is_file()):
-            raise MpbcnerError(
-                f"{path} exists and is not a pipeline, so it is never replaced. Name a new folder."
-            )
-        _refuse_to_replace(path, overwrite)
-    target = path.resolve()
-    with _writing(path):
+    with writing(path):
+        if path.exists() and (path.is_file() or any(path.iterdir())):
+            _refuse_other_files(path)
+            _refuse_to_replace(path, overwrite)
+        target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=f"{target.name}.partial-", dir=target.parent))
-        new, old = scratch / "new", scratch / "old"
-        try:
-            new.mkdir()
-            yield new
+    new, old = scratch / "new", scratch / "old"
+    try:
+        new.mkdir()
+        yield new
+        with writing(path):
             if target.exists():
                 target.rename(old)
             new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                old.rename(target)
-            shutil.rmtree(scratch)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(scratch)
+
+
+def _refuse_other_files(folder: Path) -> None:
+    """Replacing a pipeline deletes its folder, which must not take a user's files with it."""
+    try:
+        components = json.loads((folder / "meta.json").read_bytes())["components"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise MpbcnerError(
+            f"{folder} exists and is not a pipeline, so it is never replaced. Name a new folder."
+        ) from None
+    if others := sorted(set(os.listdir(folder)) - {*_PIPELINE_PARTS, *components}):
+        raise MpbcnerError(
+            f"{folder} holds {others[0]}, which is no part of the pipeline and would be deleted. "
+            "Move it, or name a new folder."
+        )
 
 
 def _refuse_to_replace(path: Path, overwrite: bool) -> None:
@@ -86,7 +104,7 @@ def _refuse_to_replace(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -5,29 +5,25 @@ import json
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from thinc.api import Config, ConfigValidationError
 
-from ..core.entities import Record
-from ..core.errors import MpbcnerError
+from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.labels import LabelWords, read_label_words
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, read_examples, require_entities
+from ..corpus.source import ReadOptions
 from ..pipeline.architectures import shim_of
+from .configuration import configure, explaining_config
 from .loading import find_component, load_pipeline, use_device
 from .outputs import save_records
 from .presets import find_preset
 
 Examples = str | Path | Iterable[Any]
-
-_MAX_SEED = 2**32 - 1
 
 
 def fit(
@@ -54,17 +50,18 @@ def fit(
     seed: One seed gives one result on a CPU. The presets' is 0.
     overrides: Config values by dotted name, as in `{"components.mpbcner.model.depth": 6}`.
     """
-    config = _configure(find_preset(preset), encoder, lang, seed, overrides or {})
+    config = configure(find_preset(preset), encoder, lang, seed, overrides or {})
+    key = config["components"]["mpbcner"].get("spans_key", DEFAULT_SPANS_KEY)
     label_words = (
         read_label_file(labels)
         if isinstance(labels, str | Path)
         else read_label_words(labels or {})
     )
-    with tempfile.TemporaryDirectory() as scratch, _explaining_config(preset):
+    with tempfile.TemporaryDirectory() as scratch, explaining_config(preset):
         paths = {name: Path(scratch, f"{name}.jsonl") for name in ("train", "dev", "labels")}
-        save_records(_records(examples, "examples"), paths["train"])
+        save_records(_records(examples, "examples", key), paths["train"])
         if dev is not None:
-            save_records(_records(dev, "dev"), paths["dev"])
+            save_records(_records(dev, "dev", key), paths["dev"])
         if label_words:
             paths["labels"].write_text(json.dumps(label_words), encoding="utf-8")
         config["paths"] |= {name: str(path) for name, path in paths.items() if path.exists()}
@@ -82,43 +79,10 @@ def fit(
     return nlp
 
 
-def _records(examples: Examples, name: str) -> Iterator[Record]:
+def _records(examples: Examples, name: str, key: str) -> Iterator[Record]:
     if isinstance(examples, str | Path):
-        return require_entities(read_corpus(examples), str(examples))
-    return require_entities(read_examples(examples), name)
-
-
-def _configure(
-    path: Path,
-    encoder: str | Path | None,
-    lang: str | None,
-    seed: int | None,
-    overrides: Mapping[str, Any],
-) -> Config:
-    if seed is not None and not 0 <= seed <= _MAX_SEED:
-        raise MpbcnerError(f"The seed must be from 0 to {_MAX_SEED}, but is {seed}.")
-    with _explaining_config(path):
-        config = spacy.util.load_config(path, overrides=dict(overrides))
-    config.setdefault("paths", {})
-    if encoder is not None:
-        if "encoder" not in config["paths"]:
-            raise MpbcnerError(f"{path} has no paths.encoder to set. Name the encoder in it.")
-        config["paths"]["encoder"] = str(encoder)
-    if seed is not None:
-        config.setdefault("system", {})["seed"] = seed
-    if lang is not None and lang != config["nlp"]["lang"]:
-        try:
-            spacy.util.get_lang_class(lang)
-        except ImportError:
-            raise MpbcnerError(f"spaCy has no language {lang!r}. Give a code such as zh.") from None
-        config["nlp"]["lang"] = lang
-        config["nlp"].pop("tokenizer", None)
-    return config
-
-
-@contextmanager
-def _explaining_config(name: str | Path) -> Iterator[None]:
-    try:
-        yield
-    except ConfigValidationError as error:
-        raise MpbcnerError(f"The config {name} cannot be used:\n{str(error).strip()}") from None
+        records, name = read_corpus(examples, ReadOptions(spans_key=key)), str(examples)
+    else:
+        records = read_examples(examples, key)
+    # The other keys play no part in training, and need not be JSON.
+    return (Record(one.text, one.entities) for one in require_entities(records, name))

@@ -15,6 +15,7 @@ from .tokens import join_tokens
 _CELL = re.compile(r"[^ \t]+")
 _WITH_POSITION = re.compile(r"(.\D*)[0-9]+")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*= ?(.*)")
+_CHUNKS = ("NP", "VP", "PP")
 _DOCUMENT_MARK = "-DOCSTART-"
 
 
@@ -42,11 +43,20 @@ def find_layout(head: Sequence[str]) -> Layout | None:
     if not tags:
         return None
     word = int(width > 2 and tags[0] > 1 and all(row[0].isdigit() for row in full))
-    if word and width == 5:
-        tags = tags[:1]  # Universal NER's later columns hold another corpus's tags.
-    elif not word and tags == [2, 3] and width == 4:
+    if word and width == 5 and 4 not in tags:
+        tags = tags[:1]  # Universal NER's fourth column holds another corpus's tags.
+    elif tags == [2, 3] and any(row[2][2:] in _CHUNKS for row in full):
         tags = [3]  # CoNLL-2003's third column holds phrase chunks.
     return Layout(width, word, tags)
+
+
+def matches(head: Sequence[str]) -> bool:
+    """Prose can hold a word like S-400, so a tag must be a plain O or name a label in letters."""
+    if (layout := find_layout(head)) is None:
+        return False
+    rows = filter(None, (_split(line, layout) for line in head))
+    tags = {row[column] for row in rows for column in layout.tags}
+    return any(tag == "O" or tag[2].isalpha() for tag in tags)
 
 
 def has_positions(head: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ...core.entities import Record
+from ...core.entities import DEFAULT_SPANS_KEY, Record
 from ...core.errors import MpbcnerError
 from ..sink import Sink
 from ..source import FileSource, RecordError, Source
@@ -24,13 +24,16 @@ def parse_doc(doc: "Doc", source: Source) -> Record:
     from ..docs import gold_entities
 
     try:
-        entities = gold_entities(doc)
+        entities = gold_entities(doc, source.options.spans_key)
     except MpbcnerError as error:
         raise RecordError(error) from None
     kept = {(entity.start, entity.end, entity.label) for entity in entities}
     others = {(span.start_char, span.end_char, span.label_) for span in doc.ents}
+    chosen = (
+        source.options.spans_key if source.options.spans_key in doc.spans else DEFAULT_SPANS_KEY
+    )
     for name, group in doc.spans.items():
-        if name != "sc":
+        if name != chosen:
             others |= {(span.start_char, span.end_char, span.label_) for span in group}
     source.note("spans in doc.ents or another group skipped", len(others - kept))
     return Record(doc.text, entities, json.loads(doc.user_data.get(_EXTRA_KEY, "{}")))

@@ -1,5 +1,6 @@
 """Whole `.txt` files as documents, with their brat annotations where they have some."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,24 +9,24 @@ from ...core.errors import MpbcnerError
 from ..notes import Notes
 from ..source import MAX_TEXT_LENGTH, ReadOptions, open_source
 from ..validation import validated
-from . import brat
+from . import brat, inline
 
 FORMATS = ("brat", "documents")
 
 
 def is_brat_file(path: Path, options: ReadOptions) -> bool:
     suffix = path.suffix.lower()
-    has_spans = suffix == ".txt" and options.labelled and path.with_suffix(".ann").is_file()
+    has_spans = suffix == ".txt" and options.labelled and _has_spans(path)
     return suffix == ".ann" or has_spans
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Record]:
     """Take a folder, with its subfolders, or one document."""
     notes = Notes(str(path))
-    root = path if path.is_dir() else path.parent
-    files = _list_documents(path, notes) if path.is_dir() else [_text_file(path)]
+    root = path if os.path.isdir(path) else path.parent
+    files = _list_documents(path, notes) if os.path.isdir(path) else [_text_file(path)]
     annotated = options.format == "brat" or (
-        options.format is None and options.labelled and any(map(_has_spans, files))
+        options.format is None and options.skips_unlabelled and any(map(_has_spans, files))
     )
     for file in files:
         name = file.relative_to(root).as_posix()
@@ -39,6 +40,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Record]:
                 record.entities = brat.read_entities(source, record.text)
                 record = validated(record, source)
             notes.absorb(source.notes, name)
+        elif options.labelled and inline.matches_line(record.text):
+            notes.add("documents with brackets, which are read only from a single file", name)
         yield record
     notes.report()
 
@@ -63,4 +66,4 @@ def _text_file(file: Path) -> Path:
 
 
 def _has_spans(file: Path) -> bool:
-    return file.with_suffix(".ann").is_file()
+    return os.path.isfile(file.with_suffix(".ann"))

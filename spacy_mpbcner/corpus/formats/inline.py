@@ -15,7 +15,7 @@ _NOT_IN_LABEL = r"()（）\[\]\r\n"
 _LABEL = rf"[(（]([^{_NOT_IN_LABEL}]{{0,200}})[)）]"
 _MARK = re.compile(rf"\]{_LABEL}")
 _SYNTAX = re.compile(r"(?<!\\)(\\*)([\[\]])")
-_NEAR_MISS = re.compile(rf"(?:[】］]\s?|\]\s){_LABEL}")
+_NEAR_MISS = re.compile(rf"(?:[】］]\s?|\]\s){_LABEL}|\]{_LABEL}\([A-Z][A-Z_.]+\)")
 _LINK = re.compile(r"://|^www\.|^#|^\.{0,2}/|\.(?:png|jpe?g|gif|pdf|html?|md)$")
 
 
@@ -62,7 +62,8 @@ def _parse(line: str, source: Source) -> Record:
         raise RecordError(f"the [ at column {opened[-1][1]} has no ]. Add one, or write \\[.")
     parts.append(line[at:])
     source.note(
-        "marks like 【text】(label) or [text] (label), kept as text", len(_NEAR_MISS.findall(line))
+        "marks like [text] (label), [text](A)(B) or 【text】(label), kept as text",
+        len(_NEAR_MISS.findall(line)),
     )
     offsets = [0, *accumulate(map(len, parts))]
     entities = [Entity(offsets[first], offsets[end], label) for first, end, label in marked]

@@ -35,7 +35,12 @@ DIALECTS = {
 
 def parse_object(record: JsonObject, source: Source) -> Record | None:
     name = source.options.format or _choose_dialect(record)
-    return DIALECTS[name].parse(record, source)
+    parsed = DIALECTS[name].parse(record, source)
+    if parsed is not None and not parsed.entities and source.options.labelled:
+        for key, values in parsed.extra.items():
+            if isinstance(values, list) and any(isinstance(value, dict | list) for value in values):
+                source.note(f"records with no entity, whose {key!r} was not read as spans")
+    return parsed
 
 
 def read(source: FileSource) -> Iterator[Record]:

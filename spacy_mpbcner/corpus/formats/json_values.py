@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any, TypeVar
 
 from ..source import FileSource, RecordError, Source
@@ -36,7 +37,8 @@ def read_objects(source: FileSource) -> Iterator[JsonObject]:
 
 def expect(value: Any, kind: type[T], name: str) -> T:
     """Check a value's type. Spreadsheets and pandas write the offset 2 as 2.0, which passes."""
-    if kind is int and isinstance(value, float) and value.is_integer():
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if kind is int and is_number and value % 1 == 0:
         value = int(value)
     if not isinstance(value, kind) or isinstance(value, bool):
         raise RecordError(f"{name} must be {_TYPE_NAMES[kind]}, but is {value!r:.60}.")

@@ -26,10 +26,10 @@ def parse(task: JsonObject, source: Source) -> Record | None:
     if isinstance(task.get("data"), dict):
         data = ({"id": task["id"]} if "id" in task else {}) | task["data"]
         results = _choose_results(task, source)
-        if results is None and source.options.labelled:
+        if results is None and source.options.skips_unlabelled:
             source.note("tasks with no submitted annotation skipped")
             return None
-        regions = list(_regions(results or [], source))
+        regions = list(_regions(results or [], data, source))
     else:
         keys = _minimal_keys(task)
         data = other_keys(task, *keys)
@@ -101,10 +101,14 @@ def _choose_results(task: JsonObject, source: Source) -> list[Any] | None:
     return items(chosen, "result")
 
 
-def _regions(results: list[Any], source: Source) -> Iterator[Region]:
+def _regions(results: list[Any], data: JsonObject, source: Source) -> Iterator[Region]:
+    text_key = _find_text_key(data, source)
     for result in results:
         kind = field(result, "type", str)
-        if kind == "labels":
+        target = optional(result, "to_name", str)
+        if kind == "labels" and target != text_key and target in data:
+            source.note(f"regions on {target!r} skipped, which --column would read")
+        elif kind == "labels":
             yield field(result, "value", dict), read_score(result)
         else:
             source.note("relations skipped" if kind == "relation" else f"{kind} results skipped")

@@ -26,7 +26,7 @@ _OTHERS = (
     UTF16,
     Counting("CRLF as one character", folds_crlf=True),
     Counting("UTF-16 units, and CRLF as one", utf16=True, folds_crlf=True),
-    Counting("the byte-order mark", first=1),
+    Counting("from 1, as after a byte-order mark", first=1),
 )
 
 

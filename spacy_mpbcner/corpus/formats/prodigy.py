@@ -18,7 +18,7 @@ def annotations(record: JsonObject) -> list[Any] | None:
 def parse(record: JsonObject, source: Source) -> Record | None:
     text = field(record, "text", str)
     refused = record.get("answer") in _REFUSALS
-    if refused and source.options.labelled:
+    if refused and source.options.skips_unlabelled:
         source.note("rejected or ignored records skipped")
         return None
     given = [] if refused else items(record, "spans")

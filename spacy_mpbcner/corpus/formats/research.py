@@ -4,7 +4,16 @@ from typing import Any
 
 from ...core.entities import Entity, Record
 from ..source import Source
-from .json_values import JsonObject, expect, field, items, objects_with, other_keys, skip_relations
+from .json_values import (
+    JsonObject,
+    expect,
+    field,
+    items,
+    objects_with,
+    optional,
+    other_keys,
+    skip_relations,
+)
 from .offsets import CODE_POINTS, Claim, locate
 from .tokens import TokenSpan, join_tokens
 
@@ -67,9 +76,13 @@ def _parse_token_spans(record: JsonObject, source: Source, key: str, label_key: 
         TokenSpan(field(one, "start", int), field(one, "end", int), field(one, label_key, str))
         for one in items(record, key)
     ]
-    sentence = record.get("sentence")
+    sentence, tokens = record.get("sentence"), _tokens(record, "tokens")
+    for (start, end, _), mention in zip(spans, items(record, key), strict=True):
+        claimed, found = optional(mention, "text", str), "".join(tokens[start:end])
+        if claimed is not None and "".join(claimed.split()) != "".join(found.split()):
+            source.note("entities whose text differs from their tokens, which were trusted")
     return join_tokens(
-        _tokens(record, "tokens"),
+        tokens,
         spans,
         other_keys(skip_relations(record, source), "tokens", key),
         text=sentence if isinstance(sentence, str) else None,

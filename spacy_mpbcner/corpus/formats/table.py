@@ -25,6 +25,9 @@ def read(source: FileSource) -> Iterator[Record]:
             elif not header:
                 source.note("rows above the header skipped", any(row))
             elif any(map(str.strip, row)) or len(row) == len(header) == 1:
+                # Most tools write TSV without quoting, so a stray quote can swallow rows.
+                joined = delimiter == "\t" and any("\n" in cell for cell in row)
+                source.note("rows with a quoted cell over several lines", joined)
                 yield _parse(row, header, column)
             else:
                 source.note("rows with nothing in any cell skipped", len(row) > 1)
