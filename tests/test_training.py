@@ -72,7 +72,10 @@ def test_fast_reads_each_text_once(encoder, monkeypatch):
 
 
 def test_one_seed_repeats_exactly_and_frozen_layers_stay(encoder):
-    first, again, other = (weights(fit_tiny(encoder, steps=12, seed=seed)) for seed in (1, 1, 2))
+    first, again, other = (
+        weights(fit_tiny(encoder, steps=12, seed=seed, settings={"frozen_layers": 2}))
+        for seed in (1, 1, 2)
+    )
     assert not changed(first, again)
     differing = changed(first, other)
     assert "encoder.layers.2.query.weight" in differing

@@ -1,5 +1,7 @@
 """The encoder's linear layers, which can be tuned through a low-rank update (LoRA)."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -48,9 +50,14 @@ class Dense(nn.Linear):
 
 
 def _suits_onednn(states: Tensor) -> bool:
-    """On AMD processors, oneDNN multiplies about twice as fast as the MKL that torch picks."""
+    return states.is_cpu and not torch.is_grad_enabled() and _onednn_beats_mkl()
+
+
+@cache
+def _onednn_beats_mkl() -> bool:
+    """torch picks MKL, which is the faster on Intel's processors but half as fast on AMD's."""
     has_both = torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()
-    return has_both and states.is_cpu and not torch.is_grad_enabled()
+    return has_both and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
 
 
 def merged_state(module: nn.Module) -> dict[str, Tensor]:

@@ -11,7 +11,7 @@ from .batch import Text, collate, group_by_length
 from .model import Network
 from .texts import cut_into_pieces
 
-_ROWS_IN_A_BATCH = 2048
+_ROWS_IN_A_BATCH = 1024
 # Keeps the output linear in the text even at a threshold of 0.
 MAX_SPANS_FROM_ONE_START = 16
 

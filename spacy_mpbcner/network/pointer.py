@@ -45,6 +45,9 @@ class Pointer(nn.Module):
         self.residual = nn.Linear(encoder_width, labels * 3)
         nn.init.zeros_(self.residual.weight)
         nn.init.constant_(self.residual.bias, _PRIOR_LOGIT)
+        # What opens or closes a name is much the same for all labels, so they learn it together.
+        self.shared = nn.Linear(encoder_width, 3, bias=False)
+        nn.init.zeros_(self.shared.weight)
         self.pair_ends = nn.Linear(width, 2 * _PAIR_RANK)
         self.pair_weights = nn.Parameter(torch.zeros(labels, _PAIR_RANK))
         self.span_bias = nn.Parameter(torch.full((labels, 1), _FIRST_SPAN_BIAS))
@@ -58,6 +61,7 @@ class Pointer(nn.Module):
 
         points = torch.einsum("plw,lwk->plk", fused.by_label, self.readout)
         points = points + self.residual(fused.states).view_as(points)
+        points = points + self.shared(fused.states)[:, None]
         starts, ends, links = functional.logsigmoid(points).unbind(2)
         openers, closers = self.pair_ends(functional.gelu(fused.characters)).chunk(2, dim=1)
         pairs = (openers[:, None] * self.pair_weights) @ ahead(closers)

@@ -36,12 +36,12 @@ def build_mpbcner(
     graph: GraphSource | None,
     encoder: str = "google-bert/bert-base-chinese",
     depth: int = 8,
-    frozen_layers: int = 2,
+    frozen_layers: int = 0,
     prompts: str = "full",
     prompts_read_text: bool = False,
     rank: int = 16,
     encoder_dropout: float = 0.1,
-    encoder_rate: float = 1.5,
+    encoder_rate: float = 1.0,
     mixed_precision: bool = True,
     width: int = 128,
     graph_heads: int = 2,
@@ -49,9 +49,9 @@ def build_mpbcner(
     window: int = 256,
     max_span: int = DEFAULT_MAX_SPAN,
     dropout: float = 0.2,
-    head_rate: float = 3.0,
-    positive_weight: float = 1.0,
-    calibration: float = 2.0,
+    head_rate: float = 1.0,
+    positive_weight: float = 5.0,
+    calibration: float = 1.0,
 ) -> Model[Request, Answer]:
     """MPBCNER with its own encoder. docs/configuration.md explains the settings."""
     encoder_settings = EncoderSettings(
@@ -80,9 +80,9 @@ def build_listener(
     window: int = 256,
     max_span: int = DEFAULT_MAX_SPAN,
     dropout: float = 0.2,
-    head_rate: float = 60.0,
-    positive_weight: float = 1.0,
-    calibration: float = 2.0,
+    head_rate: float = 20.0,
+    positive_weight: float = 5.0,
+    calibration: float = 1.0,
 ) -> Model[Request, Answer]:
     """The boundary branch, fusion and pointer, on the token vectors of another layer."""
     shim = NetworkShim(HeadSettings.picked_from(locals()), None, graph)

@@ -1,0 +1,1 @@
+"""Measurements on public corpora. None of this is installed with the package."""

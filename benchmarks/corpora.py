@@ -1,0 +1,81 @@
+"""Each corpus as a pool to sample from, a development set held out of it, and a test set."""
+
+import json
+import random
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy_mpbcner import MpbcnerWarning
+from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
+from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.relabelling import relabel
+
+_FILES = {
+    "msra": ("msra/train.txt", "msra/test_label.txt"),
+    "weibo": ("weibo/weiboNER_2nd_conll.train", "weibo/weiboNER_2nd_conll.test"),
+    "weibo8": ("weibo/weiboNER_2nd_conll.train", "weibo/weiboNER_2nd_conll.test"),
+    "chinese_nested": ("chinese_nested/new_eval.json", "chinese_nested/new_test.json"),
+    "cmeee": ("cmeee/chip2020_train_data.txt", "cmeee/CMeEE_dev.json"),
+}
+CORPORA = (*_FILES, "policy")
+_DEV_SIZES = {"msra": 450, "weibo": 300, "chinese_nested": 130, "cmeee": 180}
+_WEIBO_MERGES = {
+    f"{kind}.{form}": kind for kind in ("PER", "LOC", "ORG", "GPE") for form in ("NAM", "NOM")
+}
+_CMEEE_WORDS = {
+    "bod": "身体",
+    "dep": "科室",
+    "dis": "疾病",
+    "dru": "药物",
+    "equ": "医疗设备",
+    "ite": "检验项目",
+    "mic": "微生物",
+    "pro": "医疗程序",
+    "sym": "症状",
+}
+_SPLIT_SEED = 99
+
+
+class Corpus(NamedTuple):
+    pool: list[Record]
+    dev: list[Record]
+    test: list[Record]
+    label_words: dict[str, str] | None
+
+
+@cache
+def load_corpus(folder: Path, name: str) -> Corpus:
+    """`dev` is for choosing defaults. No training run sees it, or the test set."""
+    pool, test = _read_policy(folder) if name == "policy" else _read(folder, name)
+    random.Random(_SPLIT_SEED).shuffle(pool)
+    dev = pool[: _DEV_SIZES.get(name, 0)]
+    held_out = {record.text for record in dev + test}
+    pool = [record for record in pool if record.text not in held_out]
+    return Corpus(pool, dev, test, _CMEEE_WORDS if name == "cmeee" else None)
+
+
+def _read(folder: Path, name: str) -> tuple[list[Record], list[Record]]:
+    def read(file: str) -> list[Record]:
+        merges = _WEIBO_MERGES if name == "weibo" else {}
+        return list(relabel(read_corpus(folder / file), merges, (), file))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MpbcnerWarning)  # The corpora's known small faults.
+        return read(_FILES[name][0]), read(_FILES[name][1])
+
+
+def _read_policy(folder: Path) -> tuple[list[Record], list[Record]]:
+    """Half of the documents are the test set."""
+    by_document: dict[str, list[Record]] = {}
+    for row in json.loads((folder / "policy/entity.json").read_text(encoding="utf-8")):
+        entities = {
+            Entity(first, last + 1, label) for _, label, (first, last) in row["entity_list"]
+        }
+        filled = in_reading_order(entity for entity in entities if entity.end > entity.start)
+        by_document.setdefault(row["sid"].split("_")[0], []).append(Record(row["sentence"], filled))
+    documents = [by_document[name] for name in sorted(by_document)]
+    random.Random(_SPLIT_SEED).shuffle(documents)
+    pool, test = ([record for one in documents[half::2] for record in one] for half in (0, 1))
+    return pool, test
