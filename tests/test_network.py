@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import torch
@@ -97,15 +98,27 @@ def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
     batch = collate(cut_into_pieces(network, [placed]), network.device)
     assert len(batch.lengths) == 3
     pointed = network(network.encode(batch), batch)
-    loss = pointer_loss(pointed, batch, links=True, positive_weight=1.0)
+    hard = replace(network.settings, positive_weight=1.0, smoothing=0.0)
+    loss = pointer_loss(pointed, batch, hard)
     points, spans = torch.autograd.grad(loss, [pointed.points, pointed.spans], retain_graph=True)
     assert (spans < 0).nonzero()[:, 2].tolist() == [11]
     detached = pointed._replace(points=torch.zeros_like(points).requires_grad_())
-    (points,) = torch.autograd.grad(
-        pointer_loss(detached, batch, links=True, positive_weight=1.0), detached.points
-    )
+    (points,) = torch.autograd.grad(pointer_loss(detached, batch, hard), detached.points)
     assert (points < 0).sum((0, 1)).tolist() == [1, 1, 11]
     assert (points != 0).sum() == 70 * 3 * 3
+
+
+@pytest.mark.parametrize(("smoothing", "pulled_back"), [(0.0, False), (0.2, True)])
+def test_smoothing_pulls_a_certain_span_back(trained, smoothing, pulled_back):
+    network = shim_of(trained.get_pipe("mpbcner").model).network.eval()
+    positions = find_positions("北京")
+    ids = network.blueprint.vocabulary.encode("北京", positions)
+    placed = place_text(network, ids, positions, [], [Entity(0, 2, "LOC")])
+    batch = collate(cut_into_pieces(network, [placed]), network.device)
+    pointed = network(network.encode(batch), batch)
+    certain = pointed._replace(spans=torch.full_like(pointed.spans, 6.0).requires_grad_())
+    pointer_loss(certain, batch, replace(network.settings, smoothing=smoothing)).backward()
+    assert (certain.spans.grad[0, network.blueprint.labels.index("LOC"), 1] > 0) == pulled_back
 
 
 def test_the_network_and_the_help_need_no_spacy():

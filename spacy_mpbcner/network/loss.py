@@ -6,12 +6,15 @@ from torch.nn import functional
 
 from .batch import Batch
 from .pointer import END, LINK, START, Pointed
+from .settings import HeadSettings
 
 # The paper's λ, which shares the pointer's loss between starts and ends.
 _START_SHARE = 0.5
+# Points outside entities far outnumber those inside, so their targets move far less.
+_OUTSIDE_SMOOTHING = 0.015
 
 
-def pointer_loss(pointed: Pointed, batch: Batch, *, links: bool, positive_weight: float) -> Tensor:
+def pointer_loss(pointed: Pointed, batch: Batch, settings: HeadSettings) -> Tensor:
     """The sum over all that the batch's windows own, so that overlaps count once."""
     firsts, lasts, labels = batch.gold.unbind(1)
     points = torch.zeros_like(pointed.points)
@@ -23,12 +26,16 @@ def pointer_loss(pointed: Pointed, batch: Batch, *, links: bool, positive_weight
     points[:, :, LINK] = steps.cumsum(0) > 0
     spans = torch.zeros_like(pointed.spans)
     spans[firsts, labels, lasts - firsts] = 1
+    # Hard targets on a few sentences drive the logits apart for ever, and recall falls.
+    points.clamp_(settings.smoothing * _OUTSIDE_SMOOTHING, 1 - settings.smoothing)
+    spans.clamp_(max=1 - settings.smoothing)
+    positive_weight = points.new_tensor(settings.positive_weight)
 
     def cross_entropy(logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
         return functional.binary_cross_entropy_with_logits(
-            logits, truth, weight, reduction="sum", pos_weight=logits.new_tensor(positive_weight)
+            logits, truth, weight, reduction="sum", pos_weight=positive_weight
         )
 
-    shares = points.new_tensor([_START_SHARE, 1 - _START_SHARE, float(links)])
+    shares = points.new_tensor([_START_SHARE, 1 - _START_SHARE, float(settings.links)])
     point_loss = cross_entropy(pointed.points, points, batch.owned[:, None, None] * shares)
     return point_loss + cross_entropy(pointed.spans, spans, pointed.answered.to(spans.dtype))

@@ -47,6 +47,7 @@ class HeadSettings:
     dropout: float
     head_rate: float
     positive_weight: float
+    smoothing: float
     calibration: float
 
     def __post_init__(self) -> None:
@@ -55,6 +56,7 @@ class HeadSettings:
         least = 2 * self.max_span
         _require(self.window >= least, "window", self.window, f"at least twice max_span, {least}")
         _require(0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to under 1")
+        _require(0 <= self.smoothing < 0.5, "smoothing", self.smoothing, "from 0 to under 0.5")
 
     @classmethod
     def picked_from(cls, arguments: dict[str, Any]) -> "HeadSettings":

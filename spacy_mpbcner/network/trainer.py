@@ -55,12 +55,7 @@ class Trainer:
                 encoded = (
                     self._cache.encode(pieces) if self._cache else network.encode(batch, upstream)
                 )
-            loss = pointer_loss(
-                network(encoded, batch),
-                batch,
-                links=settings.links,
-                positive_weight=settings.positive_weight,
-            )
+            loss = pointer_loss(network(encoded, batch), batch, settings)
             (loss / positions).backward()
             total += loss.item() / positions
         return total

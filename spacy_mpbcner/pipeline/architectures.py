@@ -48,9 +48,10 @@ def build_mpbcner(
     links: bool = True,
     window: int = 256,
     max_span: int = DEFAULT_MAX_SPAN,
-    dropout: float = 0.2,
+    dropout: float = 0.4,
     head_rate: float = 1.0,
     positive_weight: float = 5.0,
+    smoothing: float = 0.2,
     calibration: float = 1.0,
 ) -> Model[Request, Answer]:
     """MPBCNER with its own encoder. docs/configuration.md explains the settings."""
@@ -79,9 +80,10 @@ def build_listener(
     links: bool = True,
     window: int = 256,
     max_span: int = DEFAULT_MAX_SPAN,
-    dropout: float = 0.2,
+    dropout: float = 0.4,
     head_rate: float = 20.0,
     positive_weight: float = 5.0,
+    smoothing: float = 0.2,
     calibration: float = 1.0,
 ) -> Model[Request, Answer]:
     """The boundary branch, fusion and pointer, on the token vectors of another layer."""
