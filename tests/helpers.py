@@ -39,7 +39,9 @@ RECORDS = [
     record("今天没有会议。"),
 ]
 TEXTS = [one["text"] for one in RECORDS]
-TINY = {f"{MODEL}.width": 32, f"{MODEL}.window": 32, f"{MODEL}.max_span": 12}
+# Learning by heart is the point here, so the head is less held back than by default.
+_TINY_MODEL = {"width": 32, "window": 32, "max_span": 12, "dropout": 0.0, "head_rate": 5.0}
+TINY = {f"{MODEL}.{name}": value for name, value in _TINY_MODEL.items()}
 
 
 def gold(one):

@@ -1,0 +1,38 @@
+"""What each format version saved must open for ever. Add to `saved/`, and never rewrite it."""
+
+import pytest
+import spacy
+
+from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.pipeline.storage import FORMAT_VERSION
+
+from .helpers import ROOT, read_jsonl, scored
+
+every_version = pytest.mark.parametrize(
+    "folder",
+    [ROOT / "tests" / "saved" / f"format-{n}" for n in range(1, FORMAT_VERSION + 1)],
+    ids=lambda folder: folder.name,
+)
+
+
+def scores_in(record):
+    return {(span["start"], span["end"], span["label"]): span["score"] for span in record["spans"]}
+
+
+@every_version
+@pytest.mark.filterwarnings(r"ignore:\[W095\]")
+def test_an_old_pipeline_gives_the_results_that_it_gave(folder):
+    nlp = spacy.load(folder / "pipeline")
+    expected = read_jsonl(folder / "predicted.jsonl")
+    assert any(record["spans"] for record in expected)
+    for record in expected:
+        assert scored(nlp(record["text"])) == pytest.approx(scores_in(record), abs=1e-3)
+
+
+@every_version
+@pytest.mark.parametrize("name", ["predicted.jsonl", "predicted.spacy"])
+def test_an_old_corpus_opens_whole(folder, name):
+    expected = read_jsonl(folder / "predicted.jsonl")
+    for record, wanted in zip(read_corpus(folder / name), expected, strict=True):
+        assert (record.text, record.extra) == (wanted["text"], {"id": wanted["id"]})
+        assert {one.key: one.score for one in record.entities} == pytest.approx(scores_in(wanted))
