@@ -110,6 +110,12 @@ def test_evaluate_counts_a_label_that_the_model_lacks_as_missed(cli, saved, tmp_
     ]
 
 
+def test_evaluate_shows_no_row_for_what_neither_side_has(cli, saved, tmp_path):
+    path = write_jsonl(tmp_path / "gold.jsonl", [record(TEXTS[4], ("今天", "时间"))])
+    names = [line.split()[0] for line in cli("evaluate", saved, path).out.splitlines()]
+    assert names == ["label", "时间", "(all)"]
+
+
 def test_a_folder_that_is_no_pipeline_gets_one_message(cli, corpus, tmp_path):
     assert "is not a pipeline" in cli("evaluate", tmp_path, corpus, status=1).err
     spacy.blank("zh").to_disk(tmp_path / "blank")

@@ -39,5 +39,7 @@ def _table(scores: dict[str, Any]) -> str:
             *(f"{group[key]:,}" for key in ("gold", "predicted")),
         ]
         for name, group in groups
+        # With nothing to find and nothing found, a score of 0 would read as a failure.
+        if group["gold"] or group["predicted"]
     ]
     return format_table([["label", "precision", "recall", "F1", "gold", "predicted"], *rows])
