@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--lang", metavar="L", help="the language whose tokenizer makes the Docs (default: zh)")
     add("--dev", type=Path, metavar="FILE", help="labelled texts that choose the best checkpoint")
+    add(
+        "--unlabelled",
+        type=Path,
+        metavar="FILE",
+        help="more texts of the same kind, in a file or folder, to label and learn from as well",
+    )
     add("--seed", type=int, metavar="N", help="the random seed (default: 0)")
     add(
         "--set",
@@ -63,6 +70,7 @@ def run(arguments: Namespace) -> None:
         records = read(arguments.train)
         dev = read([arguments.dev]) if arguments.dev else None
         labels = read_label_file(arguments.labels) if arguments.labels else None
+        unlabelled = _read_unlabelled(arguments) if arguments.unlabelled else None
         print(describe_corpus(records), file=sys.stderr)
 
         from ..workflow.training import fit
@@ -74,6 +82,7 @@ def run(arguments: Namespace) -> None:
             encoder=arguments.encoder,
             lang=arguments.lang,
             dev=dev,
+            unlabelled=unlabelled,
             seed=arguments.seed,
             overrides=dict(arguments.set),
             gpu_id=arguments.gpu_id,
@@ -81,6 +90,12 @@ def run(arguments: Namespace) -> None:
         with writing(arguments.output):
             nlp.to_disk(folder)
     print(f"Saved the pipeline to {arguments.output}", file=sys.stderr)
+
+
+def _read_unlabelled(arguments: Namespace) -> Iterator[Record]:
+    """--format describes the labelled files, and not this one."""
+    reading = replace(options.read_options(arguments, labelled=False), format=None)
+    return read_corpus(arguments.unlabelled, reading)
 
 
 def _override(text: str) -> tuple[str, Any]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from .entities import Record, in_reading_order
 
+PASSAGE_LENGTH = 200
 # Takes in the closing quotes and the blank space that follow.
 _SENTENCE_END = re.compile(r"(?:[。！？；!?\n]|\.\s)[\s。！？!?”’」』）)]*")
 _PATIENCE = 4

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.entities import DEFAULT_SPANS_KEY, Record
+from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from .detection import detect
 from .formats import (
@@ -65,9 +65,11 @@ def read_texts(path: Path, options: ReadOptions) -> Iterator[str]:
     return (record.text for record in read_corpus(path, options))
 
 
-def read_examples(examples: Iterable[Any], spans_key: str = DEFAULT_SPANS_KEY) -> Iterator[Record]:
+def read_examples(
+    examples: Iterable[Any], options: ReadOptions | None = None, name: str = "examples"
+) -> Iterator[Record]:
     """Take records as dicts, or spaCy's Docs or Examples."""
-    source = Source("examples", ReadOptions(spans_key=spans_key))
+    source = Source(name, options or ReadOptions())
     try:
         for index, example in enumerate(examples):
             source.place = f"item {index}"

@@ -9,7 +9,7 @@ from spacy.util import registry
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
-from ..core.passages import split_passages
+from ..core.passages import PASSAGE_LENGTH, split_passages
 from ..corpus.docs import gold_doc
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, require_entities
@@ -19,7 +19,7 @@ from .component import Mpbcner
 
 @registry.readers("mpbcner.TrainCorpus.v1")
 def make_train_reader(
-    path: Path | None, passage_length: int = 200
+    path: Path | None, passage_length: int = PASSAGE_LENGTH
 ) -> Callable[[Language], Iterator[Example]]:
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:

@@ -4,23 +4,28 @@ import io
 import json
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
+from thinc.api import Config
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
+from ..core.errors import MpbcnerWarning
 from ..core.labels import LabelWords, read_label_words
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, read_examples, require_entities
 from ..corpus.source import ReadOptions
 from ..pipeline.architectures import shim_of
+from . import self_training
 from .configuration import configure, explaining_config
 from .loading import find_component, load_pipeline, use_device
 from .outputs import save_records
+from .prediction import predict_records
 from .presets import find_preset
 
 Examples = str | Path | Iterable[Any]
@@ -34,6 +39,7 @@ def fit(
     encoder: str | Path | None = None,
     lang: str | None = None,
     dev: Examples | None = None,
+    unlabelled: Examples | None = None,
     seed: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     gpu_id: int = -1,
@@ -47,6 +53,8 @@ def fit(
     encoder: A BERT, RoBERTa or ERNIE checkpoint, by hub name or folder.
     lang: The language whose tokenizer makes the Docs. The presets' is "zh".
     dev: Examples that choose the best checkpoint. Without them the last is kept.
+    unlabelled: More texts of the same kind, as a file, strings, records or Docs. A first model
+        labels them, and a second learns from those labels and the examples together.
     seed: One seed gives one result on a CPU. The presets' is 0.
     overrides: Config values by dotted name, as in `{"components.mpbcner.model.depth": 6}`.
     """
@@ -57,11 +65,39 @@ def fit(
         if isinstance(labels, str | Path)
         else read_label_words(labels or {})
     )
-    with tempfile.TemporaryDirectory() as scratch, explaining_config(preset):
+    records = _records(examples, "examples", key)
+    dev_records = None if dev is None else _records(dev, "dev", key)
+    passages = [] if unlabelled is None else _passages(unlabelled, records + (dev_records or []))
+
+    def run(lessons: list[Record], settings: Config) -> Language:
+        with explaining_config(preset):
+            return _train(settings, lessons, dev_records, label_words, gpu_id, progress)
+
+    nlp = run(records, config.copy())
+    if not passages:
+        return nlp
+    guessed = list(predict_records(nlp, passages))
+    if steps := nlp.config.interpolate()["training"]["max_steps"]:
+        config["training"]["max_steps"] = steps + self_training.extra_steps(guessed)
+    del nlp  # The second run needs its memory.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MpbcnerWarning)  # The first run gave them, rightly counted.
+        return run(self_training.mix(records, guessed), config)
+
+
+def _train(
+    config: Config,
+    records: list[Record],
+    dev: list[Record] | None,
+    label_words: dict[str, str],
+    gpu_id: int,
+    progress: bool,
+) -> Language:
+    with tempfile.TemporaryDirectory() as scratch:
         paths = {name: Path(scratch, f"{name}.jsonl") for name in ("train", "dev", "labels")}
-        save_records(_records(examples, "examples", key), paths["train"])
+        save_records(records, paths["train"])
         if dev is not None:
-            save_records(_records(dev, "dev", key), paths["dev"])
+            save_records(dev, paths["dev"])
         if label_words:
             paths["labels"].write_text(json.dumps(label_words), encoding="utf-8")
         config["paths"] |= {name: str(path) for name, path in paths.items() if path.exists()}
@@ -79,10 +115,20 @@ def fit(
     return nlp
 
 
-def _records(examples: Examples, name: str, key: str) -> Iterator[Record]:
+def _records(examples: Examples, name: str, key: str) -> list[Record]:
     if isinstance(examples, str | Path):
         records, name = read_corpus(examples, ReadOptions(spans_key=key)), str(examples)
     else:
-        records = read_examples(examples, key)
+        records = read_examples(examples, ReadOptions(spans_key=key), name)
     # The other keys play no part in training, and need not be JSON.
-    return (Record(one.text, one.entities) for one in require_entities(records, name))
+    return [Record(one.text, one.entities) for one in require_entities(records, name)]
+
+
+def _passages(unlabelled: Examples, labelled: list[Record]) -> list[Record]:
+    name = "unlabelled"
+    if isinstance(unlabelled, str | Path):
+        records, name = read_corpus(unlabelled, ReadOptions(labelled=False)), str(unlabelled)
+    else:
+        items = (Record(one) if isinstance(one, str) else one for one in unlabelled)
+        records = read_examples(items, ReadOptions(labelled=False), name)
+    return self_training.choose_passages((record.text for record in records), labelled, name)
