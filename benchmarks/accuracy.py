@@ -6,66 +6,32 @@ import platform
 import random
 import subprocess
 import time
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
-from spacy_mpbcner import fit
+from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.scoring import Scores
 from spacy_mpbcner.corpus.sampling import sample_k_shot
-from spacy_mpbcner.workflow.prediction import evaluate_records
 
+from . import systems
 from .corpora import CORPORA, load_corpus
-from .results import RESULTS, read_results
+from .grid import GRIDS
+from .results import RESULTS, SPLITS, Run, read_results
+from .task import Task
 
-_MODEL = "components.mpbcner.model"
-#: Each system's preset, and the model settings that it changes.
-SYSTEMS: dict[str, tuple[str, dict[str, Any]]] = {
-    "default": ("default", {}),
-    "fast": ("fast", {}),
-    "paper": ("paper", {}),
-    "listener": ("listener", {}),
-    "no-graph": ("default", {"graph": None}),
-    "no-prompts": ("default", {"prompts": "none"}),
-    "neither": ("default", {"graph": None, "prompts": "none"}),
-    **{f"{kind}-prompts": ("default", {"prompts": kind}) for kind in ("slot", "hard", "soft")},
-}
 _MAX_TEST_TEXTS = 500
-
-
-class Run(NamedTuple):
-    system: str
-    corpus: str
-    k: int
-    seed: int
-    split: str
+_UNLABELLED_TEXTS = 500
+_OFFSETS = (-3, -2, -1, -0.5, 0, 0.5, 1, 2, 3)
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("folder", type=Path, help="the corpora, laid out as docs/benchmarks.md shows")
-    add("--system", nargs="+", choices=SYSTEMS, default=["default"])
-    add("--corpus", nargs="+", choices=CORPORA, required=True)
-    add("-k", nargs="+", type=int, required=True)
-    add("--seeds", nargs="+", type=int, default=[0, 1, 2])
-    add(
-        "--split",
-        choices=("test", "test500", "dev"),
-        default="test500",
-        help="test500 is a fixed 500 test texts. Choose settings on dev alone",
-    )
-    add("--encoder", help="instead of bert-base-chinese")
-    add("--parser", help="the paper preset's parser, by package or folder")
-    add("--results", type=Path, default=RESULTS)
-    add("--again", action="store_true", help="rerun stored results, after a change to the model")
-    arguments = parser.parse_args(argv)
+    arguments, runs = _parse(argv)
     commit = _commit()
-    for system, corpus, k, seed in product(
-        arguments.system, arguments.corpus, arguments.k, arguments.seeds
-    ):
-        run = Run(system, corpus, k, seed, arguments.split)
+    for run in runs:
         stored = read_results(arguments.results).get(run)
         if stored is None or (arguments.again and stored["commit"] != commit):
             result = run._asdict() | measure(run, arguments) | {"commit": commit}
@@ -74,29 +40,54 @@ def main(argv: list[str] | None = None) -> None:
             print(*run, f"F1 {100 * result['f1']:.1f} in {result['train_seconds']} s", flush=True)
 
 
+def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("folder", type=Path, help="the corpora, laid out as docs/accuracy.md shows")
+    add("--grid", nargs="+", choices=GRIDS, help="whole tables, in place of the next six options")
+    add("--corpus", nargs="+", choices=CORPORA)
+    add("-k", nargs="+", type=int, help="the mentions of each label, or 0 for the whole pool")
+    add("--system", nargs="+", choices=systems.SYSTEMS, default=["default"])
+    add("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    add(
+        "--split",
+        choices=SPLITS,
+        default="test500",
+        help="test500 is a fixed 500 test texts. Choose settings on dev alone",
+    )
+    add("--set", type=json.loads, default={}, help="settings to try, as in '{\"depth\": 6}'")
+    add("--encoder", default="google-bert/bert-base-chinese")
+    add("--parser", help="zh_core_web_sm's folder, if it is not installed")
+    add("--results", type=Path, default=RESULTS)
+    add("--again", action="store_true", help="rerun stored results, after a change to the model")
+    arguments = parser.parse_args(argv)
+    if arguments.grid:
+        return arguments, [run for name in arguments.grid for run in GRIDS[name]]
+    if not (arguments.corpus and arguments.k):
+        parser.error("give --grid, or else --corpus and -k")
+    if arguments.set and arguments.split != "dev":
+        parser.error("settings are tried with --split dev, never on a test set")
+    changes = json.dumps(arguments.set, sort_keys=True) if arguments.set else ""
+    cells = product(arguments.system, arguments.corpus, arguments.k, arguments.seeds)
+    return arguments, [Run(*cell, arguments.split, changes) for cell in cells]
+
+
 def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     corpus = load_corpus(arguments.folder, run.corpus)
-    sample = sample_k_shot(corpus.pool, run.k, seed=run.seed)
-    preset, settings = SYSTEMS[run.system]
-    overrides = {f"{_MODEL}.{name}": value for name, value in settings.items()}
-    if preset == "paper" and arguments.parser:
-        overrides["paths.parser"] = arguments.parser
+    sample = sample_k_shot(corpus.pool, run.k, seed=run.seed) if run.k else corpus.pool
+    sampled = {record.text for record in sample}
+    rest = [record for record in corpus.pool if record.text not in sampled]
+    unlabelled = [record.text for record in rest[:_UNLABELLED_TEXTS]]
+    task = Task(sample, corpus.label_words, unlabelled, arguments.encoder, run.seed)
     started = time.perf_counter()
-    nlp = fit(
-        sample,
-        corpus.label_words,
-        preset=preset,
-        encoder=arguments.encoder,
-        seed=run.seed,
-        overrides=overrides,
-        progress=False,
-    )
+    read = systems.train(run.system, task, json.loads(run.changes or "{}"), arguments.parser)
     seconds = round(time.perf_counter() - started)
-    gold = corpus.dev if run.split == "dev" else corpus.test
+    gold = (corpus.dev or rest) if run.split == "dev" else corpus.test
     if run.split == "test500" and len(gold) > _MAX_TEST_TEXTS:
         gold = random.Random(0).sample(gold, _MAX_TEST_TEXTS)
-    scores = evaluate_records(nlp, gold)
-    return {
+    decode = read([record.text for record in gold])
+    scores = _score(gold, decode(0))
+    result = {
         **{name: round(scores[name], 4) for name in ("precision", "recall", "f1")},
         "nested_f1": round(scores["nested"]["f1"], 4) if scores["nested"]["gold"] else None,
         "sample_texts": len(sample),
@@ -106,13 +97,23 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
         "threads": torch.get_num_threads(),
     }
+    if run.split == "dev":
+        result["f1_by_offset"] = {n: round(_score(gold, decode(n))["f1"], 4) for n in _OFFSETS}
+    return result
+
+
+def _score(gold: Sequence[Record], found: Sequence[Sequence[Entity]]) -> dict[str, Any]:
+    scores = Scores()
+    for record, entities in zip(gold, found, strict=True):
+        scores.add(record.entities, entities)
+    return scores.to_dict()
 
 
 def _commit() -> str:
-    """The last commit that changed the product, marked if there are changes since."""
+    """The last commit that changed a system, marked if there are changes since."""
 
     def git(*arguments: str) -> str:
-        command = ["git", *arguments, "--", "spacy_mpbcner", "configs"]
+        command = ["git", *arguments, "--", "spacy_mpbcner", "configs", "benchmarks/baselines"]
         return subprocess.run(
             command, cwd=Path(__file__).parent.parent, capture_output=True, text=True
         ).stdout.strip()

@@ -1,8 +1,14 @@
+import json
+
 import pytest
 
-from benchmarks import accuracy, corpora, results
+from benchmarks import accuracy, corpora, grid, plot, report, results, systems, tables
+from benchmarks.baselines.bert_crf import flat_levels
+from benchmarks.task import Task
+from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.corpus.reading import read_examples
 
-from .helpers import ROOT, read_jsonl
+from .helpers import RECORDS, TEXTS, gold, read_jsonl
 
 
 @pytest.fixture
@@ -16,21 +22,85 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture
+def measure(folder, encoder):
+    def run(*options):
+        stored = folder / "results.jsonl"
+        command = [folder, "--corpus", "msra", "--system", "fast", "--encoder", encoder]
+        accuracy.main(list(map(str, [*command, "--results", stored, *options])))
+        return read_jsonl(stored)
+
+    return run
+
+
+def made_up(f1_by_system):
+    sizes = {"nested_f1": None, "sample_texts": 9, "sample_characters": 1200, "train_seconds": 60}
+    return {
+        run: {"f1": f1_by_system[run.system] + run.seed / 100, **sizes}
+        for run in grid.GRIDS["baselines"]
+    }
+
+
 def test_the_pool_holds_no_development_or_test_text(folder):
     pool, dev, test = ({r.text for r in part} for part in corpora.load_corpus(folder, "msra")[:3])
     assert (len(dev), len(test), len(pool | dev | test)) == (5, 4, 20)
     assert not pool & (dev | test)
 
 
-def test_a_grid_resumes_and_prints_its_table(folder, encoder):
-    stored = folder / "results.jsonl"
-    command = [folder, "--corpus", "msra", "-k", 3, "--system", "fast"]
-    command += ["--encoder", encoder, "--results", stored, "--seeds", 0]
-    accuracy.main(list(map(str, command)))
-    accuracy.main(list(map(str, [*command, 1])))
-    assert [result["seed"] for result in read_jsonl(stored)] == [0, 1]
-    assert "| msra | 3 | `fast` | 100.0 ± 0.0 |  | 2 | 3 |" in results.format_table(stored)
+def test_a_grid_resumes(measure):
+    measure("-k", 3, "--seeds", 0)
+    stored = measure("-k", 3, "--seeds", 0, 1)
+    assert [(one["seed"], one["f1"], one["sample_texts"]) for one in stored] == [
+        (0, 1.0, 3),
+        (1, 1.0, 3),
+    ]
 
 
-def test_the_docs_table_is_the_stored_results():
-    assert results.format_table() in (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+def test_settings_are_tried_on_the_development_set_alone(measure, folder):
+    options = ["-k", 0, "--seeds", 0, "--set", json.dumps({"calibration": -30})]
+    with pytest.raises(SystemExit):
+        measure(*options)
+    (trial,) = measure(*options, "--split", "dev")
+    pool = corpora.load_corpus(folder, "msra").pool
+    assert (trial["sample_texts"], trial["scored_texts"], trial["f1"]) == (len(pool), 5, 0)
+    assert trial["f1_by_offset"]["3"] == 0
+
+
+@pytest.mark.parametrize("system", systems.BASELINES)
+def test_a_baseline_learns_nested_entities(encoder, system):
+    task = Task(list(read_examples(RECORDS)), None, [], str(encoder), seed=0)
+    changes = {"rate": 3e-3, "head_rate": 1e-2, "dropout": 0.0, "base_steps": 200, "calibration": 0}
+    decode = systems.train(system, task, changes, None)([*TEXTS, "", " "])
+    keys = [{entity.key for entity in entities} for entities in decode(0)]
+    assert keys == [*map(gold, RECORDS), set(), set()]
+    assert not any(decode(-30))
+
+
+def test_the_crfs_levels_are_flat_and_innermost_first():
+    city, school, hospital, other = (
+        Entity(*span, "A") for span in [(0, 2), (0, 4), (0, 8), (8, 14)]
+    )
+    assert flat_levels([hospital, other, school, city]) == [[city, other], [school], [hospital]]
+
+
+def test_the_tables_give_means_leads_and_verdicts():
+    printed = tables.format_tables(made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65}))
+    assert "| MSRA | 10 | 71.0 ± 1.0 |  | 68: met |" in printed["targets"]
+    assert "| MSRA | 50 | 71.0 ± 1.0 |  | 81: **missed** |" in printed["targets"]
+    assert "| 61.0 ± 1.0 | 66.0 ± 1.0 | +5.0 | 8: **missed** |" in printed["baselines"]
+
+
+def test_a_cell_that_lacks_a_sample_shows_no_figure():
+    stored = made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65})
+    del stored[results.Run("default", "msra", 10, 2, "test500")]
+    assert "| MSRA | 10 | not run |  | 68 |" in tables.format_tables(stored)["targets"]
+
+
+def test_the_plot_is_drawn(tmp_path):
+    plot.draw(made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65}), tmp_path / "plot.png")
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_docs_tables_are_the_stored_results():
+    page = report.PAGE.read_text(encoding="utf-8")
+    assert all(table in page for table in tables.format_tables(results.read_results()).values())

@@ -12,6 +12,7 @@ from spacy_mpbcner.network.batch import collate
 from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.network.encoder import Encoder
 from spacy_mpbcner.network.loss import pointer_loss
+from spacy_mpbcner.network.pointer import _from_neighbours
 from spacy_mpbcner.network.prompts import Prompts
 from spacy_mpbcner.network.texts import cut_into_pieces, place_text
 from spacy_mpbcner.pipeline.architectures import shim_of
@@ -128,3 +129,13 @@ def test_the_network_and_the_help_need_no_spacy():
         "assert not {'spacy', 'thinc', 'transformers'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_boundary_reads_the_character_across_it_within_its_window():
+    points = torch.arange(1.0, 6.0)[:, None].expand(-1, 3)
+    room = torch.tensor([3, 2, 1, 2, 1])
+    assert _from_neighbours(points, room).T.tolist() == [
+        [0, 1, 2, 0, 4],
+        [2, 3, 0, 5, 0],
+        [2, 3, 0, 5, 0],
+    ]

@@ -95,6 +95,15 @@ def test_the_steps_follow_the_samples_size(encoder):
     assert large["optimizer"]["learn_rate"]["total_steps"] == 8
 
 
+@pytest.mark.parametrize(
+    ("texts", "copies", "offset"), [(3, 1, 2.0), (10, 5, 2.0), (50, 1, -0.097), (400, 1, -1.528)]
+)
+def test_the_offset_falls_as_distinct_mentions_grow(encoder, texts, copies, offset):
+    records = [record(f"北京银行{n}", ("北京", "LOC"), ("北京银行", "ORG")) for n in range(texts)]
+    nlp = fit_tiny(encoder, records * copies, settings={"calibration": 2, "calibration_slope": 3})
+    assert weights(nlp)["calibration"].flatten().tolist() == pytest.approx([offset] * 2, abs=1e-3)
+
+
 @pytest.mark.parametrize("with_dev", [False, True])
 def test_spacy_train_saves_the_trained_weights(encoder, corpus, tmp_path, capfd, with_dev):
     overrides = TINY | {

@@ -38,4 +38,5 @@ def pointer_loss(pointed: Pointed, batch: Batch, settings: HeadSettings) -> Tens
 
     shares = points.new_tensor([_START_SHARE, 1 - _START_SHARE, float(settings.links)])
     point_loss = cross_entropy(pointed.points, points, batch.owned[:, None, None] * shares)
-    return point_loss + cross_entropy(pointed.spans, spans, pointed.answered.to(spans.dtype))
+    span_loss = cross_entropy(pointed.spans, spans, pointed.answered.to(spans.dtype))
+    return point_loss + settings.span_weight * span_loss

@@ -40,8 +40,8 @@ class Network(nn.Module):
             max_span=head.max_span,
             links=head.links,
         )
-        # Few-shot models under-predict. Saved with the weights, so a threshold keeps its meaning.
-        self.register_buffer("calibration", torch.full((labels, 1), head.calibration))
+        # Saved with the weights, so that a threshold keeps its meaning.
+        self.register_buffer("calibration", torch.zeros(labels, 1))
 
     @property
     def device(self) -> torch.device:

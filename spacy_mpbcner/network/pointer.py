@@ -48,6 +48,9 @@ class Pointer(nn.Module):
         # What opens or closes a name is much the same for all labels, so they learn it together.
         self.shared = nn.Linear(encoder_width, 3, bias=False)
         nn.init.zeros_(self.shared.weight)
+        # The character across a boundary says as much about it as the one inside.
+        self.across = nn.Linear(encoder_width, 3, bias=False)
+        nn.init.zeros_(self.across.weight)
         self.pair_ends = nn.Linear(width, 2 * _PAIR_RANK)
         self.pair_weights = nn.Parameter(torch.zeros(labels, _PAIR_RANK))
         self.span_bias = nn.Parameter(torch.full((labels, 1), _FIRST_SPAN_BIAS))
@@ -61,7 +64,8 @@ class Pointer(nn.Module):
 
         points = torch.einsum("plw,lwk->plk", fused.by_label, self.readout)
         points = points + self.residual(fused.states).view_as(points)
-        points = points + self.shared(fused.states)[:, None]
+        shared = self.shared(fused.states) + _from_neighbours(self.across(fused.states), batch.room)
+        points = points + shared[:, None]
         starts, ends, links = functional.logsigmoid(points).unbind(2)
         openers, closers = self.pair_ends(functional.gelu(fused.characters)).chunk(2, dim=1)
         pairs = (openers[:, None] * self.pair_weights) @ ahead(closers)
@@ -71,3 +75,10 @@ class Pointer(nn.Module):
         extents = torch.arange(longest, device=spans.device)
         owns_middle = ahead(batch.owned[:, None])[:, :, extents // 2]
         return Pointed(points, spans, owns_middle & (extents < batch.room[:, None, None]))
+
+
+def _from_neighbours(points: Tensor, room: Tensor) -> Tensor:
+    """(positions, 3): START from the position before, END and LINK from the one after."""
+    goes_on = (room > 1)[:, None]
+    before = (points[:, :END] * goes_on).roll(1, 0)
+    return torch.cat([before, points[:, END:].roll(-1, 0) * goes_on], 1)

@@ -47,11 +47,14 @@ class HeadSettings:
     dropout: float
     head_rate: float
     positive_weight: float
+    span_weight: float
     smoothing: float
     calibration: float
+    calibration_slope: float
 
     def __post_init__(self) -> None:
-        for name in ("width", "graph_heads", "max_span", "head_rate", "positive_weight"):
+        weights = ("positive_weight", "span_weight")
+        for name in ("width", "graph_heads", "max_span", "head_rate", *weights):
             _require(getattr(self, name) > 0, name, getattr(self, name), "above 0")
         least = 2 * self.max_span
         _require(self.window >= least, "window", self.window, f"at least twice max_span, {least}")

@@ -40,7 +40,7 @@ def build_mpbcner(
     prompts: str = "full",
     prompts_read_text: bool = False,
     rank: int = 16,
-    encoder_dropout: float = 0.1,
+    encoder_dropout: float = 0.2,
     encoder_rate: float = 1.0,
     mixed_precision: bool = True,
     width: int = 128,
@@ -51,8 +51,10 @@ def build_mpbcner(
     dropout: float = 0.4,
     head_rate: float = 1.0,
     positive_weight: float = 5.0,
+    span_weight: float = 3.0,
     smoothing: float = 0.2,
-    calibration: float = 1.0,
+    calibration: float = 1.8,
+    calibration_slope: float = 2.2,
 ) -> Model[Request, Answer]:
     """MPBCNER with its own encoder. docs/configuration.md explains the settings."""
     encoder_settings = EncoderSettings(
@@ -83,8 +85,10 @@ def build_listener(
     dropout: float = 0.4,
     head_rate: float = 20.0,
     positive_weight: float = 5.0,
+    span_weight: float = 3.0,
     smoothing: float = 0.2,
-    calibration: float = 1.0,
+    calibration: float = 1.8,
+    calibration_slope: float = 2.2,
 ) -> Model[Request, Answer]:
     """The boundary branch, fusion and pointer, on the token vectors of another layer."""
     shim = NetworkShim(HeadSettings.picked_from(locals()), None, graph)

@@ -20,6 +20,7 @@ from ..core.positions import Positions, find_positions
 from ..graph.characters import GraphLabels
 from ..graph.source import GraphSource
 from ..network.batch import Text
+from ..network.calibration import choose_offset
 from ..network.checkpoint import Checkpoint
 from ..network.dense import merged_state
 from ..network.inference import find_spans
@@ -91,6 +92,9 @@ class NetworkShim(PyTorchShim):
             assert network.encoder is not None
             network.encoder.start_from(checkpoint.weights())
         self._model = network.to(get_torch_default_device())
+
+    def calibrate(self, mentions_per_label: float) -> None:
+        self.network.calibration.fill_(choose_offset(self.head_settings, mentions_per_label))
 
     def find(
         self, docs: Sequence[Doc], threshold: float, upstream: Tensor | None

@@ -8,8 +8,9 @@ from pathlib import Path
 import srsly
 
 from ..core.errors import MpbcnerError
+from .migrations import migrate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST = "manifest.json"
 
 Files = Mapping[str, bytes]
@@ -68,7 +69,7 @@ def _verified(read: Callable[[str], bytes | None], place: str) -> Files:
         if hashlib.sha256(content).hexdigest() != checksum:
             raise _damaged(place, f"{name} does not match its checksum")
         files[name] = content
-    return files
+    return migrate(files, version)
 
 
 def _damaged(place: str, cause: str) -> MpbcnerError:

@@ -1,0 +1,62 @@
+"""The runs behind each of the docs' tables."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from .results import Run
+
+Cell = tuple[str, int]
+
+#: Our aims for `default`, and the paper's rows with BERT and with ERNIE.
+TARGETS: dict[Cell, tuple[float, float | None, float | None]] = {
+    ("msra", 10): (68, 54.3, 58.3),
+    ("msra", 20): (74, 65.1, 69.1),
+    ("msra", 50): (81, 71.3, 74.7),
+    ("msra", 100): (85, 77.2, 80.0),
+    ("msra", 200): (87, 80.4, 82.3),
+    ("msra", 500): (90, 82.9, 84.9),
+    ("weibo", 10): (50, 43.5, 45.1),
+    ("weibo", 20): (57, 50.2, 52.3),
+    ("weibo", 50): (66, 59.8, 62.5),
+    ("chinese_nested", 10): (58, None, None),
+    ("chinese_nested", 50): (72, None, None),
+}
+#: The lead over the better baseline that we aim for.
+LEADS: dict[Cell, float] = {
+    ("msra", 10): 8,
+    ("msra", 50): 3,
+    ("chinese_nested", 10): 8,
+    ("chinese_nested", 50): 3,
+    ("cmeee", 20): 3,
+    ("policy", 20): 3,
+}
+ABLATIONS = {
+    "default": "`default`: full prompts, rjieba's words",
+    "no-graph": "no boundary branch",
+    "no-prompts": "no prompts",
+    "neither": "neither",
+    "slot-prompts": "slot prompts",
+    "hard-prompts": "hard prompts",
+    "soft-prompts": "soft prompts",
+    "parser-graph": "zh_core_web_sm's arcs",
+    "paper": "the `paper` preset",
+}
+_LARGEST_K_WITH_THREE_SAMPLES = 50
+
+
+def _runs(systems: Sequence[str], cells: Sequence[Cell], samples: int = 3) -> list[Run]:
+    return [
+        Run(system, corpus, k, seed, "test500")
+        for (corpus, k), system in product(cells, systems)
+        for seed in range(samples if k <= _LARGEST_K_WITH_THREE_SAMPLES else 1)
+    ]
+
+
+GRIDS = {
+    "targets": _runs(["default"], [*TARGETS, ("weibo8", 50)]),
+    "baselines": _runs(["default", "bert-crf", "spancat"], list(LEADS)),
+    "ablations": _runs(list(ABLATIONS), [("msra", 10)])
+    + _runs(list(ABLATIONS), [("chinese_nested", 10)], samples=1),
+    "presets": _runs(["default", "fast"], [("msra", 10), ("msra", 50), ("chinese_nested", 50)]),
+    "self-training": _runs(["default", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
+}

@@ -1,0 +1,66 @@
+"""The systems that a grid can train: our presets, their ablations, and the baselines."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from spacy_mpbcner import fit
+from spacy_mpbcner.core.entities import Record
+from spacy_mpbcner.workflow.prediction import predict_records
+
+from .task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
+
+_MODEL = "components.mpbcner.model"
+_PARSER = {"@misc": "mpbcner.SpacyParser.v1", "name": "zh_core_web_sm"}
+
+
+class Variant(NamedTuple):
+    """A preset, and the model settings that are changed in it."""
+
+    preset: str = "default"
+    settings: dict[str, Any] | None = None
+    self_trains: bool = False
+
+
+_VARIANTS = {
+    **{preset: Variant(preset) for preset in ("default", "fast", "paper", "listener")},
+    "self-trained": Variant(self_trains=True),
+    "no-graph": Variant(settings={"graph": None}),
+    "no-prompts": Variant(settings={"prompts": "none"}),
+    "neither": Variant(settings={"graph": None, "prompts": "none"}),
+    "parser-graph": Variant(settings={"graph": _PARSER}),
+    **{f"{kind}-prompts": Variant(settings={"prompts": kind}) for kind in ("slot", "hard", "soft")},
+}
+BASELINES = ("bert-crf", "spancat")
+SYSTEMS = (*_VARIANTS, *BASELINES)
+
+
+def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) -> Reader:
+    """`changes` are to a baseline's `Settings`, our model's settings, or dotted config keys."""
+    if system in BASELINES:
+        from .baselines import bert_crf, spancat
+
+        baseline = bert_crf if system == "bert-crf" else spancat
+        return baseline.train(task, baseline.Settings(**changes))
+    variant = _VARIANTS[system]
+    settings = (variant.settings or {}) | changes
+    if parser and settings.get("graph") == _PARSER:
+        settings["graph"] = _PARSER | {"name": parser}
+    if parser and variant.preset == "paper":
+        settings["paths.parser"] = parser
+    nlp = fit(
+        task.sample,
+        task.label_words,
+        preset=variant.preset,
+        encoder=task.encoder,
+        unlabelled=task.unlabelled if variant.self_trains else None,
+        seed=task.seed,
+        overrides={key if "." in key else f"{_MODEL}.{key}": one for key, one in settings.items()},
+        progress=False,
+    )
+    nlp.get_pipe("mpbcner").threshold = LOWEST_SCORE
+
+    def read(texts: Sequence[str]) -> Decoder:
+        records = predict_records(nlp, map(Record, texts))
+        return decode_by_score([record.entities for record in records])
+
+    return read

@@ -1,0 +1,32 @@
+"""What every system is given, and what it hands back."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from spacy_mpbcner.core.entities import Entity, Record
+
+#: Each text's entities, when this much is added to the logit of every entity.
+Decoder = Callable[[float], list[list[Entity]]]
+#: A trained system. It reads the texts once, so that trying another offset costs little.
+Reader = Callable[[Sequence[str]], Decoder]
+#: A system that scores spans keeps those from here up, for the offsets to choose among.
+LOWEST_SCORE = 0.01
+
+
+class Task(NamedTuple):
+    sample: list[Record]
+    label_words: dict[str, str] | None
+    unlabelled: list[str]
+    encoder: str
+    seed: int
+
+
+def decode_by_score(found: list[list[Entity]]) -> Decoder:
+    """Overlaps are resolved best first, so a higher threshold only takes entities away."""
+
+    def decode(offset: float) -> list[list[Entity]]:
+        threshold = 1 / (1 + math.exp(offset))
+        return [[one for one in entities if (one.score or 0) >= threshold] for entities in found]
+
+    return decode
