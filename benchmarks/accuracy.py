@@ -46,7 +46,7 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
     add("folder", type=Path, help="the corpora, laid out as docs/accuracy.md shows")
     add("--grid", nargs="+", choices=GRIDS, help="whole tables, in place of the next six options")
     add("--corpus", nargs="+", choices=CORPORA)
-    add("-k", nargs="+", type=int, help="the mentions of each label, or 0 for the whole pool")
+    add("-k", nargs="+", type=int, help="the mentions of each label")
     add("--system", nargs="+", choices=systems.SYSTEMS, default=["default"])
     add("--seeds", nargs="+", type=int, default=[0, 1, 2])
     add(
@@ -74,7 +74,7 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
 
 def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     corpus = load_corpus(arguments.folder, run.corpus)
-    sample = sample_k_shot(corpus.pool, run.k, seed=run.seed) if run.k else corpus.pool
+    sample = sample_k_shot(corpus.pool, run.k, seed=run.seed)
     sampled = {record.text for record in sample}
     rest = [record for record in corpus.pool if record.text not in sampled]
     unlabelled = [record.text for record in rest[:_UNLABELLED_TEXTS]]

@@ -18,6 +18,8 @@ _FILES = {
     "weibo8": ("weibo/weiboNER_2nd_conll.train", "weibo/weiboNER_2nd_conll.test"),
     "chinese_nested": ("chinese_nested/new_eval.json", "chinese_nested/new_test.json"),
     "cmeee": ("cmeee/chip2020_train_data.txt", "cmeee/CMeEE_dev.json"),
+    "ontonotes": ("ontonotes/train.gold_conll", "ontonotes/test.gold_conll"),
+    "ga": ("ga/train.jsonl", "ga/test.jsonl"),
 }
 CORPORA = (*_FILES, "policy")
 _DEV_SIZES = {"msra": 450, "weibo": 300, "chinese_nested": 130, "cmeee": 180}

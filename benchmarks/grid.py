@@ -41,6 +41,7 @@ ABLATIONS = {
     "parser-graph": "zh_core_web_sm's arcs",
     "paper": "the `paper` preset",
 }
+_PAPERS_KS = (10, 20, 50, 100, 200, 500)
 _LARGEST_K_WITH_THREE_SAMPLES = 50
 
 
@@ -57,6 +58,10 @@ GRIDS = {
     "baselines": _runs(["default", "bert-crf", "spancat"], list(LEADS)),
     "ablations": _runs(list(ABLATIONS), [("msra", 10)])
     + _runs(list(ABLATIONS), [("chinese_nested", 10)], samples=1),
+    **{
+        corpus: _runs(["default", "paper"], [(corpus, k) for k in _PAPERS_KS])
+        for corpus in ("ontonotes", "ga")
+    },
     "presets": _runs(["default", "fast"], [("msra", 10), ("msra", 50), ("chinese_nested", 50)]),
     "self-training": _runs(["default", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
 }

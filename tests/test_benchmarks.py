@@ -8,7 +8,7 @@ from benchmarks.task import Task
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.corpus.reading import read_examples
 
-from .helpers import RECORDS, TEXTS, gold, read_jsonl
+from .helpers import RECORDS, ROOT, TEXTS, fit_tiny, found, gold, read_jsonl
 
 
 @pytest.fixture
@@ -56,13 +56,12 @@ def test_a_grid_resumes(measure):
     ]
 
 
-def test_settings_are_tried_on_the_development_set_alone(measure, folder):
-    options = ["-k", 0, "--seeds", 0, "--set", json.dumps({"calibration": -30})]
+def test_settings_are_tried_on_the_development_set_alone(measure):
+    options = ["-k", 3, "--seeds", 0, "--set", json.dumps({"calibration": -30})]
     with pytest.raises(SystemExit):
         measure(*options)
     (trial,) = measure(*options, "--split", "dev")
-    pool = corpora.load_corpus(folder, "msra").pool
-    assert (trial["sample_texts"], trial["scored_texts"], trial["f1"]) == (len(pool), 5, 0)
+    assert (trial["scored_texts"], trial["f1"]) == (5, 0)
     assert trial["f1_by_offset"]["3"] == 0
 
 
@@ -74,6 +73,11 @@ def test_a_baseline_learns_nested_entities(encoder, system):
     keys = [{entity.key for entity in entities} for entities in decode(0)]
     assert keys == [*map(gold, RECORDS), set(), set()]
     assert not any(decode(-30))
+
+
+def test_the_full_data_config_learns(encoder):
+    nlp = fit_tiny(encoder, steps=300, preset=ROOT / "benchmarks" / "full-data.cfg")
+    assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
 
 
 def test_the_crfs_levels_are_flat_and_innermost_first():
