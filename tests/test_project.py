@@ -14,7 +14,7 @@ import pytest
 import spacy
 import srsly
 
-from .helpers import ROOT, TEXTS, read_jsonl, scored, write_jsonl
+from .helpers import RECORDS, ROOT, TEXTS, gold, read_jsonl, scored, write_jsonl
 
 
 def run(*command, cwd, status=0):
@@ -71,7 +71,8 @@ def test_train_runs_first_and_the_wheels_work_elsewhere(project, encoder, corpus
     )
     arguments = [corpus, "-o", "model", "--encoder", encoder, "--preset", "fast"]
     run(programs / "mpbcner", "train", *arguments, cwd=tmp_path)
-    assert len(scored(spacy.load(tmp_path / "model")(TEXTS[0]))) == 3
+    scores = scored(spacy.load(tmp_path / "model")(TEXTS[0]))
+    assert {span for span, score in scores.items() if score > 0.9} == gold(RECORDS[0])
 
 
 def test_a_public_corpus_is_checked_against_its_md5(project, corpus):

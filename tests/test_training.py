@@ -213,6 +213,15 @@ def test_bad_settings_get_a_clear_error(encoder, options, message):
         fit_tiny(encoder, **options)
 
 
+@pytest.mark.parametrize("key", ["seed", "gpu_allocator"])
+def test_a_config_that_lacks_what_spacy_needs_gets_a_clear_error(encoder, tmp_path, key):
+    config = spacy.util.load_config(ROOT / "configs" / "default.cfg")
+    del config["training"][key]
+    config.to_disk(tmp_path / "own.cfg", interpolate=False)
+    with pytest.raises(MpbcnerError, match=f"needs training.{key}"):
+        fit_tiny(encoder, preset=tmp_path / "own.cfg")
+
+
 @pytest.mark.parametrize(
     ("removed", "message"),
     [("*", "HF_ENDPOINT"), ("*.safetensors", "Cannot load"), ("tokenizer*", "no vocabulary")],

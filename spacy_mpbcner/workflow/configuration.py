@@ -30,6 +30,8 @@ def configure(
     training = config.setdefault("training", {})
     if unknown := sorted(training.keys() - DEFAULT_CONFIG["training"].keys()):
         raise MpbcnerError(f"spaCy has no setting training.{unknown[0]}. Check the spelling.")
+    if missing := sorted({"seed", "gpu_allocator"} - training.keys()):
+        raise MpbcnerError(f"{path} needs training.{missing[0]}. Copy it from a preset.")
     if isinstance(training.get("dropout"), int):
         training["dropout"] = float(training["dropout"])  # spaCy takes a 0 for a schedule.
     if encoder is not None:
