@@ -1,1 +1,1 @@
-"""The systems that ours is compared with. docs/accuracy.md says how each was tuned."""
+"""The systems that ours is compared with. docs/accuracy.md says how each is set up."""

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from spacy.training.batchers import minibatch_by_words
@@ -13,13 +14,23 @@ from spacy_mpbcner.core.passages import PASSAGE_LENGTH, split_passages
 _BATCH_CHARACTERS = 120
 
 
+@dataclass(frozen=True)
+class RunSettings:
+    """What both baselines have to set."""
+
+    depth: int = 8
+    rate: float = 1e-4
+    base_steps: int = 110
+    steps_per_1000_characters: float = 30
+
+
 def plan_batches(
-    sample: Sequence[Record], *, base_steps: int, steps_per_1000_characters: float, seed: int
+    sample: Sequence[Record], settings: RunSettings, *, seed: int
 ) -> list[list[Record]]:
     passages = [one for record in sample for one in split_passages(record, PASSAGE_LENGTH)]
     passages = [one for one in passages if one.text.strip()]
     characters = sum(len(one.text) for one in passages)
-    steps = math.ceil(base_steps + steps_per_1000_characters * characters / 1000)
+    steps = math.ceil(settings.base_steps + settings.steps_per_1000_characters * characters / 1000)
     shuffler = random.Random(seed)
 
     def epochs() -> Iterator[list[Record]]:

@@ -16,7 +16,7 @@ from spacy_mpbcner.network.checkpoint import Checkpoint, explaining_load
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import Decoder, Reader, Task
-from .batches import plan_batches
+from .batches import RunSettings, plan_batches
 
 # Tag 0 is O. Label n has the tags 2n + 1, its B, and 2n + 2, its I.
 _OUTSIDE = 0
@@ -26,13 +26,9 @@ _TEXTS_IN_A_BATCH = 16
 
 
 @dataclass(frozen=True)
-class Settings:
-    depth: int = 8
-    rate: float = 1e-4
+class Settings(RunSettings):
     head_rate: float = 3e-3
     dropout: float = 0.3
-    base_steps: int = 110
-    steps_per_1000_characters: float = 30
     levels: int = 3
     #: Taken from the O tag's score in prediction, as few-shot taggers under-predict.
     calibration: float = 2.0
@@ -95,12 +91,7 @@ def train(task: Task, settings: Settings) -> Reader:
     torch.manual_seed(task.seed)
     deepest = max(len(flat_levels(record.entities)) for record in task.sample)
     tagger = Tagger(task, settings, min(settings.levels, deepest)).train()
-    batches = plan_batches(
-        task.sample,
-        base_steps=settings.base_steps,
-        steps_per_1000_characters=settings.steps_per_1000_characters,
-        seed=task.seed,
-    )
+    batches = plan_batches(task.sample, settings, seed=task.seed)
     head = [*tagger.head.parameters(), *tagger.crfs.parameters()]
     groups = [
         {"params": tagger.bert.encoder.parameters(), "peak": settings.rate},

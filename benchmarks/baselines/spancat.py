@@ -18,7 +18,7 @@ from spacy_mpbcner.network.checkpoint import Checkpoint, explaining_load
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
-from .batches import plan_batches
+from .batches import RunSettings, plan_batches
 
 # About one n-gram in several hundred is an entity of a given label.
 _PRIOR_LOGIT = -6.0
@@ -27,13 +27,9 @@ _TEXTS_IN_A_BATCH = 8
 
 
 @dataclass(frozen=True)
-class Settings:
-    depth: int = 8
-    rate: float = 1e-4
+class Settings(RunSettings):
     head_rate: float = 1e-3
     dropout: float = 0.1
-    base_steps: int = 110
-    steps_per_1000_characters: float = 30
     width: int = 128
     positive_weight: float = 5.0
     smoothing: float = 0.1
@@ -71,12 +67,7 @@ def train(task: Task, settings: Settings) -> Reader:
         pairs = zip(docs, records, strict=True)
         return [Example(doc, gold_doc(doc, record.entities)) for doc, record in pairs]
 
-    batches = plan_batches(
-        task.sample,
-        base_steps=settings.base_steps,
-        steps_per_1000_characters=settings.steps_per_1000_characters,
-        seed=task.seed,
-    )
+    batches = plan_batches(task.sample, settings, seed=task.seed)
     with explaining_load(task.encoder):
         nlp.initialize(lambda: examples(task.sample))
     # `spacy train` has one rate for all components, at which a new head hardly moves.
