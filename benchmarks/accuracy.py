@@ -55,21 +55,30 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
         default="test500",
         help="test500 is a fixed 500 test texts. Choose settings on dev alone",
     )
-    add("--set", type=json.loads, default={}, help="settings to try, as in '{\"depth\": 6}'")
+    add(
+        "--set",
+        nargs="+",
+        type=json.loads,
+        default=[{}],
+        help="settings to try, one run for each, as in '{\"depth\": 6}'",
+    )
     add("--encoder", default="google-bert/bert-base-chinese")
     add("--parser", help="zh_core_web_sm's folder, if it is not installed")
     add("--results", type=Path, default=RESULTS)
     add("--again", action="store_true", help="rerun stored results, after a change to the model")
     arguments = parser.parse_args(argv)
     if arguments.grid:
+        for name in ("corpus", "k", "system", "seeds", "split", "set"):
+            if getattr(arguments, name) != parser.get_default(name):
+                parser.error(f"--grid fixes its runs, so leave out {name}")
         return arguments, [run for name in arguments.grid for run in GRIDS[name]]
     if not (arguments.corpus and arguments.k):
         parser.error("give --grid, or else --corpus and -k")
-    if arguments.set and arguments.split != "dev":
+    if any(arguments.set) and arguments.split != "dev":
         parser.error("settings are tried with --split dev, never on a test set")
-    changes = json.dumps(arguments.set, sort_keys=True) if arguments.set else ""
+    trials = [json.dumps(one, sort_keys=True) if one else "" for one in arguments.set]
     cells = product(arguments.system, arguments.corpus, arguments.k, arguments.seeds)
-    return arguments, [Run(*cell, arguments.split, changes) for cell in cells]
+    return arguments, [Run(*cell, arguments.split, one) for cell in cells for one in trials]
 
 
 def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:

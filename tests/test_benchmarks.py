@@ -65,6 +65,12 @@ def test_settings_are_tried_on_the_development_set_alone(measure):
     assert trial["f1_by_offset"]["3"] == 0
 
 
+def test_a_grid_refuses_options_that_it_would_ignore(folder, capsys):
+    with pytest.raises(SystemExit):
+        accuracy.main([str(folder), "--grid", "targets", "--split", "dev"])
+    assert "leave out split" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("system", systems.BASELINES)
 def test_a_baseline_learns_nested_entities(encoder, system):
     task = Task(list(read_examples(RECORDS)), None, [], str(encoder), seed=0)

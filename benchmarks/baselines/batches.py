@@ -10,6 +10,7 @@ from spacy.training.batchers import minibatch_by_words
 
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.passages import PASSAGE_LENGTH, split_passages
+from spacy_mpbcner.network.calibration import choose_offset
 
 _BATCH_CHARACTERS = 120
 
@@ -22,6 +23,12 @@ class RunSettings:
     rate: float = 1e-4
     base_steps: int = 110
     steps_per_1000_characters: float = 30
+    calibration: float = 0.0
+    calibration_slope: float = 0.0
+
+    def offset(self, sample: Sequence[Record]) -> float:
+        """What prediction adds to each entity's score. It follows the sample's size."""
+        return choose_offset(sample, at_ten=self.calibration, slope=self.calibration_slope)
 
 
 def plan_batches(

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from torchcrf import CRF
-from transformers import AutoModel
 
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.passages import split_passages
 from spacy_mpbcner.core.positions import find_positions
-from spacy_mpbcner.network.checkpoint import Checkpoint, explaining_load
+from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import Decoder, Reader, Task
@@ -30,8 +29,6 @@ class Settings(RunSettings):
     head_rate: float = 3e-3
     dropout: float = 0.3
     levels: int = 3
-    #: Taken from the O tag's score in prediction, as few-shot taggers under-predict.
-    calibration: float = 2.0
 
 
 class Tagger(nn.Module):
@@ -40,10 +37,8 @@ class Tagger(nn.Module):
         self.labels = sorted({entity.label for one in task.sample for entity in one.entities})
         checkpoint = Checkpoint(task.encoder, depth=settings.depth)
         self.vocabulary = checkpoint.vocabulary
-        with explaining_load(task.encoder):
-            self.bert = AutoModel.from_pretrained(
-                task.encoder, num_hidden_layers=checkpoint.shape.layers, add_pooling_layer=False
-            )
+        self.bert = checkpoint.model
+        del self.bert.encoder.layer[settings.depth :]
         self.bert.embeddings.requires_grad_(False)
         tags = 1 + 2 * len(self.labels)
         self.head = nn.Sequential(
@@ -105,7 +100,7 @@ def train(task: Task, settings: Settings) -> Reader:
         nn.utils.clip_grad_norm_(tagger.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-    return lambda texts: _read(tagger.eval(), texts, settings.calibration)
+    return lambda texts: _read(tagger.eval(), texts, settings.offset(task.sample))
 
 
 def flat_levels(entities: Sequence[Entity]) -> list[list[Entity]]:

@@ -10,11 +10,12 @@ from spacy.training import Example
 from spacy.util import fix_random_seed, registry
 from thinc.api import Adam, Linear, Model, chain, glorot_uniform_init, with_array
 from thinc.types import Floats2d
+from transformers import AutoConfig
 
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
 from spacy_mpbcner.corpus.docs import gold_doc, read_group
-from spacy_mpbcner.network.checkpoint import Checkpoint, explaining_load
+from spacy_mpbcner.network.checkpoint import explaining_load
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
@@ -92,7 +93,7 @@ def train(task: Task, settings: Settings) -> Reader:
 
 def _build(task: Task, settings: Settings) -> Language:
     nlp = spacy.blank("zh")
-    depth = Checkpoint(task.encoder, depth=settings.depth).shape.layers
+    depth = min(settings.depth, AutoConfig.from_pretrained(task.encoder).num_hidden_layers)
     encoder = {
         "name": task.encoder,
         "tokenizer_config": {"do_lower_case": True},
@@ -122,7 +123,7 @@ def _build(task: Task, settings: Settings) -> Language:
                 "@layers": "benchmarks.CrossEntropyScorer.v1",
                 "positive_weight": settings.positive_weight,
                 "smoothing": settings.smoothing,
-                "calibration": settings.calibration,
+                "calibration": settings.offset(task.sample),
             },
         },
     }

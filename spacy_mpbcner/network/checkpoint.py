@@ -29,8 +29,8 @@ class Checkpoint:
     """A checkpoint's lowest `depth` layers, or all of them if it has fewer."""
 
     def __init__(self, name: str, *, depth: int) -> None:
-        self._tokenizer, self._model = _load(name)
-        config, tokenizer = self._model.config, self._tokenizer
+        self._tokenizer, self.model = _load(name)
+        config, tokenizer = self.model.config, self._tokenizer
         self._first_position = (
             config.pad_token_id + 1 if config.model_type in _POSITIONS_FOLLOW_PADDING else 0
         )
@@ -65,11 +65,11 @@ class Checkpoint:
 
     def weights(self) -> dict[str, Tensor]:
         """The weights under the names that `Encoder` gives them."""
-        theirs = self._model.state_dict()
+        theirs = self.model.state_dict()
         # One segment and one task are ever used, so their vectors fold into the positions'.
         positions = theirs["embeddings.position_embeddings.weight"][self._first_position :]
         positions = positions + theirs["embeddings.token_type_embeddings.weight"][0]
-        if getattr(self._model.config, "use_task_id", False):
+        if getattr(self.model.config, "use_task_id", False):
             positions = positions + theirs["embeddings.task_type_embeddings.weight"][0]
         ours = {
             "pieces.weight": theirs["embeddings.word_embeddings.weight"],

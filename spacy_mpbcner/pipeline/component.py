@@ -140,8 +140,7 @@ class Mpbcner(TrainablePipe):
         if nlp is not None and shim.graph is not None and not shim.graph.reads_text_only:
             docs = self._annotated_upstream(nlp, docs)
         shim.build(docs, self._label_words, upstream_width)
-        distinct = {(one.text, entity.key) for one in records for entity in one.entities}
-        shim.calibrate(len(distinct) / max(1, len({key[2] for _, key in distinct})))
+        shim.calibrate(records)
         if nlp is not None and shim.graph is not None and shim.graph.requirements:
             # `spacy package` reads these from the meta.
             needed = {*nlp.meta.get("requirements", ()), *shim.graph.requirements}

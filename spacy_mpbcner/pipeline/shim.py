@@ -14,7 +14,7 @@ from thinc.api import Optimizer, PyTorchShim
 from thinc.util import get_torch_default_device
 from torch import Tensor
 
-from ..core.entities import Entity
+from ..core.entities import Entity, Record
 from ..core.errors import MpbcnerError
 from ..core.positions import Positions, find_positions
 from ..graph.characters import GraphLabels
@@ -93,8 +93,10 @@ class NetworkShim(PyTorchShim):
             network.encoder.start_from(checkpoint.weights())
         self._model = network.to(get_torch_default_device())
 
-    def calibrate(self, mentions_per_label: float) -> None:
-        self.network.calibration.fill_(choose_offset(self.head_settings, mentions_per_label))
+    def calibrate(self, sample: Sequence[Record]) -> None:
+        head = self.head_settings
+        offset = choose_offset(sample, at_ten=head.calibration, slope=head.calibration_slope)
+        self.network.calibration.fill_(offset)
 
     def find(
         self, docs: Sequence[Doc], threshold: float, upstream: Tensor | None
