@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import spacy
+import torch
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import fix_random_seed, registry
@@ -72,15 +73,19 @@ def train(task: Task, settings: Settings) -> Reader:
     with explaining_load(task.encoder):
         nlp.initialize(lambda: examples(task.sample))
     # `spacy train` has one rate for all components, at which a new head hardly moves.
-    optimizers = {
-        name: Adam(Schedule(rate, len(batches)), L2=0.01, use_averages=False)
-        for name, rate in (("transformer", settings.rate), ("spancat", settings.head_rate))
-    }
-    for batch in batches:
+    for_head = Adam(Schedule(settings.head_rate, len(batches)), L2=0.01, use_averages=False)
+    # The encoder steps as bert-crf's does. Thinc's Adam would take most of the run's time.
+    bert = nlp.get_pipe("transformer").model.transformer
+    bert.embeddings.requires_grad_(False)
+    for_bert = torch.optim.AdamW(bert.encoder.parameters(), fused=True)
+    for batch, rate in zip(batches, Schedule(settings.rate, len(batches)), strict=False):
         nlp.update(examples(batch), drop=settings.dropout, sgd=False)
-        for name, optimizer in optimizers.items():
-            nlp.get_pipe(name).finish_update(optimizer)
-            optimizer.step_schedules()
+        nlp.get_pipe("spancat").finish_update(for_head)
+        for_head.step_schedules()
+        for_bert.param_groups[0]["lr"] = rate
+        torch.nn.utils.clip_grad_norm_(bert.parameters(), 1.0)
+        for_bert.step()
+        for_bert.zero_grad()
     allowed = {kind for one in task.sample for kind in overlap_kinds(one.entities)} & WRITABLE
 
     def read(texts: Sequence[str]) -> Decoder:
