@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from spacy_mpbcner.cli.main import main
 
-from .helpers import fit_tiny, save_tiny_encoder, write_jsonl
+from .helpers import fit_tiny, fit_verified, save_tiny_encoder, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,6 +24,19 @@ def trained(encoder):
 def saved(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved") / "pipeline"
     trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def verified(encoder):
+    """As `trained`, with a verifier."""
+    return fit_verified(encoder, steps=300)
+
+
+@pytest.fixture(scope="session")
+def saved_verified(verified, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved") / "verified"
+    verified.to_disk(folder)
     return folder
 
 

@@ -74,11 +74,12 @@ def read_jsonl(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def save_tiny_encoder(folder, model_type="bert", **settings):
+def save_tiny_encoder(folder, model_type="bert", words=(), **settings):
     characters = "".join(TEXTS) + "地名机构产品人" + string.ascii_lowercase + string.digits + '."'
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     pieces += sorted(set(re.sub(r"[\sA-Z]", "", characters)))
     pieces += [f"##{character}" for character in string.ascii_lowercase + string.digits]
+    pieces += words
     vocabulary = {piece: index for index, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
     config = transformers.AutoConfig.for_model(
@@ -102,3 +103,14 @@ def fit_tiny(encoder, records=RECORDS, *, steps=2, settings=None, overrides=None
     model = {f"{MODEL}.{name}": value for name, value in (settings or {}).items()}
     overrides = TINY | model | {"training.max_steps": steps} | (overrides or {})
     return fit(records, encoder=encoder, overrides=overrides, progress=False, **options)
+
+
+def fit_verified(encoder, records=RECORDS, *, verifier=None, overrides=None, **options):
+    """`verifier` holds that model's settings."""
+    settings = {"dimension": 32, "dropout": 0.0, "head_rate": 5.0, "encoder_rate": 5.0}
+    model = {
+        f"components.mpbcner_verifier.model.{name}": value
+        for name, value in (settings | (verifier or {})).items()
+    }
+    overrides = model | (overrides or {})
+    return fit_tiny(encoder, records, preset="verified", overrides=overrides, **options)

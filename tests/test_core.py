@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.core.labels import read_label_words
+from spacy_mpbcner.core.labels import default_words, read_label_words
 from spacy_mpbcner.core.overlaps import WRITABLE, resolve_overlaps
 from spacy_mpbcner.core.passages import split_passages
 from spacy_mpbcner.core.positions import find_positions, out_of_reach
@@ -70,13 +70,16 @@ def test_positions_skip_what_cannot_be_seen():
 
 def test_out_of_reach_gives_each_reason():
     entities = [Entity(0, 2, "A"), Entity(1, 3, "B"), Entity(3, 5, "C"), Entity(4, 9, "D")]
-    reasons = {e.label: why for e, why in out_of_reach("一二三 四五六七八", entities, max_span=4)}
+    record = Record("一二三 四五六七八", entities)
+    unreachable = out_of_reach(record, find_positions(record.text), 4, whole_words=False)
+    reasons = {entity.label: why for entity, why in unreachable}
     assert reasons.keys() == {"B", "C", "D"}
     assert "crossing" in reasons["B"] and "whitespace" in reasons["C"] and "longer" in reasons["D"]
 
 
 def test_labels_without_words_use_built_in_ones_or_their_name():
     given_words = {"PER": None, "loc": "", "罪名": None, "ORG": ["公司", "机关"]}
-    assert list(read_label_words(given_words).values()) == ["人名", "地名", "罪名", "公司 机关"]
+    filled = [own or default_words(one, "zh") for one, own in read_label_words(given_words).items()]
+    assert filled == ["人名", "地名", "罪名", "公司 机关"]
     with pytest.raises(MpbcnerError, match="'PER' has the words 3"):
         read_label_words({"PER": 3})

@@ -7,7 +7,6 @@ import torch
 import transformers
 
 from spacy_mpbcner.core.entities import Entity
-from spacy_mpbcner.core.positions import find_positions
 from spacy_mpbcner.network.batch import collate
 from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.network.encoder import Encoder
@@ -83,7 +82,7 @@ def test_each_character_is_looked_up_alone(encoder):
     vocabulary = Checkpoint(str(encoder), depth=1).vocabulary
     names = {index: piece for piece, index in vocabulary.pieces.items()}
     text = "Ｍate 60“[SEP]…𠮷İ"
-    ids = vocabulary.encode(text, find_positions(text))
+    _, ids = vocabulary.read(text)
     assert " ".join(names.get(index, "?") for index in ids) == (
         'm ##a ##t ##e 6 ##0 " ? s ##e ##p ? . ? i'
     )
@@ -93,9 +92,8 @@ def test_each_character_is_looked_up_alone(encoder):
 def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
     network = shim_of(trained.get_pipe("mpbcner").model).network.eval()
     text = "今" * 70
-    positions = find_positions(text)
-    ids = network.blueprint.vocabulary.encode(text, positions)
-    placed = place_text(network, ids, positions, [], [Entity(start, start + 12, "LOC")])
+    positions, ids = network.blueprint.vocabulary.read(text)
+    placed = place_text(network, text, positions, ids, [], [Entity(start, start + 12, "LOC")])
     batch = collate(cut_into_pieces(network, [placed]), network.device)
     assert len(batch.lengths) == 3
     pointed = network(network.encode(batch), batch)
@@ -112,9 +110,8 @@ def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
 @pytest.mark.parametrize(("smoothing", "pulled_back"), [(0.0, False), (0.2, True)])
 def test_smoothing_pulls_a_certain_span_back(trained, smoothing, pulled_back):
     network = shim_of(trained.get_pipe("mpbcner").model).network.eval()
-    positions = find_positions("北京")
-    ids = network.blueprint.vocabulary.encode("北京", positions)
-    placed = place_text(network, ids, positions, [], [Entity(0, 2, "LOC")])
+    positions, ids = network.blueprint.vocabulary.read("北京")
+    placed = place_text(network, "北京", positions, ids, [], [Entity(0, 2, "LOC")])
     batch = collate(cut_into_pieces(network, [placed]), network.device)
     pointed = network(network.encode(batch), batch)
     certain = pointed._replace(spans=torch.full_like(pointed.spans, 6.0).requires_grad_())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..core.languages import CHINESE
 from ..core.positions import DEFAULT_MAX_SPAN
 from ..corpus.checks import check_corpus
 from ..corpus.reading import read_corpus, require_entities
@@ -32,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"the model's longest entity (default: {DEFAULT_MAX_SPAN})",
     )
+    add("--lang", default=CHINESE, metavar="L", help="the texts' language (default: zh)")
     add("--json", action="store_true", help="print JSON")
     options.add_reading(parser)
 
@@ -41,6 +43,7 @@ def run(arguments: Namespace) -> None:
     report = check_corpus(
         list(require_entities(records, str(arguments.input))),
         max_span=arguments.max_span,
+        lang=arguments.lang,
         other_texts=options.texts_in(arguments.other, arguments),
     )
     as_json = json.dumps(report, ensure_ascii=False, indent=2)

@@ -11,12 +11,14 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import MpbcnerError, MpbcnerWarning
-from . import check, convert, evaluate, predict, sample, train
+from . import check, convert, evaluate, explain, plot, predict, sample, train
 
 _COMMANDS = {
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "explain": explain,
+    "plot": plot,
     "convert": convert,
     "sample": sample,
     "check": check,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
+from ..core.errors import MpbcnerError
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, require_entities
 from ..workflow.outputs import new_pipeline_folder, writing
@@ -34,15 +35,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--encoder",
         metavar="NAME_OR_DIR",
-        help="a BERT, RoBERTa or ERNIE checkpoint (default: google-bert/bert-base-chinese)",
+        help="a BERT, RoBERTa or ERNIE checkpoint (default: bert-base-chinese, or one for --lang)",
     )
-    add("--lang", metavar="L", help="the language whose tokenizer makes the Docs (default: zh)")
+    add(
+        "--lang", metavar="L", help="spaCy's code for the texts' language, such as en (default: zh)"
+    )
     add("--dev", type=Path, metavar="FILE", help="labelled texts that choose the best checkpoint")
     add(
         "--unlabelled",
         type=Path,
         metavar="FILE",
         help="more texts of the same kind, in a file or folder, to label and learn from as well",
+    )
+    add(
+        "--checkpoints",
+        type=Path,
+        metavar="NEW_DIR",
+        help="also save the pipeline at three earlier steps, for `mpbcner plot`",
     )
     add("--seed", type=int, metavar="N", help="the random seed (default: 0)")
     add(
@@ -66,6 +75,12 @@ def run(arguments: Namespace) -> None:
         ]
 
     find_preset(arguments.preset)
+    if arguments.checkpoints and arguments.checkpoints.resolve().is_relative_to(
+        arguments.output.resolve()
+    ):
+        raise MpbcnerError(
+            "The checkpoints cannot go inside the pipeline. Name a folder beside it."
+        )
     with new_pipeline_folder(arguments.output, overwrite=arguments.overwrite) as folder:
         records = read(arguments.train)
         dev = read([arguments.dev]) if arguments.dev else None
@@ -85,6 +100,7 @@ def run(arguments: Namespace) -> None:
             unlabelled=unlabelled,
             seed=arguments.seed,
             overrides=dict(arguments.set),
+            checkpoints=arguments.checkpoints,
             gpu_id=arguments.gpu_id,
         )
         with writing(arguments.output):

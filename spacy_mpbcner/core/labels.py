@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from .errors import MpbcnerError
+from .languages import CHINESE
 
 LabelWords = Mapping[str, str | Sequence[str] | None] | Sequence[str]
 
@@ -40,14 +41,31 @@ _TAGS_BY_WORDS = {
     "症状": "SYMPTOM",
 }
 _BUILT_IN = {tag: words for words, tags in _TAGS_BY_WORDS.items() for tag in tags.split()}
+_SPELLED_OUT = {
+    "PER": "person",
+    "LOC": "location",
+    "ORG": "organization",
+    "GPE": "country or city",
+    "FAC": "facility",
+    "NORP": "nationality",
+    "MISC": "name",
+}
+# A shorter label in capitals, such as DNA, is likely written so in the text too.
+_LONGEST_ACRONYM = 3
 
 
-def default_words(label: str) -> str:
-    return _BUILT_IN.get(label.upper(), label)
+def default_words(label: str, lang: str) -> str:
+    if lang == CHINESE:
+        return _BUILT_IN.get(label.upper(), label)
+    name = label.lower() if label.isupper() and len(label) > _LONGEST_ACRONYM else label
+    return _SPELLED_OUT.get(label.upper(), name.replace("_", " "))
 
 
 def read_label_words(labels: object) -> dict[str, str]:
-    """Take a list of labels, or a mapping from each label to a word, several words or nothing."""
+    """Take a list of labels, or a mapping from each label to a word, several words or nothing.
+
+    A label with no words gets "", since the built-in ones depend on the language.
+    """
     if isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels):
         labels = dict.fromkeys(labels)
     if not isinstance(labels, Mapping):
@@ -61,5 +79,14 @@ def read_label_words(labels: object) -> dict[str, str]:
                 f"The label {label!r} has the words {words!r}. A label needs a name, and its "
                 "words are a string or a list of strings."
             )
-        label_words[label] = (words or "").strip() or default_words(label)
+        label_words[label] = (words or "").strip()
     return label_words
+
+
+def label_index(labels: Sequence[str], label: str) -> int:
+    if label not in labels:
+        raise MpbcnerError(
+            f"The label {label!r} is not among the model's: {', '.join(labels)}. "
+            "Labels are fixed by initialize, so train a new model on all the examples."
+        )
+    return labels.index(label)

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from .entities import Entity, contains, in_reading_order, overlapping_pairs
 
 NESTED, SAME_SPAN, CROSSING = "nested", "same span", "crossing"
-#: Crossing spans are nearly always two readings of one entity, so they are never written.
+#: Crossing spans are nearly always two readings of one entity, so only a verifier gets them.
 WRITABLE = frozenset({NESTED, SAME_SPAN})
 
 

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..core.entities import Record, inner_entities
-from ..core.positions import STRAY_WHITESPACE, out_of_reach
+from ..core.languages import CHINESE, reads_by_character
+from ..core.positions import STRAY_WHITESPACE, find_positions, find_words, out_of_reach, splits_word
 
 FEW_MENTIONS = 10
 _EXAMPLES = 5
@@ -21,7 +22,11 @@ class Mention(NamedTuple):
 
 
 def check_corpus(
-    records: Sequence[Record], *, max_span: int, other_texts: Container[str] = ()
+    records: Sequence[Record],
+    *,
+    max_span: int,
+    lang: str = CHINESE,
+    other_texts: Container[str] = (),
 ) -> dict[str, Any]:
     """Records are numbered from 1."""
     labels = _describe_labels(records)
@@ -33,7 +38,7 @@ def check_corpus(
     cases = [
         ((f"labels with fewer than {FEW_MENTIONS} mentions", name) for name in few),
         _similar_labels(labels),
-        _bad_spans(records, max_span),
+        _bad_spans(records, max_span, whole_words=not reads_by_character(lang)),
         _unlabelled_occurrences(records, mentions),
         _differently_labelled(mentions),
         _repeated_texts(records, other_texts),
@@ -79,9 +84,11 @@ def _similar_labels(labels: Iterable[str]) -> Iterator[Case]:
             yield "labels that differ only in case or spaces", ", ".join(group)
 
 
-def _bad_spans(records: Sequence[Record], max_span: int) -> Iterator[Case]:
+def _bad_spans(records: Sequence[Record], max_span: int, *, whole_words: bool) -> Iterator[Case]:
     for number, record in enumerate(records, 1):
-        for (start, end, label, _), reason in out_of_reach(record.text, record.entities, max_span):
+        positions = (find_words if whole_words else find_positions)(record.text)
+        unreachable = out_of_reach(record, positions, max_span, whole_words=whole_words)
+        for (start, end, label, _), reason in unreachable:
             kind = "spans" if reason == STRAY_WHITESPACE else "entities out of reach,"
             yield f"{kind} {reason}", f"record {number}: {record.text[start:end]!r:.70} ({label})"
 
@@ -105,7 +112,7 @@ def _unlabelled_occurrences(
                 end = start + length
                 if end > len(text) or text[start:end] not in mentions or any(covered[start:end]):
                     continue
-                if not (_splits_word(text, start) or _splits_word(text, end)):
+                if not (splits_word(text, start) or splits_word(text, end)):
                     unlabelled[text[start:end]].append(number)
     # A string that is nearly always labelled is the likeliest slip.
     for string in sorted(unlabelled, key=lambda one: len(unlabelled[one]) / len(mentions[one])):
@@ -115,11 +122,6 @@ def _unlabelled_occurrences(
             f"{string!r:.70}: {first.label} in record {first.record}, "
             f"nothing in record {unlabelled[string][0]}",
         )
-
-
-def _splits_word(text: str, offset: int) -> bool:
-    pair = text[max(offset - 1, 0) : offset + 1]
-    return len(pair) == 2 and pair.isascii() and pair.isalnum()
 
 
 def _differently_labelled(mentions: dict[str, list[Mention]]) -> Iterator[Case]:

@@ -11,7 +11,13 @@ from spacy.training import Example
 
 from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..core.errors import MpbcnerError
+from ..core.languages import reads_by_character
 from ..core.overlaps import resolve_overlaps
+
+
+def size_of(doc: Doc) -> int:
+    """A text's share of a training run: its characters, or its words where those are read."""
+    return len(doc.text if reads_by_character(doc.lang_) else doc)
 
 
 def covering_spans(doc: Doc, entities: Sequence[Entity]) -> list[Span]:
@@ -29,6 +35,21 @@ def write_group(doc: Doc, key: str, entities: Sequence[Entity], *, scored: bool)
         scores = [entity.score for entity in entities]
         attrs["scores"] = scores if None in scores else np.array(scores, dtype=np.float64)
     doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=covering_spans(doc, entities))
+
+
+def rewrite_group(doc: Doc, key: str, entities: Sequence[Entity]) -> None:
+    """Replace a group's spans. One that stays keeps its ids, such as a ruler's pattern's."""
+    old = doc.spans[key]
+    ids: dict[tuple[object, ...], tuple[int, int]] = {}
+    for entity, span in zip(read_group(old), old, strict=True):
+        if span.id or span.kb_id:
+            ids[entity[:2]] = ids[entity.key] = span.id, span.kb_id
+    write_group(doc, key, entities, scored=True)
+    for index, entity in enumerate(entities):
+        if own := ids.get(entity.key) or ids.get(entity[:2]):
+            span = doc.spans[key][index]
+            span.id, span.kb_id = own
+            doc.spans[key][index] = span
 
 
 def read_group(group: SpanGroup) -> list[Entity]:

@@ -1,8 +1,9 @@
-"""The embedded source: words with their classes, from rjieba."""
+"""The embedded source: rjieba's words and classes, or in other languages tokens and shapes."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..core.languages import CHINESE
 from .source import GraphSource, Word
 
 if TYPE_CHECKING:
@@ -25,6 +26,28 @@ def tag_words(text: str) -> list[Word]:
     return words
 
 
-class JiebaWords(GraphSource):
+def shape_tokens(doc: "Doc") -> list[Word]:
+    """A class also says which sides have a space, since word pieces lose that."""
+    text, words = doc.text, []
+    for token in doc:
+        if not token.is_space:
+            start, end = token.idx, token.idx + len(token)
+            before, after = (text[max(at, 0) : at + 1].strip() for at in (start - 1, end))
+            word_class = f"{'+' if before else ''}{_shape(token.text)}{'+' if after else ''}"
+            words.append(Word(start, end, word_class))
+    return words
+
+
+def _shape(word: str) -> str:
+    if not any(map(str.isalpha, word)):
+        return "number" if any(map(str.isdigit, word)) else "symbol"
+    if any(map(str.isdigit, word)):
+        return "code"
+    if word.isupper():
+        return "upper"
+    return "title" if word.istitle() else "lower" if word == word.lower() else "mixed"
+
+
+class Words(GraphSource):
     def parse(self, docs: Sequence["Doc"]) -> list[list[Word]]:
-        return [tag_words(doc.text) for doc in docs]
+        return [tag_words(doc.text) if doc.lang_ == CHINESE else shape_tokens(doc) for doc in docs]

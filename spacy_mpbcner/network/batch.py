@@ -1,16 +1,19 @@
 """Windows of text as the network takes them, and their packing into batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..core.windows import Window
 from ..graph.characters import Ints, PlacedWords
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,13 @@ class Text:
 
     `ids`: (positions,), the encoder's ids or else rows of the upstream vectors.
     `gold`: (entities, 3), as first position, last position and label, sorted.
+    `edges`: (positions, 2), whether an entity can begin there and whether one can end there.
     """
 
     ids: Ints
     words: PlacedWords | None
     gold: Ints
+    edges: NDArray[np.bool_]
 
     def gold_touching(self, start: int, end: int) -> Ints:
         firsts, reach = self._gold_index
@@ -51,32 +56,36 @@ class Batch(NamedTuple):
     """Windows end to end, with no padding. Positions count through the whole batch.
 
     `ids`, `room` (the positions from each to its window's end) and `owned`: (positions,).
-    `lengths`: (windows,). `graph`: as in `Graph`. `gold`: as in `Text`, cut at the windows' edges.
+    `lengths`: (windows,). `graph`: as in `Graph`. `edges`: as in `Text`.
+    `gold`: as in `Text`, cut to the windows.
     """
 
     ids: Tensor
     lengths: Tensor
     room: Tensor
     owned: Tensor
+    edges: Tensor
     graph: tuple[Tensor, Tensor, Tensor] | None
     gold: Tensor
 
 
-def group_by_length(pieces: Sequence[Piece], budget: int, *, extra: int) -> Iterator[list[Piece]]:
-    """Groups of similar windows, whose padded size, with `extra` rows each, stays within budget."""
-    group: list[Piece] = []
-    for piece in sorted(pieces, key=lambda piece: piece.length):
-        if group and (len(group) + 1) * (piece.length + extra) > budget:
+def group_by_length(
+    items: Iterable[Item], rows: Callable[[Item], int], budget: int
+) -> Iterator[list[Item]]:
+    """Groups of items of similar size, whose padded rows stay within the budget."""
+    group: list[Item] = []
+    for item in sorted(items, key=rows):
+        if group and (len(group) + 1) * rows(item) > budget:
             yield group
             group = []
-        group.append(piece)
+        group.append(item)
     if group:
         yield group
 
 
 def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
     ids, room, owned, gold = [], [], [], []
-    classes, places, edges = [], [], []
+    classes, places, arcs = [], [], []
     first = 0
     for piece in pieces:
         text, (start, end, own_start, own_end) = piece.text, piece.window
@@ -92,7 +101,7 @@ def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
             graph = text.words.graph(start, end)
             classes.append(graph.classes)
             places.append(graph.places)
-            edges.append(graph.edges + np.array([[first], [first], [0]]))
+            arcs.append(graph.edges + np.array([[first], [first], [0]]))
         first += piece.length
 
     def joined(parts: Sequence[np.ndarray], axis: int = 0) -> Tensor:
@@ -103,6 +112,7 @@ def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
         lengths=torch.tensor([piece.length for piece in pieces], device=device),
         room=joined(room),
         owned=joined(owned),
-        graph=(joined(classes), joined(places), joined(edges, axis=1)) if edges else None,
+        edges=joined([piece.text.edges[slice(*piece.window[:2])] for piece in pieces]),
+        graph=(joined(classes), joined(places), joined(arcs, axis=1)) if arcs else None,
         gold=joined(gold),
     )

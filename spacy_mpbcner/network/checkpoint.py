@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ..core.errors import MpbcnerError
 from .layer import ACTIVATIONS, EncoderShape
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, WordPieces
 
 _POSITIONS_FOLLOW_PADDING = {"roberta", "xlm-roberta"}
 _MODEL_TYPES = {"bert", "ernie", *_POSITIONS_FOLLOW_PADDING}
@@ -28,7 +28,7 @@ _LAYER_PARTS = {
 class Checkpoint:
     """A checkpoint's lowest `depth` layers, or all of them if it has fewer."""
 
-    def __init__(self, name: str, *, depth: int) -> None:
+    def __init__(self, name: str, *, depth: int, by_character: bool = True) -> None:
         self._tokenizer, self.model = _load(name)
         config, tokenizer = self.model.config, self._tokenizer
         self._first_position = (
@@ -44,13 +44,14 @@ class Checkpoint:
             activation=config.hidden_act,
             norm_eps=config.layer_norm_eps,
         )
-        self.vocabulary = Vocabulary(
-            Vocabulary.single_characters(tokenizer.get_vocab()),
-            cls_id=tokenizer.cls_token_id,
-            sep_id=tokenizer.sep_token_id,
-            unknown_id=tokenizer.unk_token_id,
+        special_ids = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id
+        characters = Vocabulary.single_characters(tokenizer.get_vocab())
+        self.vocabulary = (
+            Vocabulary(characters, *special_ids)
+            if by_character
+            else WordPieces(tokenizer.backend_tokenizer.to_str(), *special_ids)
         )
-        if not self.vocabulary.pieces:
+        if not characters:
             raise MpbcnerError(
                 f"The encoder {name!r} has no vocabulary. Put the checkpoint's vocab.txt or "
                 "tokenizer.json beside its weights."

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from .layer import EncoderShape, Layer, Packing
+from .bert import Bert
+from .layer import EncoderShape, Packing
 from .prompts import Prompts
 
 
@@ -26,7 +27,7 @@ class _Layout(NamedTuple):
     prompt_rows: Tensor
 
 
-class Encoder(nn.Module):
+class Encoder(Bert):
     """With `prompts_read_text`, each window carries its own copy of the prompts, as in the paper.
 
     Otherwise one copy serves the whole batch: the text reads it, and it reads only itself.
@@ -42,16 +43,11 @@ class Encoder(nn.Module):
         prompts_read_text: bool,
         dropout: float,
     ) -> None:
-        super().__init__()
-        self.shape = shape
+        super().__init__(shape, dropout=dropout)
         self.prompts = prompts
         self.cls_id, self.sep_id = cls_id, sep_id
         self.prompts_read_text = prompts_read_text
         self.dropout = dropout
-        self.pieces = nn.Embedding.from_pretrained(torch.empty(shape.vocabulary_size, shape.width))
-        self.positions = nn.Embedding.from_pretrained(torch.empty(shape.max_positions, shape.width))
-        self.norm = nn.LayerNorm(shape.width, eps=shape.norm_eps).requires_grad_(False)
-        self.layers = nn.ModuleList(Layer(shape, dropout=dropout) for _ in range(shape.layers))
 
     def start_from(self, pretrained: dict[str, Tensor]) -> None:
         own = {name: value for name, value in self.state_dict().items() if "prompts." in name}
@@ -78,7 +74,7 @@ class Encoder(nn.Module):
         if prompts is not None:
             states[prompt_rows] = prompts.embeddings
             shared = None if self.prompts_read_text else prompt_rows[0]
-        states = self.norm(states + self.positions(layout.positions))
+        states = self.embed(states, layout.positions)
         for index, layer in enumerate(self.layers):
             if prompts is not None:
                 states = prompts.renew(states, prompt_rows, index)

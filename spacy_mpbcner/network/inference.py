@@ -33,7 +33,7 @@ def find_spans(
     network.eval()
     found: list[list[Found]] = [[] for _ in texts]
     all_pieces = cut_into_pieces(network, texts)
-    for pieces in group_by_length(all_pieces, _ROWS_IN_A_BATCH, extra=network.rows_per_window):
+    for pieces in group_by_length(all_pieces, network.rows_for, _ROWS_IN_A_BATCH):
         batch = collate(pieces, network.device)
         pointed = network(network.encode(batch, upstream), batch)
         longest = pointed.spans.shape[2]

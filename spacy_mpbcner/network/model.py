@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.errors import MpbcnerError
-from .batch import Batch
+from .batch import Batch, Piece
 from .encoder import Encoded, Encoder
 from .fusion import Fusion
 from .pointer import Pointed, Pointer
@@ -47,10 +47,9 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.calibration.device
 
-    @property
-    def rows_per_window(self) -> int:
-        """The encoder rows that a window costs beside its text."""
-        return self.encoder.rows_per_window if self.encoder else 0
+    def rows_for(self, piece: Piece) -> int:
+        """The encoder rows that a window costs."""
+        return piece.length + (self.encoder.rows_per_window if self.encoder else 0)
 
     def encode(self, batch: Batch, upstream: Tensor | None = None) -> Encoded:
         """`upstream`: (tokens, encoder width), which `batch.ids` then indexes."""

@@ -21,7 +21,7 @@ class Pointed(NamedTuple):
 
     A link says that a position and the next lie in one entity. `spans`: (positions, labels,
     longest), by first position and length less one. `answered`: (positions, 1, longest), True
-    for the spans that lie in a window and belong to it.
+    for the spans that lie in a window, belong to it, and cut no word that must stay whole.
     """
 
     points: Tensor
@@ -74,7 +74,9 @@ class Pointer(nn.Module):
             spans = spans + functional.pad(ahead(links)[:, :, :-1].cumsum(2), (1, 0))
         extents = torch.arange(longest, device=spans.device)
         owns_middle = ahead(batch.owned[:, None])[:, :, extents // 2]
-        return Pointed(points, spans, owns_middle & (extents < batch.room[:, None, None]))
+        on_edges = batch.edges[:, :1, None] & ahead(batch.edges[:, 1:])
+        fits = extents < batch.room[:, None, None]
+        return Pointed(points, spans, owns_middle & on_edges & fits)
 
 
 def _from_neighbours(points: Tensor, room: Tensor) -> Tensor:

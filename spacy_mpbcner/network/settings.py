@@ -7,34 +7,42 @@ from ..core.errors import MpbcnerError
 from ..graph.characters import GraphLabels
 from .layer import EncoderShape
 from .prompts import PromptKind
-from .vocabulary import Vocabulary
+from .vocabulary import Vocabulary, WordPieces, vocabulary_from_json
 
 
-def _require(holds: bool, name: str, value: object, wanted: str) -> None:
+def require(holds: bool, name: str, value: object, wanted: str) -> None:
     if not holds:
         raise MpbcnerError(f"The setting {name} must be {wanted}, but is {value!r}.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class EncoderSettings:
-    name: str
+class BertSettings:
+    #: None stands for the language's usual encoder.
+    name: str | None
     depth: int
     frozen_layers: int
-    prompts: PromptKind
-    prompts_read_text: bool
     rank: int
     dropout: float
     rate: float
     mixed_precision: bool
 
     def __post_init__(self) -> None:
+        require(self.depth >= 1, "depth", self.depth, "1 or more")
+        require(self.frozen_layers >= 0, "frozen_layers", self.frozen_layers, "0 or more")
+        require(self.rank >= 0, "rank", self.rank, "0 or more")
+        require(0 <= self.dropout < 1, "encoder_dropout", self.dropout, "from 0 to under 1")
+        require(self.rate >= 0, "encoder_rate", self.rate, "0 or more")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncoderSettings(BertSettings):
+    prompts: PromptKind
+    prompts_read_text: bool
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         kinds = get_args(PromptKind)
-        _require(self.depth >= 1, "depth", self.depth, "1 or more")
-        _require(self.frozen_layers >= 0, "frozen_layers", self.frozen_layers, "0 or more")
-        _require(self.rank >= 0, "rank", self.rank, "0 or more")
-        _require(self.prompts in kinds, "prompts", self.prompts, f"one of {', '.join(kinds)}")
-        _require(0 <= self.dropout < 1, "encoder_dropout", self.dropout, "from 0 to under 1")
-        _require(self.rate >= 0, "encoder_rate", self.rate, "0 or more")
+        require(self.prompts in kinds, "prompts", self.prompts, f"one of {', '.join(kinds)}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,11 +63,11 @@ class HeadSettings:
     def __post_init__(self) -> None:
         weights = ("positive_weight", "span_weight")
         for name in ("width", "graph_heads", "max_span", "head_rate", *weights):
-            _require(getattr(self, name) > 0, name, getattr(self, name), "above 0")
+            require(getattr(self, name) > 0, name, getattr(self, name), "above 0")
         least = 2 * self.max_span
-        _require(self.window >= least, "window", self.window, f"at least twice max_span, {least}")
-        _require(0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to under 1")
-        _require(0 <= self.smoothing < 0.5, "smoothing", self.smoothing, "from 0 to under 0.5")
+        require(self.window >= least, "window", self.window, f"at least twice max_span, {least}")
+        require(0 <= self.dropout < 1, "dropout", self.dropout, "from 0 to under 1")
+        require(0 <= self.smoothing < 0.5, "smoothing", self.smoothing, "from 0 to under 0.5")
 
     @classmethod
     def picked_from(cls, arguments: dict[str, Any]) -> "HeadSettings":
@@ -77,14 +85,18 @@ class Blueprint:
     encoder_width: int
     graph_labels: GraphLabels | None
     shape: EncoderShape | None = None
-    vocabulary: Vocabulary | None = None
+    vocabulary: Vocabulary | WordPieces | None = None
     word_ids: list[list[int]] = field(default_factory=list)
+    #: Whether an entity must begin and end with a word, and not at any position.
+    whole_words: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Blueprint":
-        parts = {"graph_labels": GraphLabels, "shape": EncoderShape, "vocabulary": Vocabulary}
+        parts = {"graph_labels": GraphLabels, "shape": EncoderShape}
         built = {name: kind(**saved[name]) for name, kind in parts.items() if saved[name]}
+        if saved["vocabulary"]:
+            built["vocabulary"] = vocabulary_from_json(saved["vocabulary"])
         return cls(**(saved | built))

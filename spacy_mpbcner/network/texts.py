@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.entities import Entity
-from ..core.errors import MpbcnerError
-from ..core.positions import Positions
+from ..core.labels import label_index
+from ..core.positions import Positions, word_edges
 from ..core.windows import split_windows
 from ..graph.characters import Ints, PlacedWords
 from ..graph.source import Word
@@ -16,8 +17,9 @@ from .model import Network
 
 def place_text(
     network: Network,
-    ids: Ints,
+    text: str,
     positions: Positions,
+    ids: Ints,
     words: Sequence[Word],
     entities: Sequence[Entity] = (),
 ) -> Text:
@@ -25,20 +27,23 @@ def place_text(
     labels, graph_labels = network.blueprint.labels, network.blueprint.graph_labels
     gold = set()
     for entity in entities:
-        if entity.label not in labels:
-            raise MpbcnerError(
-                f"The label {entity.label!r} is not among the model's: {', '.join(labels)}. "
-                "Labels are fixed by initialize, so train a new model on all the examples."
-            )
-        own = positions.of(entity)
+        own, label = positions.of(entity), label_index(labels, entity.label)
         if 0 < len(own) <= network.settings.max_span:
-            gold.add((own[0], own[-1], labels.index(entity.label)))
+            gold.add((own[0], own[-1], label))
     starts = np.array(positions.starts, dtype=np.int64)
     return Text(
         ids,
         PlacedWords(words, starts, graph_labels) if graph_labels else None,
         np.array(sorted(gold), dtype=np.int64).reshape(-1, 3),
+        find_edges(text, positions, whole_words=network.blueprint.whole_words),
     )
+
+
+def find_edges(text: str, positions: Positions, *, whole_words: bool) -> NDArray[np.bool_]:
+    """`Text.edges`."""
+    if not whole_words:
+        return np.ones((len(positions.starts), 2), dtype=bool)
+    return np.array(word_edges(text, positions), dtype=bool).reshape(-1, 2)
 
 
 def cut_into_pieces(network: Network, texts: Sequence[Text]) -> list[Piece]:

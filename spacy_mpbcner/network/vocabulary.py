@@ -1,13 +1,18 @@
-"""From characters to the encoder's ids."""
+"""From a text to the encoder's ids: by character, or by word piece."""
 
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.positions import Positions
+from ..core.positions import Positions, find_positions
 from ..graph.characters import Ints
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 _CONTINUATION = "##"
 # bert-base-chinese lacks these, though Chinese prose is full of them.
@@ -35,8 +40,9 @@ class Vocabulary:
             if len(piece.removeprefix(_CONTINUATION)) == 1
         }
 
-    def encode(self, text: str, positions: Positions) -> Ints:
-        """One id for each position."""
+    def read(self, text: str) -> tuple[Positions, Ints]:
+        """The text's positions, and an id for each."""
+        positions = find_positions(text)
         forms = {character: self._known_form(character) for character in set(text)}
         ids = []
         word_goes_on_at = -1
@@ -48,7 +54,7 @@ class Vocabulary:
                     index = self.pieces.get(_CONTINUATION + form, index)
                 word_goes_on_at = end
             ids.append(index)
-        return np.array(ids, dtype=np.int64)
+        return positions, np.array(ids, dtype=np.int64)
 
     def _known_form(self, character: str) -> str:
         plain = unicodedata.normalize("NFKD", character)[0]
@@ -56,3 +62,39 @@ class Vocabulary:
         forms = [plain, plain.lower()] if plain.isascii() and character.isalnum() else []
         forms += [character, character.lower(), _LOOKALIKES.get(character, plain), plain.lower()]
         return next((form for form in forms if form in self.pieces), character)
+
+
+@dataclass(frozen=True)
+class WordPieces:
+    """The checkpoint's own tokenizer, as JSON, for languages whose entities are whole words."""
+
+    tokenizer: str
+    cls_id: int
+    sep_id: int
+    unknown_id: int
+
+    def read(self, text: str) -> tuple[Positions, Ints]:
+        encoding = _load_tokenizer(self.tokenizer).encode(text, add_special_tokens=False)
+        positions, ids = Positions([], []), []
+        for index, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
+            # Some tokenizers count the space before a word as part of it.
+            if visible := text[start:end].lstrip():
+                positions.starts.append(end - len(visible))
+                positions.ends.append(end - len(visible) + len(visible.rstrip()))
+                ids.append(index)
+        return positions, np.array(ids, dtype=np.int64)
+
+
+def vocabulary_from_json(saved: dict[str, Any]) -> Vocabulary | WordPieces:
+    return WordPieces(**saved) if "tokenizer" in saved else Vocabulary(**saved)
+
+
+@lru_cache(maxsize=4)
+def _load_tokenizer(saved: str) -> "Tokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(saved)
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True  # A "[SEP]" in a user's text is text.
+    return tokenizer

@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 def build_mpbcner(
     *,
     graph: GraphSource | None,
-    encoder: str = "google-bert/bert-base-chinese",
+    encoder: str | None = None,
     depth: int = 8,
     frozen_layers: int = 0,
     prompts: str = "full",

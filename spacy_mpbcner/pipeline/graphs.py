@@ -7,12 +7,12 @@ from spacy.util import registry
 from ..graph.ddparser import DDParserFile, DDParserWorker
 from ..graph.source import GraphSource
 from ..graph.spacy_arcs import DocArcs, SpacyParser
-from ..graph.words import JiebaWords
+from ..graph.words import Words
 
 
 @registry.misc("mpbcner.Words.v1")
 def make_words() -> GraphSource:
-    return JiebaWords()
+    return Words()
 
 
 @registry.misc("mpbcner.SpacyParser.v1")

@@ -13,4 +13,5 @@ def migrate(files: dict[str, bytes], version: int) -> dict[str, bytes]:
         weights = safetensors.torch.load(files[_WEIGHTS])
         weights["pointer.across.weight"] = torch.zeros_like(weights["pointer.shared.weight"])
         files = files | {_WEIGHTS: safetensors.torch.save(weights)}
+    # Version 3 added the verifier and word pieces, which older files simply lack.
     return files

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 
 from ..core.errors import MpbcnerError
-from .component import Mpbcner
+from .span_pipe import SpanPipe
 
 _EVALUATIONS = 5
 
@@ -24,7 +24,7 @@ def make_plan(base_steps: int, steps_per_1000_characters: float) -> Callable[[La
                 "This config plans its run in steps. Set training.max_steps, and leave "
                 "training.max_epochs at 0."
             )
-        sizes = [pipe.sample_size for _, pipe in nlp.pipeline if isinstance(pipe, Mpbcner)]
+        sizes = [pipe.sample_size for _, pipe in nlp.pipeline if isinstance(pipe, SpanPipe)]
         steps = settled["training"]["max_steps"] or math.ceil(
             base_steps + steps_per_1000_characters * max(sizes, default=0) / 1000
         )

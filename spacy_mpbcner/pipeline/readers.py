@@ -14,7 +14,7 @@ from ..corpus.docs import gold_doc
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, require_entities
 from ..corpus.source import ReadOptions
-from .component import Mpbcner
+from .span_pipe import SpanPipe
 
 
 @registry.readers("mpbcner.TrainCorpus.v1")
@@ -51,6 +51,6 @@ def read_labels(path: Path | None) -> dict[str, str] | None:
 
 
 def _records(path: Path, nlp: Language) -> Iterator[Record]:
-    keys = (pipe.spans_key for _, pipe in nlp.components if isinstance(pipe, Mpbcner))
+    keys = (pipe.spans_key for _, pipe in nlp.components if isinstance(pipe, SpanPipe))
     options = ReadOptions(spans_key=next(keys, DEFAULT_SPANS_KEY))
     return require_entities(read_corpus(path, options), str(path))

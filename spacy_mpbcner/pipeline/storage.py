@@ -10,7 +10,7 @@ import srsly
 from ..core.errors import MpbcnerError
 from .migrations import migrate
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _MANIFEST = "manifest.json"
 
 Files = Mapping[str, bytes]

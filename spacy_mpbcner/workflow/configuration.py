@@ -11,6 +11,7 @@ from spacy.language import DEFAULT_CONFIG
 from thinc.api import Config, ConfigValidationError
 
 from ..core.errors import MpbcnerError
+from ..core.languages import CHINESE_ENCODER, default_encoder
 from ..network.checkpoint import explaining_load
 
 _MAX_SEED = 2**32 - 1
@@ -49,6 +50,8 @@ def configure(
             raise MpbcnerError(f"spaCy cannot tokenize the language {lang!r}: {error}") from None
         config["nlp"]["lang"] = lang
         config["nlp"].pop("tokenizer", None)
+        if encoder is None and config["paths"].get("encoder") == CHINESE_ENCODER:
+            config["paths"]["encoder"] = default_encoder(lang)
     if "transformer" in config["components"]:
         _check_shared_transformer(config)
     return config

@@ -6,7 +6,8 @@ import spacy
 from spacy.language import Language
 
 from ..core.errors import MpbcnerError
-from ..pipeline.component import Mpbcner
+from ..pipeline.span_pipe import SpanPipe
+from ..pipeline.verifier import MpbcnerVerifier
 
 
 def use_device(gpu_id: int) -> None:
@@ -39,11 +40,23 @@ def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
         ) from error
 
 
-def find_component(nlp: Language) -> Mpbcner:
-    components = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Mpbcner)]
-    if len(components) != 1:
+def span_pipes(nlp: Language) -> list[SpanPipe]:
+    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanPipe)]
+
+
+def find_component(nlp: Language) -> SpanPipe:
+    """The component whose spans are the pipeline's result: the verifier, if there is one."""
+    pipes = span_pipes(nlp)
+    if not pipes or len(set(map(type, pipes))) < len(pipes):
         raise MpbcnerError(
-            f"The pipeline must have one mpbcner component, but has {len(components)}. "
+            "The pipeline must have one mpbcner component, one mpbcner_verifier, or one of each. "
             f"Its components are: {', '.join(nlp.pipe_names) or 'none'}."
         )
-    return components[0]
+    return pipes[-1]
+
+
+def find_verifier(nlp: Language) -> MpbcnerVerifier:
+    component = find_component(nlp)
+    if not isinstance(component, MpbcnerVerifier):
+        raise MpbcnerError("The pipeline has no verifier. Train one with --preset verified.")
+    return component

@@ -83,6 +83,12 @@ def new_pipeline_folder(path: Path, *, overwrite: bool) -> Iterator[Path]:
         shutil.rmtree(scratch)
 
 
+def require_empty_folder(path: Path) -> None:
+    with writing(path):
+        if path.exists() and (path.is_file() or any(path.iterdir())):
+            raise MpbcnerError(f"{path} exists and is not an empty folder. Name a new one.")
+
+
 def _refuse_other_files(folder: Path) -> None:
     """Replacing a pipeline deletes its folder, which must not take a user's files with it."""
     try:

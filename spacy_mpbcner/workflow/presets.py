@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..core.errors import MpbcnerError
 
-PRESETS = ("default", "fast", "paper", "listener")
+PRESETS = ("default", "fast", "verified", "paper", "listener")
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the files inside the package. A checkout holds them beside it.
 _FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"

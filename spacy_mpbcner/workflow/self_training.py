@@ -5,9 +5,12 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from spacy.language import Language
+
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from ..core.passages import PASSAGE_LENGTH, split_passages
+from ..corpus.docs import size_of
 
 MAX_UNLABELLED_CHARACTERS = 30_000
 # The examples are repeated until they make this share of the text, or they would be drowned out.
@@ -45,8 +48,9 @@ def mix(examples: Sequence[Record], guessed: Sequence[Record]) -> list[Record]:
     return [*examples] * math.ceil(wanted / _characters(examples)) + [*guessed]
 
 
-def extra_steps(guessed: Sequence[Record]) -> int:
-    return math.ceil(_STEPS_PER_1000_CHARACTERS * _characters(guessed) / 1000)
+def extra_steps(guessed: Sequence[Record], nlp: Language) -> int:
+    size = sum(size_of(nlp.make_doc(record.text)) for record in guessed)
+    return math.ceil(_STEPS_PER_1000_CHARACTERS * size / 1000)
 
 
 def _passages(texts: Iterable[str]) -> Iterator[str]:

@@ -20,15 +20,16 @@ from ..core.labels import LabelWords, read_label_words
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, read_examples, require_entities
 from ..corpus.source import ReadOptions
-from ..pipeline.architectures import shim_of
 from . import self_training
 from .configuration import configure, explaining_config
-from .loading import find_component, load_pipeline, use_device
-from .outputs import save_records
+from .loading import load_pipeline, span_pipes, use_device
+from .outputs import require_empty_folder, save_records
 from .prediction import predict_records
 from .presets import find_preset
 
 Examples = str | Path | Iterable[Any]
+
+_CHECKPOINTS = {"@callbacks": "mpbcner.Checkpoints.v1"}
 
 
 def fit(
@@ -42,6 +43,7 @@ def fit(
     unlabelled: Examples | None = None,
     seed: int | None = None,
     overrides: Mapping[str, Any] | None = None,
+    checkpoints: str | Path | None = None,
     gpu_id: int = -1,
     progress: bool = True,
 ) -> Language:
@@ -49,15 +51,19 @@ def fit(
 
     examples: A file in any supported format, or records as dicts, or spaCy's Docs or Examples.
     labels: Each label's words, as in `{"LOC": "地点"}`, or a JSON file of them.
-    preset: "default", "fast", "paper", "listener", or the path of a config like theirs.
+    preset: "default", "fast", "verified", "paper", "listener", or the path of a config like theirs.
     encoder: A BERT, RoBERTa or ERNIE checkpoint, by hub name or folder.
-    lang: The language whose tokenizer makes the Docs. The presets' is "zh".
+    lang: The texts' language, by spaCy's code. The presets' is "zh". It chooses the encoder too.
     dev: Examples that choose the best checkpoint. Without them the last is kept.
     unlabelled: More texts of the same kind, as a file, strings, records or Docs. A first model
         labels them, and a second learns from those labels and the examples together.
     seed: One seed gives one result on a CPU. The presets' is 0.
     overrides: Config values by dotted name, as in `{"components.mpbcner.model.depth": 6}`.
+    checkpoints: A new folder, for the pipeline as it was before training and after a third and
+        two thirds of it.
     """
+    if checkpoints is not None:
+        require_empty_folder(Path(checkpoints))
     config = configure(find_preset(preset), encoder, lang, seed, overrides or {})
     key = config["components"]["mpbcner"].get("spans_key", DEFAULT_SPANS_KEY)
     label_words = (
@@ -69,20 +75,26 @@ def fit(
     dev_records = None if dev is None else _records(dev, "dev", key)
     passages = [] if unlabelled is None else _passages(unlabelled, records + (dev_records or []))
 
-    def run(lessons: list[Record], settings: Config) -> Language:
+    def run(lessons: list[Record], *, is_last: bool) -> Language:
+        settings, saves = config.copy(), is_last and checkpoints is not None
+        if saves:
+            settings["training"]["before_update"] = _CHECKPOINTS | {"path": str(checkpoints)}
         with explaining_config(preset):
-            return _train(settings, lessons, dev_records, label_words, gpu_id, progress)
+            nlp = _train(settings, lessons, dev_records, label_words, gpu_id, progress)
+        if saves:
+            nlp.config["training"]["before_update"] = None
+        return nlp
 
-    nlp = run(records, config.copy())
+    nlp = run(records, is_last=not passages)
     if not passages:
         return nlp
     guessed = list(predict_records(nlp, passages))
     if steps := nlp.config.interpolate()["training"]["max_steps"]:
-        config["training"]["max_steps"] = steps + self_training.extra_steps(guessed)
+        config["training"]["max_steps"] = steps + self_training.extra_steps(guessed, nlp)
     del nlp  # The second run needs its memory.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", MpbcnerWarning)  # The first run gave them, rightly counted.
-        return run(self_training.mix(records, guessed), config)
+        return run(self_training.mix(records, guessed), is_last=True)
 
 
 def _train(
@@ -103,14 +115,15 @@ def _train(
         config["paths"] |= {name: str(path) for name, path in paths.items() if path.exists()}
         use_device(gpu_id)
         nlp = init_nlp(config, use_gpu=gpu_id)
-        checkpoints = None if dev is None else Path(scratch)
+        evaluated = None if dev is None else Path(scratch)
         stderr = sys.stderr if progress else io.StringIO()
-        train(nlp, checkpoints, use_gpu=gpu_id, stdout=io.StringIO(), stderr=stderr)
-        shim_of(find_component(nlp).model).forget_training()
-        if checkpoints is None:
+        train(nlp, evaluated, use_gpu=gpu_id, stdout=io.StringIO(), stderr=stderr)
+        for pipe in span_pipes(nlp):
+            pipe.shim.forget_training()
+        if evaluated is None:
             nlp.meta["performance"] = {}
         else:
-            nlp = load_pipeline(checkpoints / "model-best")
+            nlp = load_pipeline(evaluated / "model-best")
     nlp.config["paths"] |= dict.fromkeys(paths)
     return nlp
 
