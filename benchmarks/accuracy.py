@@ -14,8 +14,8 @@ from typing import Any
 import torch
 
 from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.languages import default_encoder
 from spacy_mpbcner.core.scoring import Scores
-from spacy_mpbcner.corpus.sampling import sample_k_shot
 
 from . import systems
 from .corpora import CORPORA, load_corpus
@@ -46,7 +46,7 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
     add("folder", type=Path, help="the corpora, laid out as docs/accuracy.md shows")
     add("--grid", nargs="+", choices=GRIDS, help="whole tables, in place of the next six options")
     add("--corpus", nargs="+", choices=CORPORA)
-    add("-k", nargs="+", type=int, help="the mentions of each label")
+    add("-k", nargs="+", type=int, help="the mentions of each label, or GENIA's percent of texts")
     add("--system", nargs="+", choices=systems.SYSTEMS, default=["default"])
     add("--seeds", nargs="+", type=int, default=[0, 1, 2])
     add(
@@ -62,7 +62,7 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
         default=[{}],
         help="settings to try, one run for each, as in '{\"depth\": 6}'",
     )
-    add("--encoder", default="google-bert/bert-base-chinese")
+    add("--encoder", help="default: bert-base-chinese, or bert-base-cased for GENIA")
     add("--parser", help="zh_core_web_sm's folder, if it is not installed")
     add("--results", type=Path, default=RESULTS)
     add("--again", action="store_true", help="rerun stored results, after a change to the model")
@@ -83,18 +83,21 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
 
 def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     corpus = load_corpus(arguments.folder, run.corpus)
-    sample = sample_k_shot(corpus.pool, run.k, seed=run.seed)
+    sample = corpus.sample(run.k, run.seed)
     sampled = {record.text for record in sample}
     rest = [record for record in corpus.pool if record.text not in sampled]
     unlabelled = [record.text for record in rest[:_UNLABELLED_TEXTS]]
-    task = Task(sample, corpus.label_words, unlabelled, arguments.encoder, run.seed)
+    encoder = arguments.encoder or default_encoder(corpus.lang)
+    task = Task(sample, corpus.label_words, unlabelled, encoder, run.seed, corpus.lang)
     started = time.perf_counter()
     read = systems.train(run.system, task, json.loads(run.changes or "{}"), arguments.parser)
     seconds = round(time.perf_counter() - started)
     gold = (corpus.dev or rest) if run.split == "dev" else corpus.test
-    if run.split == "test500" and len(gold) > _MAX_TEST_TEXTS:
+    if run.split != "test" and len(gold) > _MAX_TEST_TEXTS:
         gold = random.Random(0).sample(gold, _MAX_TEST_TEXTS)
+    started = time.perf_counter()
     decode = read([record.text for record in gold])
+    reading_seconds = round(time.perf_counter() - started, 1)
     scores = _score(gold, decode(0))
     result = {
         **{name: round(scores[name], 4) for name in ("precision", "recall", "f1")},
@@ -103,6 +106,7 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
         "sample_characters": sum(len(record.text) for record in sample),
         "scored_texts": len(gold),
         "train_seconds": seconds,
+        "predict_seconds": reading_seconds,
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
         "threads": torch.get_num_threads(),
     }

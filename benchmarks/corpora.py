@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from spacy_mpbcner import MpbcnerWarning
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
+from spacy_mpbcner.core.languages import CHINESE
 from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.relabelling import relabel
+from spacy_mpbcner.corpus.sampling import sample_k_shot
 
 _FILES = {
     "msra": ("msra/train.txt", "msra/test_label.txt"),
@@ -18,6 +20,7 @@ _FILES = {
     "weibo8": ("weibo/weiboNER_2nd_conll.train", "weibo/weiboNER_2nd_conll.test"),
     "chinese_nested": ("chinese_nested/new_eval.json", "chinese_nested/new_test.json"),
     "cmeee": ("cmeee/chip2020_train_data.txt", "cmeee/CMeEE_dev.json"),
+    "genia": ("genia/dev.json", "genia/test.json"),
     "ontonotes": ("ontonotes/train.gold_conll", "ontonotes/test.gold_conll"),
     "ga": ("ga/train.jsonl", "ga/test.jsonl"),
 }
@@ -45,6 +48,13 @@ class Corpus(NamedTuple):
     dev: list[Record]
     test: list[Record]
     label_words: dict[str, str] | None
+    lang: str
+
+    def sample(self, k: int, seed: int) -> list[Record]:
+        """K mentions of each label. For GENIA, as in its paper, K percent of the texts."""
+        if self.lang == CHINESE:
+            return sample_k_shot(self.pool, k, seed=seed)
+        return random.Random(seed).sample(self.pool, round(len(self.pool) * k / 100))
 
 
 @cache
@@ -55,7 +65,8 @@ def load_corpus(folder: Path, name: str) -> Corpus:
     dev = pool[: _DEV_SIZES.get(name, 0)]
     held_out = {record.text for record in dev + test}
     pool = [record for record in pool if record.text not in held_out]
-    return Corpus(pool, dev, test, _CMEEE_WORDS if name == "cmeee" else None)
+    words = _CMEEE_WORDS if name == "cmeee" else None
+    return Corpus(pool, dev, test, words, "en" if name == "genia" else CHINESE)
 
 
 def _read(folder: Path, name: str) -> tuple[list[Record], list[Record]]:

@@ -41,6 +41,22 @@ ABLATIONS = {
     "parser-graph": "zh_core_web_sm's arcs",
     "paper": "the `paper` preset",
 }
+#: The gain over `default` that `verified` aims for.
+GAINS: dict[Cell, float] = {("msra", 50): 1, ("chinese_nested", 50): 1}
+VERIFIER_ABLATIONS = {
+    "verified": "`verified`: all four terms, `[CLS]` + `[S]` + `[E]`",
+    "no-cross-entropy": "no cross-entropy",
+    "no-separation": "no separation",
+    "no-instance-contrast": "no instance contrast",
+    "no-prototype-contrast": "no prototype contrast",
+    "no-contrast": "neither contrast",
+    "cls+s": "`[CLS]` + `[S]`",
+    "cls+e": "`[CLS]` + `[E]`",
+    "cls+unk+unk": "`[CLS]` + `[UNK]` + `[UNK]`",
+    "default": "no verifier",
+}
+#: For `default` on all of GENIA's `dev.json`.
+GENIA_TARGET = 70
 _PAPERS_KS = (10, 20, 50, 100, 200, 500)
 _LARGEST_K_WITH_THREE_SAMPLES = 50
 
@@ -64,4 +80,10 @@ GRIDS = {
     },
     "presets": _runs(["default", "fast"], [("msra", 10), ("msra", 50), ("chinese_nested", 50)]),
     "self-training": _runs(["default", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
+    "verifier": _runs(["default", "verified"], list(GAINS)),
+    "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)]),
+    "genia": [
+        Run(system, "genia", percent, 0, "test")
+        for system, percent in [*product(["default"], (100, 30, 10)), ("verified", 10)]
+    ],
 }

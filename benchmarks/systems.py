@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
+from spacy_mpbcner.workflow.loading import find_component
 from spacy_mpbcner.workflow.prediction import predict_records
 
 from .task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
@@ -21,14 +22,25 @@ class Variant(NamedTuple):
     self_trains: bool = False
 
 
+def _verified(**settings: Any) -> Variant:
+    keys = {f"components.mpbcner_verifier.model.{name}": one for name, one in settings.items()}
+    return Variant("verified", keys)
+
+
 _VARIANTS = {
-    **{preset: Variant(preset) for preset in ("default", "fast", "paper", "listener")},
+    **{preset: Variant(preset) for preset in ("default", "fast", "verified", "paper", "listener")},
     "self-trained": Variant(self_trains=True),
     "no-graph": Variant(settings={"graph": None}),
     "no-prompts": Variant(settings={"prompts": "none"}),
     "neither": Variant(settings={"graph": None, "prompts": "none"}),
     "parser-graph": Variant(settings={"graph": _PARSER}),
     **{f"{kind}-prompts": Variant(settings={"prompts": kind}) for kind in ("slot", "hard", "soft")},
+    "no-cross-entropy": _verified(cross_entropy=0.0),
+    "no-separation": _verified(alpha=0.0),
+    "no-instance-contrast": _verified(instance_contrast=False),
+    "no-prototype-contrast": _verified(prototype_contrast=False),
+    "no-contrast": _verified(beta=0.0),
+    **{fusion: _verified(fusion=fusion) for fusion in ("cls+s", "cls+e", "cls+unk+unk")},
 }
 BASELINES = ("bert-crf", "spancat")
 SYSTEMS = (*_VARIANTS, *BASELINES)
@@ -52,12 +64,13 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
         task.label_words,
         preset=variant.preset,
         encoder=task.encoder,
+        lang=task.lang,
         unlabelled=task.unlabelled if variant.self_trains else None,
         seed=task.seed,
         overrides={key if "." in key else f"{_MODEL}.{key}": one for key, one in settings.items()},
         progress=False,
     )
-    nlp.get_pipe("mpbcner").threshold = LOWEST_SCORE
+    find_component(nlp).threshold = LOWEST_SCORE
 
     def read(texts: Sequence[str]) -> Decoder:
         records = predict_records(nlp, map(Record, texts))

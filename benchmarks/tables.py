@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import mean, stdev
 
-from .grid import ABLATIONS, GRIDS, LEADS, TARGETS
+from .grid import ABLATIONS, GAINS, GENIA_TARGET, GRIDS, LEADS, TARGETS, VERIFIER_ABLATIONS
 from .results import Result, Run
 from .systems import BASELINES
 
@@ -25,9 +25,12 @@ def format_tables(results: Results) -> dict[str, str]:
     rows = {
         "targets": _targets(results),
         "baselines": _baselines(results),
-        "ablations": _ablations(results),
+        "ablations": _ablations(results, "ablations", ABLATIONS),
         "presets": _systems(results, "presets"),
         "self-training": _systems(results, "self-training"),
+        "verifier": _verifier(results),
+        "verifier-ablations": _ablations(results, "verifier-ablations", VERIFIER_ABLATIONS),
+        "genia": _genia(results),
     }
     return {name: _markdown(table) for name, table in rows.items()}
 
@@ -74,18 +77,44 @@ def _baselines(results: Results) -> Rows:
         ]
 
 
-def _ablations(results: Results) -> Rows:
-    yield ["model", "MSRA", "change", "ChiNesE", "change"]
-    for system, description in ABLATIONS.items():
+def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Rows:
+    """The first system is the one that the others are changes to."""
+    first, cells = next(iter(descriptions)), dict.fromkeys(run[1:3] for run in GRIDS[grid])
+    yield ["model", *(head for corpus, _ in cells for head in (CORPUS_NAMES[corpus], "change"))]
+    for system, description in descriptions.items():
         row = [description]
-        for corpus in ("msra", "chinese_nested"):
-            cell, base = (
-                select(results, "ablations", name, corpus, 10) for name in (system, "default")
-            )
-            pairs = zip(percentages(cell), percentages(base), strict=False)
-            changes = [one - other for one, other in pairs if system != "default"]
-            row += [_f1(cell), _spread(changes, "+")]
+        for corpus, k in cells:
+            cell, base = (select(results, grid, name, corpus, k) for name in (system, first))
+            row += [_f1(cell), "" if system == first else _spread(_changes(cell, base), "+")]
         yield row
+
+
+def _verifier(results: Results) -> Rows:
+    systems = ("default", "verified")
+    yield ["corpus", "K", "`default`", "`verified`", "gain", "target", "training", "prediction"]
+    for (corpus, k), target in GAINS.items():
+        base, cell = (select(results, "verifier", system, corpus, k) for system in systems)
+        gains = _changes(cell, base)
+        yield [
+            *(CORPUS_NAMES[corpus], str(k), _f1(base), _f1(cell), _spread(gains, "+")),
+            _verdict(mean(gains) if gains else None, target),
+            *(
+                f"{_time(base, name)}, {_time(cell, name)}" if gains else ""
+                for name in ("train_seconds", "predict_seconds")
+            ),
+        ]
+
+
+def _genia(results: Results) -> Rows:
+    yield ["preset", "share", "sentences", "F1", "nested F1", "target", "training"]
+    for run in GRIDS["genia"]:
+        cell = select(results, "genia", *run[:3])
+        target = GENIA_TARGET if run.k == 100 else None
+        yield [
+            *(f"`{run.system}`", f"{run.k}%", _mean(cell, "sample_texts"), _f1(cell)),
+            _spread(percentages(cell, "nested_f1")),
+            *(_verdict(mean(percentages(cell)) if cell else None, target), _time(cell)),
+        ]
 
 
 def _systems(results: Results, grid: str) -> Rows:
@@ -95,6 +124,11 @@ def _systems(results: Results, grid: str) -> Rows:
         cells = [select(results, grid, system, corpus, k) for system in systems]
         times = ", ".join(_time(cell) for cell in cells if cell)
         yield [CORPUS_NAMES[corpus], str(k), *map(_f1, cells), times]
+
+
+def _changes(cell: list[Result], base: list[Result]) -> list[float]:
+    """Sample by sample, since samples differ more than systems do."""
+    return [one - other for one, other in zip(percentages(cell), percentages(base), strict=False)]
 
 
 def _verdict(figure: float | None, target: float | None) -> str:
@@ -117,8 +151,8 @@ def _mean(cell: list[Result], name: str) -> str:
     return f"{mean(result[name] for result in cell):,.0f}" if cell else ""
 
 
-def _time(cell: list[Result]) -> str:
-    return f"{_mean(cell, 'train_seconds')} s" if cell else ""
+def _time(cell: list[Result], name: str = "train_seconds") -> str:
+    return f"{_mean(cell, name)} s" if cell else ""
 
 
 def _markdown(rows: Iterable[list[str]]) -> str:

@@ -20,6 +20,7 @@ class Task(NamedTuple):
     unlabelled: list[str]
     encoder: str
     seed: int
+    lang: str = "zh"
 
 
 def decode_by_score(found: list[list[Entity]]) -> Decoder:

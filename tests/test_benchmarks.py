@@ -100,6 +100,17 @@ def test_the_tables_give_means_leads_and_verdicts():
     assert "| 61.0 ± 1.0 | 66.0 ± 1.0 | +5.0 | 8: **missed** |" in printed["baselines"]
 
 
+def test_the_verifiers_gain_is_taken_sample_by_sample():
+    sizes = {"nested_f1": None, "sample_texts": 9, "sample_characters": 1200, "train_seconds": 60}
+    stored = {
+        run: {"f1": 0.7 + run.seed / 10 + 0.005 * is_on, "predict_seconds": 9 + is_on, **sizes}
+        for run in grid.GRIDS["verifier"]
+        for is_on in [run.system == "verified"]
+    }
+    printed = tables.format_tables(stored)["verifier"]
+    assert "| +0.5 ± 0.0 | 1: **missed** | 60 s, 60 s | 9 s, 10 s |" in printed
+
+
 def test_a_cell_that_lacks_a_sample_shows_no_figure():
     stored = made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65})
     del stored[results.Run("default", "msra", 10, 2, "test500")]

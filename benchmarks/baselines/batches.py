@@ -1,4 +1,4 @@
-"""Training batches, cut and counted as the `default` preset's are."""
+"""Training batches, steps and precision, as the `default` preset has them."""
 
 import math
 import random
@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import torch
 from spacy.training.batchers import minibatch_by_words
 
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.passages import PASSAGE_LENGTH, split_passages
 from spacy_mpbcner.network.calibration import choose_offset
+from spacy_mpbcner.network.tuner import has_fast_half
 
 _BATCH_CHARACTERS = 120
 
@@ -20,7 +22,7 @@ class RunSettings:
     """What both baselines have to set."""
 
     depth: int = 8
-    rate: float = 1e-4
+    rate: float = 6e-5
     base_steps: int = 110
     steps_per_1000_characters: float = 30
     calibration: float = 0.0
@@ -48,3 +50,7 @@ def plan_batches(
             )
 
     return list(islice(epochs(), steps))
+
+
+def mixed_precision() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_fast_half(torch.device("cpu")))

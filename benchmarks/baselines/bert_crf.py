@@ -15,7 +15,7 @@ from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import Decoder, Reader, Task
-from .batches import RunSettings, plan_batches
+from .batches import RunSettings, mixed_precision, plan_batches
 
 # Tag 0 is O. Label n has the tags 2n + 1, its B, and 2n + 2, its I.
 _OUTSIDE = 0
@@ -26,8 +26,8 @@ _TEXTS_IN_A_BATCH = 16
 
 @dataclass(frozen=True)
 class Settings(RunSettings):
-    head_rate: float = 3e-3
-    dropout: float = 0.3
+    head_rate: float = 1e-3
+    dropout: float = 0.1
     levels: int = 3
 
 
@@ -49,10 +49,11 @@ class Tagger(nn.Module):
     def forward(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Emissions, (levels, texts, longest, tags), and which positions are real."""
         vocabulary = self.vocabulary
-        ids = [vocabulary.encode(text, find_positions(text)) for text in texts]
+        ids = [vocabulary.read(text)[1] for text in texts]
         rows = [torch.tensor([vocabulary.cls_id, *one, vocabulary.sep_id]) for one in ids]
         real = pad_sequence([torch.ones(len(row), dtype=torch.bool) for row in rows], True)
-        states = self.bert(pad_sequence(rows, True), attention_mask=real).last_hidden_state
+        with mixed_precision():
+            states = self.bert(pad_sequence(rows, True), attention_mask=real).last_hidden_state
         emissions = self.head(states[:, 1:-1]).unflatten(2, (len(self.crfs), -1))
         return emissions.permute(2, 0, 1, 3), real[:, 2:]
 

@@ -20,7 +20,7 @@ from spacy_mpbcner.network.checkpoint import explaining_load
 from spacy_mpbcner.pipeline.schedule import Schedule
 
 from ..task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
-from .batches import RunSettings, plan_batches
+from .batches import RunSettings, mixed_precision, plan_batches
 
 # About one n-gram in several hundred is an entity of a given label.
 _PRIOR_LOGIT = -6.0
@@ -30,12 +30,13 @@ _TEXTS_IN_A_BATCH = 8
 
 @dataclass(frozen=True)
 class Settings(RunSettings):
-    head_rate: float = 1e-3
+    head_rate: float = 3e-3
     dropout: float = 0.1
     width: int = 128
     positive_weight: float = 5.0
     smoothing: float = 0.1
-    calibration: float = 2.0
+    calibration: float = 3.0
+    calibration_slope: float = 3.0
 
 
 @registry.architectures("benchmarks.Narrowed.v1")
@@ -77,6 +78,7 @@ def train(task: Task, settings: Settings) -> Reader:
     # The encoder steps as bert-crf's does. Thinc's Adam would take most of the run's time.
     bert = nlp.get_pipe("transformer").model.transformer
     bert.embeddings.requires_grad_(False)
+    bert.encoder.forward = mixed_precision()(bert.encoder.forward)
     for_bert = torch.optim.AdamW(bert.encoder.parameters(), fused=True)
     for batch, rate in zip(batches, Schedule(settings.rate, len(batches)), strict=False):
         nlp.update(examples(batch), drop=settings.dropout, sgd=False)
