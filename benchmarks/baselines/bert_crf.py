@@ -26,6 +26,7 @@ _TEXTS_IN_A_BATCH = 16
 
 @dataclass(frozen=True)
 class Settings(RunSettings):
+    depth: int = 12
     head_rate: float = 1e-3
     dropout: float = 0.1
     levels: int = 3
