@@ -98,10 +98,15 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     started = time.perf_counter()
     decode = read([record.text for record in gold])
     reading_seconds = round(time.perf_counter() - started, 1)
-    scores = _score(gold, decode(0))
+    found = decode(0)
+    scores = _score(gold, found)
+    # MSRA's test draw has a roster that holds a fifth of its entities.
+    densest = max(range(len(gold)), key=lambda index: len(gold[index].entities))
+    others = _score(gold[:densest] + gold[densest + 1 :], found[:densest] + found[densest + 1 :])
     result = {
         **{name: round(scores[name], 4) for name in ("precision", "recall", "f1")},
         "nested_f1": round(scores["nested"]["f1"], 4) if scores["nested"]["gold"] else None,
+        "f1_without_densest_text": round(others["f1"], 4),
         "sample_texts": len(sample),
         "sample_characters": sum(len(record.text) for record in sample),
         "scored_texts": len(gold),
