@@ -1,9 +1,10 @@
 """The docs' tables, printed from the stored results."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from statistics import mean, stdev
 
 from .grid import ABLATIONS, GAINS, GENIA_TARGET, GRIDS, LEADS, TARGETS, VERIFIER_ABLATIONS
+from .markdown import format_markdown
 from .results import Result, Run
 from .systems import BASELINES
 
@@ -32,7 +33,7 @@ def format_tables(results: Results) -> dict[str, str]:
         "verifier-ablations": _ablations(results, "verifier-ablations", VERIFIER_ABLATIONS),
         "genia": _genia(results),
     }
-    return {name: _markdown(table) for name, table in rows.items()}
+    return {name: format_markdown(table) for name, table in rows.items()}
 
 
 def select(results: Results, grid: str, system: str, corpus: str, k: int) -> list[Result]:
@@ -153,8 +154,3 @@ def _mean(cell: list[Result], name: str) -> str:
 
 def _time(cell: list[Result], name: str = "train_seconds") -> str:
     return f"{_mean(cell, name)} s" if cell else ""
-
-
-def _markdown(rows: Iterable[list[str]]) -> str:
-    head, *body = rows
-    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import MpbcnerError, MpbcnerWarning
 
 if TYPE_CHECKING:
+    from .workflow.spark import with_entities
     from .workflow.training import fit
 
-__all__ = ["MpbcnerError", "MpbcnerWarning", "fit"]
+__all__ = ["MpbcnerError", "MpbcnerWarning", "fit", "with_entities"]
 __version__ = "0.1.0"
 
 
@@ -17,4 +18,8 @@ def __getattr__(name: str) -> Any:
         from .workflow.training import fit
 
         return fit
+    if name == "with_entities":
+        from .workflow.spark import with_entities
+
+        return with_entities
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

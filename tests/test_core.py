@@ -14,17 +14,25 @@ from spacy_mpbcner.core.windows import split_windows
 from .strategies import records
 
 
-@given(st.integers(0, 200), st.integers(1, 12), st.integers(0, 20))
-def test_every_short_span_lies_whole_in_the_one_window_that_owns_its_middle(length, overlap, more):
-    size = 2 * overlap + more
-    windows = split_windows(length, size=size, overlap=overlap)
+@given(st.integers(0, 200), st.integers(1, 12), st.integers(0, 20), st.lists(st.integers(0, 200)))
+def test_every_short_span_lies_whole_in_the_one_window_that_owns_its_middle(
+    length, overlap, more, stops
+):
+    size, stops = 2 * overlap + more, sorted(stop for stop in stops if stop <= length)
+    windows = split_windows(length, size=size, overlap=overlap, stops=stops)
     assert all(0 <= w.start < w.end <= min(length, w.start + size) for w in windows)
     owners = [w for w in windows for _ in range(w.own_start, w.own_end)]
     assert len(owners) == length
     for first in range(length):
         for last in range(first, min(length, first + overlap)):
             owner = owners[(first + last) // 2]
-            assert owner.start <= first and last < owner.end
+            crosses = any(first < stop <= last for stop in stops)
+            assert crosses or (owner.start <= first and last < owner.end)
+
+
+def test_windows_that_end_at_stops_read_nothing_twice():
+    windows = split_windows(25, size=10, overlap=4, stops=[3, 9, 12, 19])
+    assert [window[:2] for window in windows] == [(0, 9), (9, 19), (19, 25)]
 
 
 @given(records(alphabet="甲乙。\n ", max_length=60), st.integers(1, 12))

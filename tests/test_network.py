@@ -10,6 +10,7 @@ from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.network.batch import collate
 from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.network.encoder import Encoder
+from spacy_mpbcner.network.layout import Arrangement
 from spacy_mpbcner.network.loss import pointer_loss
 from spacy_mpbcner.network.pointer import _from_neighbours
 from spacy_mpbcner.network.prompts import Prompts
@@ -22,21 +23,23 @@ from .helpers import save_tiny_encoder
 def build_encoder(checkpoint, kind=None, prompts_read_text=False):
     shape, vocabulary = checkpoint.shape, checkpoint.vocabulary
     words = [checkpoint.word_ids("地名"), checkpoint.word_ids("机构")]
-    encoder = Encoder(
-        shape,
-        kind and Prompts(kind, words, width=shape.width, layers=shape.layers),
+    prompts = kind and Prompts(kind, words, width=shape.width, layers=shape.layers)
+    arrangement = Arrangement(
+        prompt_length=prompts.length if prompts else 0,
+        prompts_read_text=prompts_read_text,
         cls_id=vocabulary.cls_id,
         sep_id=vocabulary.sep_id,
-        prompts_read_text=prompts_read_text,
-        dropout=0.0,
+        max_positions=shape.max_positions,
     )
+    encoder = Encoder(shape, prompts, arrangement, dropout=0.0)
     encoder.start_from(checkpoint.weights())
     return encoder.eval()
 
 
 def encode(encoder, *windows):
     ids = torch.tensor([index for window in windows for index in window])
-    return encoder(ids, torch.tensor([len(window) for window in windows]))
+    lengths = torch.tensor([len(window) for window in windows])
+    return encoder(encoder.arrangement.lay_out(ids, lengths))
 
 
 @pytest.mark.parametrize(

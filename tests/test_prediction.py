@@ -81,6 +81,15 @@ def test_entities_on_a_window_edge_come_back_whole_and_once(encoder):
         assert sorted(entity.key for entity in read_group(doc.spans["sc"])) == sorted(gold(one))
 
 
+@pytest.mark.parametrize(("entity", "windows"), [("北京", 3), ("北京。", 3), ("京。北", 4)])
+def test_windows_end_at_full_stops_unless_entities_run_past_them(encoder, entity, windows):
+    nlp = fit_tiny(encoder, [record("北京。北京", (entity, "LOC"))])
+    shim, lengths = nlp.get_pipe("mpbcner").shim, []
+    shim.network.fusion.register_forward_pre_hook(lambda _, given: lengths.extend(given[1].lengths))
+    nlp(("今" * 28 + "。”") * 3)
+    assert len(lengths) == windows
+
+
 def test_settings_change_at_load_time(saved):
     nlp = load(saved, spans_key="names", overlaps="flat", set_ents=True)
     doc = nlp(TEXTS[1])

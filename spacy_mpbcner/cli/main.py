@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import MpbcnerError, MpbcnerWarning
-from . import check, convert, evaluate, explain, plot, predict, sample, train
+from . import check, convert, evaluate, explain, export, plot, predict, sample, train
 
 _COMMANDS = {
     "train": train,
@@ -19,6 +19,7 @@ _COMMANDS = {
     "evaluate": evaluate,
     "explain": explain,
     "plot": plot,
+    "export": export,
     "convert": convert,
     "sample": sample,
     "check": check,

@@ -74,10 +74,16 @@ def add_writing(parser: ArgumentParser) -> None:
     group.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
 
+def write_options(arguments: Namespace, lang: str = "zh") -> WriteOptions:
+    return WriteOptions(arguments.to, lang, arguments.doccano_offsets)
+
+
 def save(records: Iterable[Record], arguments: Namespace, lang: str = "zh") -> None:
-    output = arguments.output
-    writing = WriteOptions(arguments.to, lang, arguments.doccano_offsets)
-    count = save_records(records, output, writing, overwrite=arguments.overwrite)
+    output, writing = arguments.output, write_options(arguments, lang)
+    report_written(save_records(records, output, writing, overwrite=arguments.overwrite), output)
+
+
+def report_written(count: int, output: Path) -> None:
     if str(output) != STANDARD_STREAM:
         print(f"Records written to {output}: {count:,}", file=sys.stderr)
 

@@ -2,19 +2,26 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .entities import Record, in_reading_order
+from .entities import Entity, Record, in_reading_order
 
 PASSAGE_LENGTH = 200
 # Takes in the closing quotes and the blank space that follow.
 _SENTENCE_END = re.compile(r"(?:[。！？；!?\n]|\.\s)[\s。！？!?”’」』）)]*")
+_FULL_STOP = re.compile(r"。[”’」』）)]*")
 _PATIENCE = 4
 
 
 def sentence_ends(text: str) -> list[int]:
     return [match.end() for match in _SENTENCE_END.finditer(text)]
+
+
+def full_stops(text: str, entities: Sequence[Entity] = ()) -> list[int]:
+    """The offset after each 。 that no entity runs past. Titles and names hold the other marks."""
+    in_entity = _inner_offsets(text, entities)
+    return [match.end() for match in _FULL_STOP.finditer(text) if not in_entity[match.end()]]
 
 
 def split_passages(record: Record, size: int) -> Iterator[Record]:
@@ -27,9 +34,7 @@ def split_passages(record: Record, size: int) -> Iterator[Record]:
     if len(text) <= size:
         yield record
         return
-    in_entity = bytearray(len(text) + 1)
-    for entity in entities:
-        in_entity[entity.start + 1 : entity.end] = b"\1" * (entity.end - entity.start - 1)
+    in_entity = _inner_offsets(text, entities)
     ends = [*(end for end in sentence_ends(text) if not in_entity[end]), len(text)]
     entity_starts = [entity.start for entity in entities]
     start = 0
@@ -50,3 +55,10 @@ def split_sentences(text: str, limit: int) -> Iterator[tuple[int, str]]:
         for offset in range(start, end, limit):
             if (sentence := text[offset : min(offset + limit, end)]).strip():
                 yield offset, sentence
+
+
+def _inner_offsets(text: str, entities: Sequence[Entity]) -> bytearray:
+    inner = bytearray(len(text) + 1)
+    for entity in entities:
+        inner[entity.start + 1 : entity.end] = b"\1" * (entity.end - entity.start - 1)
+    return inner

@@ -23,12 +23,14 @@ class Text:
     `ids`: (positions,), the encoder's ids or else rows of the upstream vectors.
     `gold`: (entities, 3), as first position, last position and label, sorted.
     `edges`: (positions, 2), whether an entity can begin there and whether one can end there.
+    `stops`: the positions before which a window can end with no overlap, sorted.
     """
 
     ids: Ints
     words: PlacedWords | None
     gold: Ints
     edges: NDArray[np.bool_]
+    stops: Sequence[int] = ()
 
     def gold_touching(self, start: int, end: int) -> Ints:
         firsts, reach = self._gold_index
@@ -55,18 +57,25 @@ class Piece(NamedTuple):
 class Batch(NamedTuple):
     """Windows end to end, with no padding. Positions count through the whole batch.
 
-    `ids`, `room` (the positions from each to its window's end) and `owned`: (positions,).
-    `lengths`: (windows,). `graph`: as in `Graph`. `edges`: as in `Text`.
-    `gold`: as in `Text`, cut to the windows.
+    `ids`, `windows` (each one's index), `room` (the positions from each to its window's end) and
+    `owned`: (positions,). `lengths`: (windows,), none over `longest`. `graph`: as in `Graph`.
+    `edges`: as in `Text`. `gold`: as in `Text`, cut to the windows.
     """
 
     ids: Tensor
     lengths: Tensor
+    longest: int
+    windows: Tensor
     room: Tensor
     owned: Tensor
     edges: Tensor
     graph: tuple[Tensor, Tensor, Tensor] | None
     gold: Tensor
+
+
+def rows_in_a_batch(device: torch.device) -> int:
+    """For prediction: enough to keep a GPU busy, or few enough to stay in a CPU's cache."""
+    return 16384 if device.type == "cuda" else 1024
 
 
 def group_by_length(
@@ -107,9 +116,12 @@ def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
     def joined(parts: Sequence[np.ndarray], axis: int = 0) -> Tensor:
         return torch.from_numpy(np.concatenate(parts, axis=axis)).to(device)
 
+    lengths = [piece.length for piece in pieces]
     return Batch(
         ids=joined(ids),
-        lengths=torch.tensor([piece.length for piece in pieces], device=device),
+        lengths=torch.tensor(lengths, device=device),
+        longest=max(lengths),
+        windows=joined([np.repeat(np.arange(len(pieces)), lengths)]),
         room=joined(room),
         owned=joined(owned),
         edges=joined([piece.text.edges[slice(*piece.window[:2])] for piece in pieces]),

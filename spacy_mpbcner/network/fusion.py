@@ -63,6 +63,6 @@ class Fusion(nn.Module):
         if encoded.slots is not None:
             for side, mlp in enumerate(self.slot_mlps):
                 labels = labels + mlp(encoded.slots[:, :, side])
-            if len(labels) > 1:
-                labels = labels.index_select(0, torch.repeat_interleave(batch.lengths))
+            if labels.shape[0] > 1:
+                labels = labels.index_select(0, batch.windows)
         return Fused(states, characters, functional.gelu(characters[:, None] + labels))

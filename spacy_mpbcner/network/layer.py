@@ -72,10 +72,9 @@ class Layer(nn.Module):
         """
         key_rows, visible = packing.rows, packing.real
         if shared is not None:
-            count = len(key_rows)
             # The sequence that holds the shared rows sees them once already.
             elsewhere = (key_rows[:, :1] > shared[-1]).expand(-1, len(shared))
-            key_rows = torch.cat([shared.expand(count, -1), key_rows], dim=1)
+            key_rows = torch.cat([shared.expand(key_rows.shape[0], -1), key_rows], dim=1)
             visible = torch.cat([elsewhere, visible], dim=1)
         queries = self._by_head(self.query(states), packing.rows)
         keys = self._by_head(self.key(states), key_rows)

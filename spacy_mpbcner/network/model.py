@@ -1,28 +1,33 @@
 """MPBCNER, assembled."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from ..core.errors import MpbcnerError
-from .batch import Batch, Piece
+from .batch import Batch
 from .encoder import Encoded, Encoder
+from .finder import Finder, Ranked
 from .fusion import Fusion
+from .layout import Arrangement
 from .pointer import Pointed, Pointer
+from .precision import reading_precision
 from .prompts import Prompts
 from .settings import Blueprint, EncoderSettings, HeadSettings
 
+# Keeps the output linear in the text even at a threshold of 0.
+_MAX_SPANS_FROM_ONE_START = 16
 
-class Network(nn.Module):
-    """Without encoder settings, it reads vectors that another component made."""
 
+class Network(Finder):
     calibration: Tensor
 
     def __init__(
         self, blueprint: Blueprint, head: HeadSettings, encoder: EncoderSettings | None
     ) -> None:
-        super().__init__()
-        self.blueprint, self.settings = blueprint, head
-        self.encoder = _build_encoder(blueprint, head, encoder) if encoder else None
+        super().__init__(blueprint, head, encoder)
+        self.encoder = None
+        if encoder and self.arrangement:
+            self.encoder = _build_encoder(blueprint, encoder, self.arrangement)
+        self._mixed_precision = bool(encoder and encoder.mixed_precision)
         labels, encoder_width = len(blueprint.labels), blueprint.encoder_width
         self.fusion = Fusion(
             labels=labels,
@@ -47,42 +52,37 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.calibration.device
 
-    def rows_for(self, piece: Piece) -> int:
-        """The encoder rows that a window costs."""
-        return piece.length + (self.encoder.rows_per_window if self.encoder else 0)
-
     def encode(self, batch: Batch, upstream: Tensor | None = None) -> Encoded:
-        """`upstream`: (tokens, encoder width), which `batch.ids` then indexes."""
         if self.encoder is not None:
-            return self.encoder(batch.ids, batch.lengths)
+            return self.encoder(self.encoder.arrangement.lay_out(batch.ids, batch.lengths))
         assert upstream is not None
         return Encoded(upstream.index_select(0, batch.ids), None)
 
     def forward(self, encoded: Encoded, batch: Batch) -> Pointed:
         return self.pointer(self.fusion(encoded, batch), batch)
 
+    def rank(self, batch: Batch, upstream: Tensor | None) -> Ranked:
+        with reading_precision(self.device, mixed=self._mixed_precision):
+            encoded = self.encode(batch, upstream)
+        return self.rank_encoded(encoded, batch)
 
-def _build_encoder(blueprint: Blueprint, head: HeadSettings, settings: EncoderSettings) -> Encoder:
-    shape, vocabulary = blueprint.shape, blueprint.vocabulary
-    assert shape is not None and vocabulary is not None
+    def rank_encoded(self, encoded: Encoded, batch: Batch) -> Ranked:
+        pointed = self(encoded, batch)
+        longest = pointed.spans.shape[2]
+        scores = (pointed.spans + self.calibration).sigmoid()
+        scores = scores.masked_fill(~pointed.answered, -1).flatten(1)
+        best, columns = scores.topk(min(_MAX_SPANS_FROM_ONE_START, scores.shape[1]))
+        return Ranked(best, columns // longest, columns % longest)
+
+
+def _build_encoder(
+    blueprint: Blueprint, settings: EncoderSettings, arrangement: Arrangement
+) -> Encoder:
+    shape = blueprint.shape
+    assert shape is not None
     prompts = None
     if settings.prompts != "none":
         prompts = Prompts(
             settings.prompts, blueprint.word_ids, width=shape.width, layers=shape.layers
         )
-    prompt_length = prompts.length if prompts else 0
-    if prompt_length + head.window + 2 > shape.max_positions:
-        raise MpbcnerError(
-            f"The encoder reads {shape.max_positions} positions, but a window takes "
-            f"{head.window + 2} and the prompts of {len(blueprint.labels)} labels take "
-            f"{prompt_length}. Use fewer labels or shorter label words, a smaller window, or "
-            'prompts = "none".'
-        )
-    return Encoder(
-        shape,
-        prompts,
-        cls_id=vocabulary.cls_id,
-        sep_id=vocabulary.sep_id,
-        prompts_read_text=settings.prompts_read_text,
-        dropout=settings.dropout,
-    )
+    return Encoder(shape, prompts, arrangement, dropout=settings.dropout)

@@ -56,7 +56,7 @@ class Pointer(nn.Module):
         self.span_bias = nn.Parameter(torch.full((labels, 1), _FIRST_SPAN_BIAS))
 
     def forward(self, fused: Fused, batch: Batch) -> Pointed:
-        longest = min(self.max_span, int(batch.lengths.max()))
+        longest = min(self.max_span, batch.longest)
 
         def ahead(values: Tensor) -> Tensor:
             """(positions, n) to (positions, n, longest): each row and those after it."""

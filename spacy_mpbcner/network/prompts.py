@@ -61,7 +61,7 @@ class Prompts(nn.Module):
         if self.offsets is None:
             return states
         offsets = (self.offsets[layer] * _OFFSET_SCALE).to(states.dtype)
-        return states.index_add(0, rows.flatten(), offsets.repeat(len(rows), 1))
+        return states.index_add(0, rows.flatten(), offsets.repeat(rows.shape[0], 1))
 
 
 def prompt_length(kind: PromptKind, word_count: int) -> int:

@@ -89,6 +89,8 @@ class Blueprint:
     word_ids: list[list[int]] = field(default_factory=list)
     #: Whether an entity must begin and end with a word, and not at any position.
     whole_words: bool = False
+    #: Whether no training entity ran past a full stop, so that windows can end at one.
+    cuts_at_stops: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

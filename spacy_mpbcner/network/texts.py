@@ -7,16 +7,17 @@ from numpy.typing import NDArray
 
 from ..core.entities import Entity
 from ..core.labels import label_index
+from ..core.passages import full_stops
 from ..core.positions import Positions, word_edges
 from ..core.windows import split_windows
 from ..graph.characters import Ints, PlacedWords
 from ..graph.source import Word
 from .batch import Piece, Text
-from .model import Network
+from .finder import Finder
 
 
 def place_text(
-    network: Network,
+    network: Finder,
     text: str,
     positions: Positions,
     ids: Ints,
@@ -31,11 +32,13 @@ def place_text(
         if 0 < len(own) <= network.settings.max_span:
             gold.add((own[0], own[-1], label))
     starts = np.array(positions.starts, dtype=np.int64)
+    stops = full_stops(text, entities) if network.blueprint.cuts_at_stops else []
     return Text(
         ids,
         PlacedWords(words, starts, graph_labels) if graph_labels else None,
         np.array(sorted(gold), dtype=np.int64).reshape(-1, 3),
         find_edges(text, positions, whole_words=network.blueprint.whole_words),
+        np.searchsorted(starts, stops).tolist(),
     )
 
 
@@ -46,10 +49,10 @@ def find_edges(text: str, positions: Positions, *, whole_words: bool) -> NDArray
     return np.array(word_edges(text, positions), dtype=bool).reshape(-1, 2)
 
 
-def cut_into_pieces(network: Network, texts: Sequence[Text]) -> list[Piece]:
+def cut_into_pieces(network: Finder, texts: Sequence[Text]) -> list[Piece]:
     size, overlap = network.settings.window, network.settings.max_span
     return [
         Piece(number, text, window)
         for number, text in enumerate(texts)
-        for window in split_windows(len(text.ids), size=size, overlap=overlap)
+        for window in split_windows(len(text.ids), size=size, overlap=overlap, stops=text.stops)
     ]

@@ -5,6 +5,7 @@ from torch import nn
 
 from .bert import Bert
 from .dense import Adapter, Dense
+from .precision import has_fast_half
 from .settings import BertSettings
 
 _MAX_GRADIENT_NORM = 1.0
@@ -61,10 +62,3 @@ def _prepare_layers(bert: Bert, settings: BertSettings, *, half: bool) -> None:
                 dense.adapter = Adapter(dense.weight, settings.rank)
             if half and not dense.weight.requires_grad:
                 dense.half_weight = dense.weight.bfloat16()
-
-
-def has_fast_half(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities()
-    return device.type == "cpu" and any(map(capabilities.get, ("avx512_bf16", "amx_bf16")))

@@ -108,8 +108,7 @@ class Mpbcner(SpanPipe):
             upstream_width = source.get_dim("nO")
         if nlp is not None and shim.graph is not None and not shim.graph.reads_text_only:
             docs = self._annotated_upstream(nlp, docs)
-        shim.build(docs, self._label_words, upstream_width, self.vocab.lang)
-        shim.calibrate(records)
+        shim.build(docs, records, self._label_words, upstream_width, self.vocab.lang)
         if nlp is not None and shim.graph is not None and shim.graph.requirements:
             # `spacy package` reads these from the meta.
             needed = {*nlp.meta.get("requirements", ()), *shim.graph.requirements}

@@ -44,7 +44,7 @@ class Precedents:
     @classmethod
     def collect(cls, shim: VerifierShim, records: Sequence[Record], limit: int) -> "Precedents":
         """Labels take turns, so that a rare one is never crowded out."""
-        blueprint, reach = shim.network.blueprint, shim.settings.context + _WIDER_CONTEXT
+        blueprint, reach = shim.judge.blueprint, shim.settings.context + _WIDER_CONTEXT
         by_label: dict[str, dict[Mention, None]] = {}
         for record in records:
             text, (positions, _) = record.text, blueprint.vocabulary.read(record.text)
@@ -76,7 +76,7 @@ class Precedents:
     ) -> list[Explanation]:
         if nearest < 0:
             raise MpbcnerError(f"nearest must be 0 or more, but is {nearest}.")
-        network, labels = shim.network, shim.network.blueprint.labels
+        network, labels = shim.judge, shim.judge.blueprint.labels
         vectors = network.vectors(shim.mark_all(text, entities))
         cosines = network.cosines(vectors).tolist()
         return [
@@ -97,7 +97,7 @@ class Precedents:
             for before, text, after, label in self._mentions:
                 entity = Entity(len(before), len(before) + len(text), label)
                 marked += shim.mark_all(before + text + after, [entity])
-            self._vectors = shim.network.vectors(marked)
+            self._vectors = shim.judge.vectors(marked)
         cosines, indices = (self._vectors @ vector).topk(min(count, len(self._mentions)))
         mentions = [self._mentions[index] for index in indices.tolist()]
         return list(zip(mentions, cosines.tolist(), strict=True))

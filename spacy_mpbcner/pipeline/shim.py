@@ -9,14 +9,18 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..core.entities import Entity, Record
+from ..core.errors import MpbcnerError
 from ..core.languages import reads_by_character
+from ..core.passages import full_stops
 from ..core.positions import Positions, find_positions
 from ..graph.characters import GraphLabels, Ints
 from ..graph.source import GraphSource
 from ..network.batch import Text
 from ..network.calibration import choose_offset
+from ..network.finder import Finder
 from ..network.inference import find_spans
 from ..network.model import Network
+from ..network.onnx.exported import ExportedFinder
 from ..network.settings import Blueprint, EncoderSettings, HeadSettings
 from ..network.texts import place_text
 from ..network.trainer import Trainer
@@ -40,15 +44,26 @@ class NetworkShim(BaseShim):
         super().__init__()
 
     @property
-    def network(self) -> Network:
+    def finder(self) -> Finder:
         self._require_built()
+        finder: Finder = self._model
+        return finder
+
+    @property
+    def network(self) -> Network:
+        self._require_torch()
         network: Network = self._model
         return network
 
     def build(
-        self, docs: Sequence[Doc], label_words: dict[str, str], upstream_width: int, lang: str
+        self,
+        docs: Sequence[Doc],
+        sample: Sequence[Record],
+        label_words: dict[str, str],
+        upstream_width: int,
+        lang: str,
     ) -> None:
-        """Make a new network for these training docs."""
+        """Make a new network for these training docs, and their entities."""
         self.forget_training()
         graph_labels = None
         if self.graph is not None:
@@ -59,6 +74,7 @@ class NetworkShim(BaseShim):
             encoder_width=upstream_width,
             graph_labels=graph_labels,
             whole_words=not reads_by_character(lang),
+            cuts_at_stops=all(full_stops(r.text) == full_stops(r.text, r.entities) for r in sample),
         )
         if self.encoder_settings is None:
             network = Network(blueprint, self.head_settings, None)
@@ -74,16 +90,14 @@ class NetworkShim(BaseShim):
             network = Network(blueprint, self.head_settings, self.encoder_settings)
             assert network.encoder is not None
             network.encoder.start_from(checkpoint.weights())
-        self._adopt(network)
-
-    def calibrate(self, sample: Sequence[Record]) -> None:
         head = self.head_settings
         offset = choose_offset(sample, at_ten=head.calibration, slope=head.calibration_slope)
-        self.network.calibration.fill_(offset)
+        network.calibration.fill_(offset)
+        self._adopt(network)
 
     def read(self, docs: Sequence[Doc]) -> Iterator[tuple[Positions, Ints]]:
         """Each doc's positions, with the encoder's ids or else rows of the upstream vectors."""
-        blueprint, first_token = self.network.blueprint, 0
+        blueprint, first_token = self.finder.blueprint, 0
         for doc in docs:
             if blueprint.vocabulary is not None:
                 yield blueprint.vocabulary.read(doc.text)
@@ -97,8 +111,8 @@ class NetworkShim(BaseShim):
         self, docs: Sequence[Doc], threshold: float, upstream: Tensor | None
     ) -> list[list[Entity]]:
         texts, all_positions = self._place(docs, None)
-        found = find_spans(self.network, texts, threshold=threshold, upstream=upstream)
-        labels = self.network.blueprint.labels
+        found = find_spans(self.finder, texts, threshold=threshold, upstream=upstream)
+        labels = self.finder.blueprint.labels
         return [
             [Entity(starts[first], ends[last], labels[n], score) for first, last, n, score in spans]
             for spans, (starts, ends) in zip(found, all_positions, strict=True)
@@ -127,18 +141,30 @@ class NetworkShim(BaseShim):
             own = [name for name in files if name.startswith(_GRAPH_PREFIX)]
             self.graph.from_files({name.removeprefix(_GRAPH_PREFIX): files[name] for name in own})
 
-    def _rebuild(self, blueprint: dict[str, Any]) -> Network:
+    def _rebuild(self, blueprint: dict[str, Any], graph: bytes | None) -> Finder:
         saved = Blueprint.from_json(blueprint)
         if (self.graph is None) != (saved.graph_labels is None):
             raise self._mismatch("the graph is switched on in only one of them")
         if (self.encoder_settings is None) != (saved.shape is None):
             raise self._mismatch("only one of them has its own encoder")
+        if graph is not None and self.encoder_settings is not None:
+            return ExportedFinder(saved, self.head_settings, self.encoder_settings, graph)
         return Network(saved, self.head_settings, self.encoder_settings)
+
+    def _trace(self, int8: bool) -> bytes:
+        if self.encoder_settings is None:
+            raise MpbcnerError(
+                "A listener cannot be exported, since its encoder belongs to another component. "
+                "Train with --preset default."
+            )
+        from ..network.onnx.tracing import trace_finder
+
+        return trace_finder(self.network, int8=int8)
 
     def _place(
         self, docs: Sequence[Doc], gold: Sequence[Sequence[Entity]] | None
     ) -> tuple[list[Text], list[Positions]]:
-        network = self.network
+        network = self.finder
         parses = self._parses.words(docs, training=gold is not None)
         texts, all_positions = [], []
         parts = zip(docs, self.read(docs), parses, gold or [()] * len(docs), strict=True)

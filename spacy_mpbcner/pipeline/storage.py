@@ -11,7 +11,7 @@ from ..core.errors import MpbcnerError
 from .migrations import migrate
 
 FORMAT_VERSION = 3
-_MANIFEST = "manifest.json"
+MANIFEST = "manifest.json"
 
 Files = Mapping[str, bytes]
 
@@ -46,16 +46,16 @@ def unpack(packed: bytes) -> Files:
 def _with_manifest(files: Files) -> Files:
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = json.dumps({"format": FORMAT_VERSION, "sha256": checksums}, indent=2)
-    return {**files, _MANIFEST: manifest.encode()}
+    return {**files, MANIFEST: manifest.encode()}
 
 
 def _verified(read: Callable[[str], bytes | None], place: str) -> Files:
     try:
-        manifest = json.loads(read(_MANIFEST) or b"")
+        manifest = json.loads(read(MANIFEST) or b"")
         version = int(manifest["format"])
         checksums = dict(manifest["sha256"]) if version <= FORMAT_VERSION else {}
     except (ValueError, KeyError, TypeError):
-        raise _damaged(place, f"{_MANIFEST} is missing or unreadable") from None
+        raise _damaged(place, f"{MANIFEST} is missing or unreadable") from None
     if version > FORMAT_VERSION:
         raise MpbcnerError(
             f"The mpbcner component in {place} has format version {version}, and this release "

@@ -67,7 +67,7 @@ def verifier_shim_of(model: VerifierModel) -> VerifierShim:
 def _forward(
     model: VerifierModel, spans: Sequence[Marked], is_train: bool
 ) -> tuple[Tensor, Callable[[Any], None]]:
-    return verifier_shim_of(model).network.vectors(spans), _refuse_backprop
+    return verifier_shim_of(model).judge.vectors(spans), _refuse_backprop
 
 
 def _refuse_backprop(_: Any) -> None:

@@ -12,7 +12,9 @@ from torch import Tensor
 from ..core.entities import Entity
 from ..core.errors import MpbcnerError
 from ..core.review import Offsets
+from ..network.onnx.exported import ExportedJudge
 from ..network.settings import BertSettings
+from ..network.verifier.judge import Judge
 from ..network.verifier.lookalikes import find_lookalikes
 from ..network.verifier.marking import Marked, mark
 from ..network.verifier.model import Verifier
@@ -36,8 +38,14 @@ class VerifierShim(BaseShim):
         super().__init__()
 
     @property
-    def network(self) -> Verifier:
+    def judge(self) -> Judge:
         self._require_built()
+        judge: Judge = self._model
+        return judge
+
+    @property
+    def network(self) -> Verifier:
+        self._require_torch()
         network: Verifier = self._model
         return network
 
@@ -47,11 +55,10 @@ class VerifierShim(BaseShim):
         self._chance = random.Random(torch.initial_seed())
         with self._own_randomness():
             checkpoint = open_checkpoint(self.encoder_settings, lang)
-            network = self._new_network(
-                VerifierBlueprint(
-                    labels=labels, shape=checkpoint.shape, vocabulary=checkpoint.vocabulary
-                )
+            blueprint = VerifierBlueprint(
+                labels=labels, shape=checkpoint.shape, vocabulary=checkpoint.vocabulary
             )
+            network = Verifier(blueprint, self.settings, self.encoder_settings)
         network.bert.load_state_dict(checkpoint.weights())
         self._adopt(network)
         # A repeated text would be its own nearest neighbour.
@@ -74,7 +81,7 @@ class VerifierShim(BaseShim):
 
     def mark(self, text: str, spans: Iterable[Entity]) -> tuple[dict[Offsets, Marked], int]:
         """Each span that holds something visible, and the text's number of positions."""
-        positions, ids = self.network.blueprint.vocabulary.read(text)
+        positions, ids = self.judge.blueprint.vocabulary.read(text)
         marked = {
             span[:2]: mark(ids, own[0], own[-1], context=self.settings.context)
             for span in spans
@@ -92,7 +99,7 @@ class VerifierShim(BaseShim):
     @torch.no_grad()
     def odds(self, vectors: Tensor) -> list[dict[str, float]]:
         """For each span, the logit of each label against all the other classes."""
-        logits, labels = self.network.logits(vectors), self.network.blueprint.labels
+        logits, labels = self.judge.logits(vectors), self.judge.blueprint.labels
         itself = torch.eye(len(labels), len(labels) + 1, dtype=torch.bool, device=logits.device)
         rivals = logits[:, None].masked_fill(itself, -torch.inf).logsumexp(2)
         odds = logits[:, :-1] - rivals + self.settings.calibration
@@ -102,11 +109,16 @@ class VerifierShim(BaseShim):
         super().forget_training()
         self._lookalikes = {}
 
-    def _rebuild(self, blueprint: dict[str, Any]) -> Verifier:
-        return self._new_network(VerifierBlueprint.from_json(blueprint))
+    def _rebuild(self, blueprint: dict[str, Any], graph: bytes | None) -> Judge:
+        saved = VerifierBlueprint.from_json(blueprint)
+        if graph is not None:
+            return ExportedJudge(saved, self.settings, graph)
+        return Verifier(saved, self.settings, self.encoder_settings)
 
-    def _new_network(self, blueprint: VerifierBlueprint) -> Verifier:
-        return Verifier(blueprint, self.settings, encoder_dropout=self.encoder_settings.dropout)
+    def _trace(self, int8: bool) -> bytes:
+        from ..network.onnx.tracing import trace_judge
+
+        return trace_judge(self.network, int8=int8)
 
     @contextmanager
     def _own_randomness(self) -> Iterator[None]:

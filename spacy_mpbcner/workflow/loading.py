@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import spacy
+import torch
 from spacy.language import Language
 
 from ..core.errors import MpbcnerError
@@ -14,6 +15,8 @@ def use_device(gpu_id: int) -> None:
     if gpu_id < 0:
         return
     try:
+        if gpu_id >= torch.accelerator.device_count():
+            raise ValueError(f"torch {torch.__version__} sees {torch.accelerator.device_count()}")
         spacy.require_gpu(gpu_id)
     except (ValueError, RuntimeError) as error:
         raise MpbcnerError(
@@ -30,7 +33,7 @@ def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
         remedy = f"Try {inner}." if inner.is_dir() else "Give the folder that `train -o` wrote."
         raise MpbcnerError(f"{name} is not a pipeline: it has no config.cfg. {remedy}")
     try:
-        return spacy.load(folder if (folder / "config.cfg").is_file() else str(name))
+        nlp = spacy.load(folder if (folder / "config.cfg").is_file() else str(name))
     except MpbcnerError:
         raise
     except Exception as error:  # spaCy's own files fail in as many ways as they have formats.
@@ -38,6 +41,9 @@ def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
             f"Cannot load the pipeline {name}: {str(error).strip() or repr(error)}\n"
             "If it is damaged, copy or train it again."
         ) from error
+    if gpu_id >= 0 and any(pipe.shim.is_exported for pipe in span_pipes(nlp)):
+        raise MpbcnerError(f"{name} is exported, and runs on a CPU. Give a GPU its source.")
+    return nlp
 
 
 def span_pipes(nlp: Language) -> list[SpanPipe]:

@@ -43,11 +43,7 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
         sys.stdout.buffer.flush()
         return
     with writing(path):
-        if path.exists() and not path.is_file():
-            raise MpbcnerError(f"{path} is not a file. Name a file, or - for standard output.")
-        _refuse_to_replace(path, overwrite)
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
+        target = claim_file(path, overwrite=overwrite)
         partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
         try:
             with open(partial, "wb") as stream:
@@ -57,6 +53,16 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
             os.replace(partial, target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def claim_file(path: Path, *, overwrite: bool) -> Path:
+    """The file that `path` stands for, if it may be written. Its folder is made."""
+    if path.exists() and not path.is_file():
+        raise MpbcnerError(f"{path} is not a file. Name a file, or - for standard output.")
+    _refuse_to_replace(path, overwrite)
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target
 
 
 @contextmanager

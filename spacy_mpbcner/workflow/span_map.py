@@ -40,7 +40,7 @@ class SpanMap(NamedTuple):
 
 def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     """The spans are the entities, and some wrong spans. The scores are of the whole vectors."""
-    network = find_verifier(nlp).shim.network
+    network = find_verifier(nlp).shim.judge
     labels, chance = network.blueprint.labels, random.Random(0)
     unknown = Counter(e.label for one in gold for e in one.entities if e.label not in labels)
     for label, count in sorted(unknown.items()):

@@ -35,7 +35,7 @@ class VerifierTrainer(Tuner):
         marked = [mark(one.ids, first, last, context=context) for one, first, last, _ in spans]
         verifier.train()
         with self.mixed_precision():
-            vectors = verifier(marked)
+            vectors = verifier(verifier.lay_out(marked))
         classes = torch.tensor([span[-1] for span in spans], device=verifier.device)
         loss = verifier_loss(verifier, vectors, classes)
         loss.backward()

@@ -1,0 +1,63 @@
+"""The speed page's tables, printed from the stored run."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..markdown import format_markdown
+
+RESULTS = Path(__file__).with_name("results.json")
+
+Timings = Mapping[str, Mapping[str, Any]]
+
+_NAMES = {
+    "ner": "spaCy's `transformer` + `ner`",
+    "spancat": "spaCy's `transformer` + `spancat`",
+    "bare": "`default`'s bare layers",
+    "default": "`default`",
+    "fp32": "its fp32 export",
+    "int8": "its int8 export",
+    "verified": "`verified`",
+    "verified-int8": "its int8 export",
+}
+_COLUMNS = {
+    "sentences": ("sentences", "{:,.0f}", 1),
+    "document": ("document", "{:,.0f}", 1),
+    "batch_size": ("batch", "{}", 1),
+    "latency_seconds": ("one sentence", "{:.0f} ms", 1000),
+    "load_seconds": ("load", "{:.1f} s", 1),
+    "peak_bytes": ("memory", "{:,.0f} MB", 1e-6),
+    "f1": ("F1", "{:.1f}", 100),
+}
+_TARGETS = {
+    ("default", "ner"): 2,
+    ("default", "bare"): 0.85,
+    ("int8", "ner"): 4,
+    ("int8", "default"): 1.4,
+}
+
+
+def format_tables(timings: Timings) -> dict[str, str]:
+    return {
+        "speeds": format_markdown(_speeds(timings)),
+        "ratios": format_markdown(_ratios(timings)),
+    }
+
+
+def _speeds(timings: Timings) -> Iterator[list[str]]:
+    yield ["pipeline", *(head for head, _, _ in _COLUMNS.values())]
+    for name, own in timings.items():
+        cells = [
+            form.format(own[key] * scale) if key in own else ""
+            for key, (_, form, scale) in _COLUMNS.items()
+        ]
+        yield [_NAMES[name], *cells]
+
+
+def _ratios(timings: Timings) -> Iterator[list[str]]:
+    yield ["pipeline", "against", "sentences", "document", "target"]
+    for (ours, theirs), target in _TARGETS.items():
+        if {ours, theirs} <= timings.keys():
+            ratios = [timings[ours][on] / timings[theirs][on] for on in ("sentences", "document")]
+            cells = [f"{one:.2f}" + ("" if one >= target else ": **missed**") for one in ratios]
+            yield [_NAMES[ours].replace("its", "the"), _NAMES[theirs], *cells, str(target)]

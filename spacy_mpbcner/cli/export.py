@@ -1,0 +1,34 @@
+"""`mpbcner export`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..core.errors import MpbcnerError
+from ..workflow.outputs import new_pipeline_folder, writing
+
+SUMMARY = "Write a copy of a pipeline that runs on ONNX Runtime. With --int8 it is much faster."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pipeline", metavar="DIR", help="a trained pipeline's folder or package")
+    add("-o", "--output", type=Path, required=True, metavar="DIR2", help="the copy's folder")
+    add("--int8", action="store_true", help="8-bit weights: faster, with slightly other scores")
+    add("--overwrite", action="store_true", help="replace DIR2 if it is a pipeline")
+
+
+def run(arguments: Namespace) -> None:
+    output = arguments.output
+    if output.resolve().is_relative_to(Path(arguments.pipeline).resolve()):
+        raise MpbcnerError("An export cannot be turned back, so write it beside its source.")
+    with new_pipeline_folder(output, overwrite=arguments.overwrite) as folder:
+        from ..workflow.exporting import export_pipeline
+        from ..workflow.loading import load_pipeline
+
+        nlp = load_pipeline(arguments.pipeline)
+        print("Exporting. This takes up to a minute.", file=sys.stderr)
+        export_pipeline(nlp, int8=arguments.int8)
+        with writing(output):
+            nlp.to_disk(folder)
+    print(f"Saved the exported pipeline to {output}", file=sys.stderr)

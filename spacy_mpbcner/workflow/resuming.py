@@ -1,0 +1,77 @@
+"""Predict into a file, so that a run that is killed loses nothing."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.entities import Record
+from ..core.errors import MpbcnerError, warn
+from ..corpus.formats import native
+from ..corpus.sink import Sink, WriteOptions
+from ..corpus.writing import choose_writer
+from .journal import Journal
+from .outputs import claim_file, save_records, writing
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
+def predict_to_file(
+    load: Callable[[], "Language"],
+    records: Iterable[Record],
+    path: Path,
+    options: WriteOptions,
+    *,
+    overwrite: bool,
+    resume: bool,
+) -> int:
+    """Return the number of records. `load` is slow, so it waits until the output is allowed."""
+    writer, sink = choose_writer(path, options.format), Sink(str(path), options)
+    with writing(path):
+        target = claim_file(path, overwrite=overwrite)
+        journal = Journal(target)
+        with journal.locked():
+            if journal.has_records and not (resume or overwrite):
+                raise MpbcnerError(
+                    f"{journal.path} holds a run that stopped. Give --resume to go on with it, or "
+                    "--overwrite to start again."
+                )
+            from .prediction import predict_records
+
+            nlp, rest = load(), iter(records)
+            if resume and journal.has_records:
+                sink.count = journal.skip_done(rest, _fingerprint(nlp))
+            else:
+                journal.start(_fingerprint(nlp))
+            if target.exists():
+                shutil.copymode(target, journal.path)
+            try:
+                journal.append(predict_records(nlp, rest), sink)
+            except BaseException:
+                if journal.has_records:
+                    warn(f"The records so far are in {journal.path}. Give --resume to go on.")
+                raise
+            if writer is native.write:
+                os.replace(journal.path, target)
+            else:
+                save_records(
+                    journal.read(), path, replace(options, lang=nlp.lang), overwrite=overwrite
+                )
+                journal.path.unlink()
+    return sink.count
+
+
+def _fingerprint(nlp: "Language") -> str:
+    """The config, the threshold, and our components' manifests, which hold their checksums."""
+    from ..pipeline.storage import MANIFEST
+    from .loading import span_pipes
+
+    digest = hashlib.sha256(nlp.config.to_str().encode())
+    for pipe in span_pipes(nlp):
+        digest.update(repr(pipe.threshold).encode())
+        digest.update(Path(nlp.path or "", pipe.name, MANIFEST).read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,74 @@
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from spacy_mpbcner.workflow import prediction
+from spacy_mpbcner.workflow.journal import Journal
+
+from .helpers import TEXTS, fit_tiny, read_jsonl, write_jsonl
+
+INPUT = [{"id": number, "text": text} for number, text in enumerate([*TEXTS, "", "\u2028"] * 3)]
+
+
+@pytest.fixture
+def stopped(cli, saved, tmp_path, monkeypatch):
+    """The arguments of a run that stopped at a broken line, which has since been mended."""
+    monkeypatch.setattr(prediction, "_BATCH_CHARACTERS", 20)
+
+    def run(*options):
+        source = write_jsonl(tmp_path / "in.jsonl", [*INPUT[:12], {"text": 5}])
+        arguments = ["predict", saved, source, "-o", tmp_path / "out.jsonl", *options]
+        assert "Give --resume" in cli(*arguments, status=1).err
+        write_jsonl(source, INPUT)
+        return arguments
+
+    return run
+
+
+@pytest.mark.parametrize("torn", [b"", b'{"id": 11, "text": "\xe5', b"\0\0\0\n"])
+@pytest.mark.parametrize("to", ["jsonl", "label-studio"])
+def test_a_resumed_run_gives_what_an_unbroken_one_does(cli, stopped, tmp_path, torn, to):
+    arguments = stopped("--to", to)
+    with open(tmp_path / "out.jsonl.partial", "ab") as partial:
+        partial.write(torn)
+    assert f": {len(INPUT)}" in cli(*arguments, "--resume").err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+    resumed = (tmp_path / "out.jsonl").read_bytes()
+    cli(*arguments, "--overwrite")
+    assert resumed == (tmp_path / "out.jsonl").read_bytes()
+
+
+def test_only_the_same_model_and_input_are_resumed(cli, stopped, encoder, tmp_path):
+    arguments = stopped()
+    kept = (tmp_path / "out.jsonl.partial").read_bytes()
+    assert "holds a run that stopped" in cli(*arguments, status=1).err
+    assert "another pipeline" in cli(*arguments, "--resume", "--threshold", 0.2, status=1).err
+    fit_tiny(encoder).to_disk(tmp_path / "other")
+    other = ["predict", tmp_path / "other", *arguments[2:], "--resume"]
+    assert "another pipeline" in cli(*other, status=1).err
+    for changed in (INPUT[:2], [*INPUT[:2], INPUT[2] | {"id": 99}, *INPUT[3:]]):
+        write_jsonl(tmp_path / "in.jsonl", changed)
+        assert "Record 3 of" in cli(*arguments, "--resume", status=1).err
+    with Journal(tmp_path / "out.jsonl").locked():
+        assert "Another run" in cli(*arguments, "--resume", status=1).err
+    assert (tmp_path / "out.jsonl.partial").read_bytes() == kept
+
+
+def test_a_killed_run_loses_and_repeats_nothing(cli, saved, tmp_path):
+    records = [{"id": number, "text": TEXTS[number % 4] * 9} for number in range(300)]
+    output, partial = tmp_path / "out.jsonl", tmp_path / "out.jsonl.partial"
+    command = [sys.executable, "-m", "spacy_mpbcner", "predict", saved, "-", "-o", output]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as run:
+        # Standard input stays open, so the run cannot end by itself.
+        run.stdin.write("".join(json.dumps(one) + "\n" for one in records).encode())
+        run.stdin.flush()
+        deadline = time.monotonic() + 120
+        while not (partial.exists() and partial.stat().st_size) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        run.kill()
+    assert partial.stat().st_size and not output.exists()
+    cli("predict", saved, write_jsonl(tmp_path / "in.jsonl", records), "-o", output, "--resume")
+    assert [one["id"] for one in read_jsonl(output)] == list(range(300))
