@@ -54,8 +54,9 @@ def main(argv: list[str] | None = None) -> None:
     add("--layers", type=int, default=8)
     arguments = parser.parse_args(argv)
     chance, device = np.random.default_rng(0), arguments.device
+    gold, complete = np.array([[0, 2, 0]]), np.ones(_LABELS, bool)
     texts = [
-        Text(chance.integers(4, 9999, size), None, np.array([[0, 2, 0]]), np.ones((size, 2), bool))
+        Text(chance.integers(4, 9999, size), None, gold, np.ones((size, 2), bool), complete)
         for size in chance.integers(10, 81, arguments.texts)
     ]
     characters = sum(len(text.ids) for text in texts)

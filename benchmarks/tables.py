@@ -55,7 +55,7 @@ def _targets(results: Results) -> Rows:
         cell = select(results, "targets", "default", corpus, k)
         target, *paper = TARGETS.get((corpus, k), (None, None, None))
         yield [
-            *(CORPUS_NAMES[corpus], str(k), _f1(cell), _spread(percentages(cell, "nested_f1"))),
+            *(CORPUS_NAMES[corpus], str(k), _f1(cell), spread(percentages(cell, "nested_f1"))),
             _verdict(mean(percentages(cell)) if cell else None, target),
             *(f"{figure:.1f}" if figure else "" for figure in paper),
             *(_mean(cell, "sample_texts"), _mean(cell, "sample_characters"), _time(cell)),
@@ -86,7 +86,7 @@ def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Row
         row = [description]
         for corpus, k in cells:
             cell, base = (select(results, grid, name, corpus, k) for name in (system, first))
-            row += [_f1(cell), "" if system == first else _spread(_changes(cell, base), "+")]
+            row += [_f1(cell), "" if system == first else spread(_changes(cell, base), "+")]
         yield row
 
 
@@ -97,7 +97,7 @@ def _verifier(results: Results) -> Rows:
         base, cell = (select(results, "verifier", system, corpus, k) for system in systems)
         gains = _changes(cell, base)
         yield [
-            *(CORPUS_NAMES[corpus], str(k), _f1(base), _f1(cell), _spread(gains, "+")),
+            *(CORPUS_NAMES[corpus], str(k), _f1(base), _f1(cell), spread(gains, "+")),
             _verdict(mean(gains) if gains else None, target),
             *(
                 f"{_time(base, name)}, {_time(cell, name)}" if gains else ""
@@ -113,7 +113,7 @@ def _genia(results: Results) -> Rows:
         target = GENIA_TARGET if run.k == 100 else None
         yield [
             *(f"`{run.system}`", f"{run.k}%", _mean(cell, "sample_texts"), _f1(cell)),
-            _spread(percentages(cell, "nested_f1")),
+            spread(percentages(cell, "nested_f1")),
             *(_verdict(mean(percentages(cell)) if cell else None, target), _time(cell)),
         ]
 
@@ -139,10 +139,10 @@ def _verdict(figure: float | None, target: float | None) -> str:
 
 
 def _f1(cell: list[Result]) -> str:
-    return _spread(percentages(cell)) or _NOT_RUN
+    return spread(percentages(cell)) or _NOT_RUN
 
 
-def _spread(values: list[float], sign: str = "") -> str:
+def spread(values: list[float], sign: str = "") -> str:
     if not values:
         return ""
     return f"{mean(values):{sign}.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")

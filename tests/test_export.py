@@ -98,7 +98,7 @@ def test_an_export_only_predicts(cli, exported, saved, tmp_path):
 def test_a_listener_cannot_be_exported():
     nlp = spacy.blank("zh")
     tok2vec = spacy.pipeline.tok2vec.DEFAULT_TOK2VEC_MODEL
-    model = {"@architectures": "mpbcner.Listener.v1", "tok2vec": tok2vec}
+    model = {"@architectures": "mpbcner.Listener.v1", "tok2vec": tok2vec, "graph": None}
     nlp.add_pipe("mpbcner", config={"model": model})
     nlp.initialize(lambda: examples(nlp))
     with pytest.raises(MpbcnerError, match="listener cannot be exported"):

@@ -2,8 +2,9 @@
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import inner_entities
+from spacy_mpbcner.core.outcomes import score_outcomes
 from spacy_mpbcner.corpus.reading import read_corpus
-from spacy_mpbcner.workflow.prediction import evaluate_records
+from spacy_mpbcner.workflow.evaluation import read_outcomes
 
 from .helpers import ROOT
 
@@ -21,7 +22,7 @@ def test_the_bundled_corpus_is_whole_and_nested():
 
 def scores_of(**options):
     nlp = fit(AUDIT / "train.jsonl", AUDIT / "labels.json", progress=False, **options)
-    return evaluate_records(nlp, read_corpus(AUDIT / "test.jsonl"))
+    return score_outcomes(read_outcomes(nlp, read_corpus(AUDIT / "test.jsonl")), 0.5).to_dict()
 
 
 def test_fast_finds_nested_entities_in_new_sentences():

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_mpbcner import MpbcnerError
-from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.review import choose_doubtful, reconsider
 from spacy_mpbcner.corpus.docs import write_group
 from spacy_mpbcner.network.verifier import loss
@@ -207,7 +207,8 @@ def test_negatives_are_near_misses_strays_and_proposals_but_never_gold():
 def test_a_lookalike_resembles_an_entity_of_another_text(verified):
     network = verified.get_pipe("mpbcner_verifier").shim.network
     doc = verified.make_doc(BANK)
-    lessons = [make_lesson(network.blueprint, doc, one) for one in ([Entity(5, 7, "LOC")], [])]
+    records = Record(BANK, [Entity(5, 7, "LOC")]), Record(BANK)
+    lessons = [make_lesson(network.blueprint, doc, one) for one in records]
     in_labelled, in_other = find_lookalikes(network, lessons, random.Random(0))
     assert (in_labelled, in_other[0]) == ([], (5, 6))
 

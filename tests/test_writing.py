@@ -12,7 +12,6 @@ from spacy_mpbcner.core.overlaps import WRITABLE, resolve_overlaps
 from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.corpus.writing import WRITERS
 from spacy_mpbcner.workflow.outputs import save_records
 
 from .helpers import RECORDS, fit_tiny, found, gold, read_jsonl, record, write_jsonl
@@ -54,7 +53,7 @@ EXPRESSIBLE = {
 }
 
 
-@pytest.mark.parametrize("to", WRITERS)
+@pytest.mark.parametrize("to", EXPRESSIBLE)
 @settings(max_examples=200)
 @given(data=st.data())
 def test_what_a_format_can_express_reads_back_unchanged(to, data):

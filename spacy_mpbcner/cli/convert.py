@@ -1,14 +1,17 @@
 """`mpbcner convert`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
+from ..corpus.marking import mark_names, mark_partial
 from ..corpus.reading import read_corpus
 from ..corpus.relabelling import relabel
+from ..corpus.source import ReadOptions
 from . import options
 
-SUMMARY = "Write a corpus in another format, and rename, merge or drop its labels."
+SUMMARY = "Write a corpus in another format, change its labels, or mark it as partly labelled."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,6 +26,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="rename a label. Give several the same NEW to merge them",
     )
     add("--drop", action="append", default=[], metavar="LABEL", help="drop a label's entities")
+    add("--partial", action="store_true", help="say that unmarked text may hold entities too")
+    add(
+        "--complete",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="LABEL",
+        help="say that only these labels are marked in full, as in a file that predates a label",
+    )
+    add(
+        "--names",
+        type=_name_list,
+        action="append",
+        default=[],
+        metavar="LABEL=FILE",
+        help="mark the names in FILE, one a line, wherever they stand. Implies --partial",
+    )
     add("--lang", default="zh", metavar="L", help="whose tokens a DocBin gets (default: zh)")
     options.add_reading(parser)
     options.add_writing(parser)
@@ -33,9 +53,33 @@ def run(arguments: Namespace) -> None:
     for old, new in arguments.rename:
         if renames[old] != new or old in arguments.drop:
             raise MpbcnerError(f"Two options say what becomes of the label {old}. Keep one.")
-    records = read_corpus(arguments.input, options.read_options(arguments))
-    relabelled = relabel(records, renames, arguments.drop, str(arguments.input))
-    options.save(relabelled, arguments, arguments.lang)
+    name, reading = str(arguments.input), options.read_options(arguments)
+    records = read_corpus(arguments.input, replace(reading, keep_skipped=bool(arguments.names)))
+    records = relabel(records, renames, arguments.drop, name)
+    if arguments.names:
+        records = mark_names(records, _read_names(arguments))
+    if arguments.partial or arguments.complete or arguments.names:
+        records = mark_partial(records, arguments.complete, name)
+    options.save(records, arguments, arguments.lang)
+
+
+def _read_names(arguments: Namespace) -> dict[str, set[str]]:
+    names: dict[str, set[str]] = {}
+    for label, path in arguments.names:
+        lines = read_corpus(path, ReadOptions("text", arguments.encoding, labelled=False))
+        own = {line.text.strip() for line in lines} - {""}
+        if not own:
+            raise MpbcnerError(f"{path} is empty. Give it one name a line.")
+        for name in own:
+            names.setdefault(name, set()).add(label)
+    return names
+
+
+def _name_list(text: str) -> tuple[str, Path]:
+    label, _, path = text.partition("=")
+    if not (label.strip() and path):
+        raise ArgumentTypeError(f"{text!r} must look like ORG=banks.txt")
+    return label.strip(), Path(path)
 
 
 def _renaming(text: str) -> tuple[str, str]:

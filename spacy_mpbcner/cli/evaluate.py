@@ -1,11 +1,15 @@
 """`mpbcner evaluate`."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from ..core.outcomes import score_outcomes
 from ..corpus.reading import read_corpus, require_entities
+from ..workflow.outputs import new_file
 from . import options
 from .tables import format_table
 
@@ -16,6 +20,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
     parser.add_argument("gold", type=Path, metavar="GOLD", help="a labelled file, in any format")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    add = parser.add_argument
+    add("--html", type=Path, metavar="PAGE", help="also write a page of the scores and every error")
+    add("--overwrite", action="store_true", help="replace PAGE if it exists")
+    add(
+        "--folds",
+        type=options.positive_integer,
+        metavar="N",
+        help="with no test set: train N models with DIR's settings, each on all but a part of "
+        "GOLD, and score each on its part",
+    )
     options.add_reading(parser)
 
 
@@ -23,11 +37,31 @@ def run(arguments: Namespace) -> None:
     # Read first: a broken last line should not cost the wait for all the others.
     records = read_corpus(arguments.gold, options.read_options(arguments))
     gold = list(require_entities(records, str(arguments.gold)))
+    path, folds = arguments.html, arguments.folds
+    with new_file(path, overwrite=arguments.overwrite) if path else nullcontext() as page:
+        from ..workflow.evaluation import cross_validate, read_outcomes
+        from ..workflow.loading import find_component
+        from ..workflow.report import render_report
 
-    from ..workflow.prediction import evaluate_records
-
-    scores = evaluate_records(options.open_pipeline(arguments), options.with_progress(gold))
+        nlp = options.open_pipeline(arguments)
+        threshold = find_component(nlp).threshold
+        title = f"{Path(arguments.pipeline).name} on {arguments.gold.name}"
+        if folds:
+            outcomes = cross_validate(nlp, gold, folds, gpu_id=arguments.gpu_id, tell=_tell)
+            title += f", cross-validated in {folds} folds"
+        else:
+            outcomes = read_outcomes(nlp, options.with_progress(gold))
+        if page:
+            parts = render_report(outcomes, threshold, title=title, lang=nlp.vocab.lang)
+            page.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
+    scores = score_outcomes(outcomes, threshold).to_dict()
     print(json.dumps(scores, ensure_ascii=False, indent=2) if arguments.json else _table(scores))
+    if path:
+        _tell(f"Saved the report to {path}")
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _table(scores: dict[str, Any]) -> str:

@@ -11,12 +11,13 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import MpbcnerError, MpbcnerWarning
-from . import check, convert, evaluate, explain, export, plot, predict, sample, train
+from . import check, convert, evaluate, explain, export, plot, predict, sample, suggest, train
 
 _COMMANDS = {
     "train": train,
     "predict": predict,
     "evaluate": evaluate,
+    "suggest": suggest,
     "explain": explain,
     "plot": plot,
     "export": export,

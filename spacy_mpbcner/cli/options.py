@@ -96,13 +96,17 @@ def add_gpu(parser: ArgumentParser) -> None:
 
 def add_pipeline(parser: ArgumentParser) -> None:
     parser.add_argument("pipeline", metavar="DIR", help="a trained pipeline's folder or package")
+    add_threshold(parser)
+    add_gpu(parser)
+
+
+def add_threshold(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--threshold",
         type=_probability,
         metavar="P",
         help="the lowest score to keep, from 0 to 1 (default: the pipeline's, usually 0.5)",
     )
-    add_gpu(parser)
 
 
 def open_pipeline(arguments: Namespace) -> "Language":

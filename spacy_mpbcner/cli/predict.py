@@ -44,4 +44,4 @@ def run(arguments: Namespace) -> None:
         from ..workflow.prediction import predict_records
 
         nlp = options.open_pipeline(arguments)
-        options.save(predict_records(nlp, records), arguments, nlp.lang)
+        options.save(predict_records(nlp, records), arguments, nlp.vocab.lang)

@@ -1,18 +1,18 @@
 """Figures for the terminal."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from ..core.entities import Record
 from ..corpus.sampling import count_mentions
+from ..view.lanes import width_of
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> str:
     """Align the first column left and the others right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True)]
         others = (gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))
         lines.append("  ".join([row[0] + gaps[0], *others]))
     return "\n".join(lines)
@@ -23,8 +23,3 @@ def describe_corpus(records: Sequence[Record]) -> str:
     mentions = sorted(count_mentions(records).items())
     counts = ", ".join(f"{label} {count:,}" for label, count in mentions)
     return f"Texts: {len(records):,}. Characters: {characters:,}. Mentions: {counts}."
-
-
-def _width(text: str) -> int:
-    """A Chinese character takes two columns."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

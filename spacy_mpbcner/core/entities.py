@@ -29,6 +29,10 @@ class Record:
     entities: list[Entity] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
 
+    def name(self, number: int) -> str:
+        """What people know it by: its file, or else its id, or else its number in the input."""
+        return str(self.extra.get("file", self.extra.get("id", number)))
+
 
 def in_reading_order(entities: Iterable[Entity]) -> list[Entity]:
     """Sort by start, with an outer entity before those inside it."""

@@ -45,7 +45,7 @@ def split_passages(record: Record, size: int) -> Iterator[Record]:
             end = in_entity.index(0, start + _PATIENCE * size)
         inside = entities[bisect_left(entity_starts, start) : bisect_left(entity_starts, end)]
         moved = [one._replace(start=one.start - start, end=one.end - start) for one in inside]
-        yield Record(text[start:end], moved)
+        yield Record(text[start:end], moved, record.extra)
         start = end
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .entities import Entity, inner_entities
+from .partial import Complete, judgeable
 
 
 @dataclass
@@ -40,10 +41,12 @@ class Scores:
         self.nested = Tally()
         self.by_label: dict[str, Tally] = defaultdict(Tally)
 
-    def add(self, gold: Sequence[Entity], predicted: Sequence[Entity]) -> None:
+    def add(
+        self, gold: Sequence[Entity], predicted: Sequence[Entity], complete: Complete = None
+    ) -> None:
         """Count one text."""
         wanted = {Entity(*entity.key) for entity in gold}
-        given = {Entity(*entity.key) for entity in predicted}
+        given = {Entity(*entity.key) for entity in judgeable(predicted, gold, complete)}
         inner_wanted, inner_given = inner_entities(wanted), inner_entities(given)
         for entity in wanted:
             for tally in self._tallies(entity, entity in inner_wanted):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..core.entities import Record, inner_entities
 from ..core.languages import CHINESE, reads_by_character
+from ..core.partial import complete_labels, is_complete
 from ..core.positions import STRAY_WHITESPACE, find_positions, find_words, out_of_reach, splits_word
 
 FEW_MENTIONS = 10
@@ -103,7 +104,7 @@ def _unlabelled_occurrences(
             lengths[string[:2]].add(len(string))
     unlabelled: dict[str, list[int]] = defaultdict(list)
     for number, record in enumerate(records, 1):
-        text = record.text
+        text, complete = record.text, complete_labels(record.extra)
         covered = bytearray(len(text))
         for entity in record.entities:
             covered[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
@@ -112,7 +113,8 @@ def _unlabelled_occurrences(
                 end = start + length
                 if end > len(text) or text[start:end] not in mentions or any(covered[start:end]):
                     continue
-                if not (splits_word(text, start) or splits_word(text, end)):
+                is_due = is_complete(mentions[text[start:end]][0].label, complete)
+                if is_due and not (splits_word(text, start) or splits_word(text, end)):
                     unlabelled[text[start:end]].append(number)
     # A string that is nearly always labelled is the likeliest slip.
     for string in sorted(unlabelled, key=lambda one: len(unlabelled[one]) / len(mentions[one])):

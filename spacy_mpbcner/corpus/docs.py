@@ -9,10 +9,11 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..core.entities import DEFAULT_SPANS_KEY, Entity
+from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record
 from ..core.errors import MpbcnerError
 from ..core.languages import reads_by_character
 from ..core.overlaps import resolve_overlaps
+from ..core.partial import Complete, complete_labels, partial_keys
 
 
 def size_of(doc: Doc) -> int:
@@ -96,7 +97,18 @@ def gold_entities(doc: Doc, key: str = DEFAULT_SPANS_KEY) -> list[Entity]:
     return read_group(doc.spans[filled[0]])
 
 
-def gold_doc(tokenized: Doc, entities: Sequence[Entity], key: str = DEFAULT_SPANS_KEY) -> Doc:
+def gold_complete(doc: Doc, key: str = DEFAULT_SPANS_KEY) -> Complete:
+    """A partly labelled doc says so in its group's `attrs`, with a record's keys."""
+    group = doc.spans.get(key, doc.spans.get(DEFAULT_SPANS_KEY))
+    return None if group is None else complete_labels(group.attrs)
+
+
+def gold_doc(
+    tokenized: Doc,
+    entities: Sequence[Entity],
+    key: str = DEFAULT_SPANS_KEY,
+    complete: Complete = None,
+) -> Doc:
     """A copy of `tokenized` with the entities, its tokens split wherever an entity cuts one."""
     text = tokenized.text
     cuts = {offset for entity in entities for offset in entity[:2]}
@@ -112,18 +124,20 @@ def gold_doc(tokenized: Doc, entities: Sequence[Entity], key: str = DEFAULT_SPAN
             spaces.append(end in space_at)
     doc = Doc(tokenized.vocab, words=words, spaces=spaces)
     write_group(doc, key, entities, scored=any(e.score is not None for e in entities))
+    doc.spans[key].attrs.update(partial_keys(complete))
     return doc
 
 
-def example_entities(example: Example, key: str) -> list[Entity]:
-    """The gold entities, whose offsets must also hold for the doc that the model reads."""
+def example_record(example: Example, key: str) -> Record:
+    """The gold record, whose offsets must also hold for the doc that the model reads."""
     predicted, reference = example.predicted.text, example.reference.text
     if predicted.rstrip() != reference.rstrip():
         raise MpbcnerError(
             f"An example's two docs have different texts, {predicted!r:.60} and "
             f"{reference!r:.60}, so its offsets would shift. Give both the same whitespace."
         )
-    return gold_entities(example.reference, key)
+    marks = partial_keys(gold_complete(example.reference, key))
+    return Record(predicted, gold_entities(example.reference, key), marks)
 
 
 def add_ents(doc: Doc, entities: Sequence[Entity]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..core.entities import Record
+from ..core.partial import PARTIAL
 from .notes import Notes
 
 
@@ -40,6 +41,7 @@ class Sink:
 
     def note_only_spans_kept(self, record: Record) -> None:
         self.note_scores(record)
+        self.note("partly labelled records written as complete", record.extra.get(PARTIAL) is True)
         self.note("records whose other keys were dropped", bool(record.extra))
 
     def on_one_line(self, record: Record, *, also: str = "") -> str:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
-from .formats import columns, docbin, doccano, inline, label_studio, native
+from .formats import columns, docbin, doccano, inline, label_studio, native, page, spreadsheet
 from .sink import Sink
 from .source import STANDARD_STREAM
 
@@ -19,8 +19,13 @@ WRITERS: dict[str, Writer] = {
     "label-studio": label_studio.write,
     "inline": inline.write,
     "bio": columns.write,
+    "csv": spreadsheet.write_csv,
+    "xlsx": spreadsheet.write_xlsx,
+    "html": page.write,
 }
-_FORMATS_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".spacy": "docbin", ".bio": "bio"}
+_FORMATS_BY_SUFFIX = {".ndjson": "jsonl", ".spacy": "docbin"} | {
+    f".{name}": name for name in ("jsonl", "bio", "csv", "xlsx", "html")
+}
 
 
 def choose_writer(path: Path, to: str | None) -> Writer:

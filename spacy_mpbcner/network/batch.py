@@ -23,6 +23,7 @@ class Text:
     `ids`: (positions,), the encoder's ids or else rows of the upstream vectors.
     `gold`: (entities, 3), as first position, last position and label, sorted.
     `edges`: (positions, 2), whether an entity can begin there and whether one can end there.
+    `complete`: (labels,), whether `gold` has all of that label's entities.
     `stops`: the positions before which a window can end with no overlap, sorted.
     """
 
@@ -30,6 +31,7 @@ class Text:
     words: PlacedWords | None
     gold: Ints
     edges: NDArray[np.bool_]
+    complete: NDArray[np.bool_]
     stops: Sequence[int] = ()
 
     def gold_touching(self, start: int, end: int) -> Ints:
@@ -60,6 +62,7 @@ class Batch(NamedTuple):
     `ids`, `windows` (each one's index), `room` (the positions from each to its window's end) and
     `owned`: (positions,). `lengths`: (windows,), none over `longest`. `graph`: as in `Graph`.
     `edges`: as in `Text`. `gold`: as in `Text`, cut to the windows.
+    `complete`: (windows, labels), as in `Text`.
     """
 
     ids: Tensor
@@ -71,6 +74,7 @@ class Batch(NamedTuple):
     edges: Tensor
     graph: tuple[Tensor, Tensor, Tensor] | None
     gold: Tensor
+    complete: Tensor
 
 
 def rows_in_a_batch(device: torch.device) -> int:
@@ -127,4 +131,5 @@ def collate(pieces: Sequence[Piece], device: torch.device) -> Batch:
         edges=joined([piece.text.edges[slice(*piece.window[:2])] for piece in pieces]),
         graph=(joined(classes), joined(places), joined(arcs, axis=1)) if arcs else None,
         gold=joined(gold),
+        complete=joined([piece.text.complete[None] for piece in pieces]),
     )

@@ -26,6 +26,10 @@ def pointer_loss(pointed: Pointed, batch: Batch, settings: HeadSettings) -> Tens
     points[:, :, LINK] = steps.cumsum(0) > 0
     spans = torch.zeros_like(pointed.spans)
     spans[firsts, labels, lasts - firsts] = 1
+    # Where a label is not marked in full, only what is marked is known.
+    complete = batch.complete[batch.windows, :, None]
+    known_points = batch.owned[:, None, None] & (complete | (points > 0))
+    known_spans = pointed.answered & (complete | (spans > 0))
     # Hard targets on a few sentences drive the logits apart for ever, and recall falls.
     points.clamp_(settings.smoothing * _OUTSIDE_SMOOTHING, 1 - settings.smoothing)
     spans.clamp_(max=1 - settings.smoothing)
@@ -37,6 +41,6 @@ def pointer_loss(pointed: Pointed, batch: Batch, settings: HeadSettings) -> Tens
         )
 
     shares = points.new_tensor([_START_SHARE, 1 - _START_SHARE, float(settings.links)])
-    point_loss = cross_entropy(pointed.points, points, batch.owned[:, None, None] * shares)
-    span_loss = cross_entropy(pointed.spans, spans, pointed.answered.to(spans.dtype))
+    point_loss = cross_entropy(pointed.points, points, known_points * shares)
+    span_loss = cross_entropy(pointed.spans, spans, known_spans.to(spans.dtype))
     return point_loss + settings.span_weight * span_loss

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..core.entities import Entity
 from ..core.labels import label_index
+from ..core.partial import Complete, is_complete
 from ..core.passages import full_stops
 from ..core.positions import Positions, word_edges
 from ..core.windows import split_windows
@@ -23,6 +24,7 @@ def place_text(
     ids: Ints,
     words: Sequence[Word],
     entities: Sequence[Entity] = (),
+    complete: Complete = None,
 ) -> Text:
     """An entity with blank edges is learned without them, and one that is too long is not."""
     labels, graph_labels = network.blueprint.labels, network.blueprint.graph_labels
@@ -38,6 +40,7 @@ def place_text(
         PlacedWords(words, starts, graph_labels) if graph_labels else None,
         np.array(sorted(gold), dtype=np.int64).reshape(-1, 3),
         find_edges(text, positions, whole_words=network.blueprint.whole_words),
+        np.array([is_complete(label, complete) for label in labels]),
         np.searchsorted(starts, stops).tolist(),
     )
 

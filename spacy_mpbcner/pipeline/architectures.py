@@ -8,7 +8,7 @@ from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..core.entities import Entity
+from ..core.entities import Entity, Record
 from ..core.errors import MpbcnerError
 from ..core.positions import DEFAULT_MAX_SPAN
 from ..graph.source import GraphSource
@@ -22,7 +22,7 @@ class Request(NamedTuple):
 
     docs: Sequence[Doc]
     threshold: float = 0.5
-    gold: Sequence[Sequence[Entity]] = ()
+    gold: Sequence[Record] = ()
 
 
 class Answer(NamedTuple):

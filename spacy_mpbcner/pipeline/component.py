@@ -118,7 +118,7 @@ class Mpbcner(SpanPipe):
     def _add_label(self, label: str) -> None:
         self._set_labels(self._label_words | read_label_words([label]))
 
-    def _learn(self, examples: list[Example], gold: list[list[Entity]], drop: float) -> float:
+    def _learn(self, examples: list[Example], gold: list[Record], drop: float) -> float:
         set_dropout_rate(self.model, drop)
         docs = [example.predicted for example in examples]
         answer, backprop = self.model.begin_update(Request(docs, gold=gold))

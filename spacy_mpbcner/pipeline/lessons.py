@@ -1,13 +1,14 @@
 """Put a training doc on the verifier's positions."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from spacy.tokens import Doc
 
-from ..core.entities import Entity
+from ..core.entities import Entity, Record
 from ..core.labels import label_index
 from ..core.languages import reads_by_character
+from ..core.partial import complete_labels, is_complete
 from ..core.positions import word_edges
 from ..graph.words import Words
 from ..network.verifier.negatives import Lesson
@@ -15,7 +16,7 @@ from ..network.verifier.settings import VerifierBlueprint
 
 
 def make_lesson(
-    blueprint: VerifierBlueprint, doc: Doc, gold: Sequence[Entity], proposed: Iterable[Entity] = ()
+    blueprint: VerifierBlueprint, doc: Doc, gold: Record, proposed: Iterable[Entity] = ()
 ) -> Lesson:
     """`proposed` are another component's spans. Those that are not gold become negatives."""
     text, whole_words = doc.text, not reads_by_character(doc.lang_)
@@ -31,8 +32,9 @@ def make_lesson(
         lasts = [border - 1 for border in sorted(borders - {0})]
     placed = {
         (own[0], own[-1], label_index(blueprint.labels, entity.label))
-        for entity in gold
+        for entity in gold.entities
         if (own := positions.of(entity))
     }
     others = [(own[0], own[-1]) for entity in proposed if (own := positions.of(entity))]
-    return Lesson(ids, sorted(placed), firsts, lasts, whole_words, others)
+    complete = all(is_complete(label, complete_labels(gold.extra)) for label in blueprint.labels)
+    return Lesson(ids, sorted(placed), firsts, lasts, whole_words, others, complete)

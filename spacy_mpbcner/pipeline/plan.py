@@ -4,12 +4,15 @@ import math
 from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.util import registry
+from spacy.util import registry, set_dot_to_object
+from thinc.api import Config
 
 from ..core.errors import MpbcnerError
 from .span_pipe import SpanPipe
 
 _EVALUATIONS = 5
+# The meta's list of the settings that the plan filled in.
+_PLANNED = "mpbcner_planned"
 
 
 @registry.callbacks("mpbcner.Plan.v1")
@@ -33,9 +36,20 @@ def make_plan(base_steps: int, steps_per_1000_characters: float) -> Callable[[La
         frequency = min(frequency, steps)
         # spaCy saves model-best only at an evaluation, so the last step must be one.
         steps = math.ceil(steps / frequency) * frequency
+        planned = [key for key in ("max_steps", "eval_frequency") if not settled["training"][key]]
         training |= {"max_steps": steps, "eval_frequency": frequency}
         schedule = training["optimizer"].get("learn_rate")
         if isinstance(schedule, dict) and schedule.get("total_steps") == 0:
             schedule["total_steps"] = steps + 1
+            planned.append("optimizer.learn_rate.total_steps")
+        nlp.meta[_PLANNED] = planned
 
     return plan
+
+
+def unplanned(nlp: Language) -> Config:
+    """The config as it was given, for a run on another sample."""
+    config = nlp.config.copy()
+    for key in nlp.meta.get(_PLANNED, ()):
+        set_dot_to_object(config, f"training.{key}", 0)
+    return config

@@ -9,6 +9,7 @@ from spacy.util import registry
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
+from ..core.partial import complete_labels
 from ..core.passages import PASSAGE_LENGTH, split_passages
 from ..corpus.docs import gold_doc
 from ..corpus.label_file import read_label_file
@@ -26,9 +27,9 @@ def make_train_reader(
             raise MpbcnerError("There is no training file. Give --paths.train.")
         for record in _records(path, nlp):
             for passage in split_passages(record, passage_length):
-                if passage.text.strip():
-                    doc = nlp.make_doc(passage.text)
-                    yield Example(doc, gold_doc(doc, passage.entities))
+                teaches = passage.entities or complete_labels(passage.extra) != []
+                if teaches and passage.text.strip():
+                    yield _example(nlp, passage)
 
     return read
 
@@ -39,8 +40,7 @@ def make_dev_reader(path: Path | None) -> Callable[[Language], Iterator[Example]
 
     def read(nlp: Language) -> Iterator[Example]:
         for record in _records(path, nlp) if path else ():
-            doc = nlp.make_doc(record.text)
-            yield Example(doc, gold_doc(doc, record.entities))
+            yield _example(nlp, record)
 
     return read
 
@@ -48,6 +48,11 @@ def make_dev_reader(path: Path | None) -> Callable[[Language], Iterator[Example]
 @registry.readers("mpbcner.Labels.v1")
 def read_labels(path: Path | None) -> dict[str, str] | None:
     return read_label_file(path) if path else None
+
+
+def _example(nlp: Language, record: Record) -> Example:
+    doc = nlp.make_doc(record.text)
+    return Example(doc, gold_doc(doc, record.entities, complete=complete_labels(record.extra)))
 
 
 def _records(path: Path, nlp: Language) -> Iterator[Record]:

@@ -8,8 +8,9 @@ from typing import Any
 
 from spacy.training import Example
 
+from ..core.partial import complete_labels
 from ..core.scoring import Scores, Tally
-from ..corpus.docs import example_entities, read_group
+from ..corpus.docs import example_record, read_group
 
 #: spaCy fixes score weights for each factory, so this name must not depend on the spans key.
 MAIN_SCORE = "mpbcner_f"
@@ -19,7 +20,8 @@ def score_examples(examples: Iterable[Example], spans_key: str) -> dict[str, Any
     scores = Scores()
     for example in examples:
         group = example.predicted.spans.get(spans_key)
-        scores.add(example_entities(example, spans_key), read_group(group) if group else [])
+        gold = example_record(example, spans_key)
+        scores.add(gold.entities, read_group(group) if group else [], complete_labels(gold.extra))
     overall = _prf(scores.overall)
     return {
         MAIN_SCORE: overall["f"],

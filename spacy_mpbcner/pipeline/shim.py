@@ -11,6 +11,7 @@ from torch import Tensor
 from ..core.entities import Entity, Record
 from ..core.errors import MpbcnerError
 from ..core.languages import reads_by_character
+from ..core.partial import complete_labels
 from ..core.passages import full_stops
 from ..core.positions import Positions, find_positions
 from ..graph.characters import GraphLabels, Ints
@@ -118,9 +119,7 @@ class NetworkShim(BaseShim):
             for spans, (starts, ends) in zip(found, all_positions, strict=True)
         ]
 
-    def learn(
-        self, docs: Sequence[Doc], gold: Sequence[Sequence[Entity]], upstream: Tensor | None
-    ) -> float:
+    def learn(self, docs: Sequence[Doc], gold: Sequence[Record], upstream: Tensor | None) -> float:
         """Add to the gradients, `upstream`'s too, and return the loss."""
         texts, _ = self._place(docs, gold)
         if self._trainer is None:
@@ -162,14 +161,16 @@ class NetworkShim(BaseShim):
         return trace_finder(self.network, int8=int8)
 
     def _place(
-        self, docs: Sequence[Doc], gold: Sequence[Sequence[Entity]] | None
+        self, docs: Sequence[Doc], gold: Sequence[Record] | None
     ) -> tuple[list[Text], list[Positions]]:
         network = self.finder
         parses = self._parses.words(docs, training=gold is not None)
         texts, all_positions = [], []
-        parts = zip(docs, self.read(docs), parses, gold or [()] * len(docs), strict=True)
-        for doc, (positions, ids), words, entities in parts:
-            texts.append(place_text(network, doc.text, positions, ids, words, entities))
+        records = gold or [Record(doc.text) for doc in docs]
+        parts = zip(self.read(docs), parses, records, strict=True)
+        for (positions, ids), words, record in parts:
+            known = record.entities, complete_labels(record.extra)
+            texts.append(place_text(network, record.text, positions, ids, words, *known))
             all_positions.append(positions)
         return texts, all_positions
 

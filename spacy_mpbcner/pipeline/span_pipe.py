@@ -1,7 +1,7 @@
 """What the two components share: their settings, overlap rules, scores and files."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from thinc.api import Model, Optimizer
 from ..core.entities import Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
-from ..corpus.docs import example_entities, size_of
+from ..corpus.docs import example_record, size_of
 from . import storage
 from .base_shim import BaseShim
 from .scorer import score_examples
@@ -71,7 +71,7 @@ class SpanPipe(TrainablePipe):
         losses = {} if losses is None else losses
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
-        gold = [example_entities(example, self.spans_key) for example in examples]
+        gold = [example_record(example, self.spans_key) for example in examples]
         self._note_overlaps(gold)
         losses[self.name] = losses.get(self.name, 0.0) + self._learn(examples, gold, drop)
         if sgd:
@@ -98,7 +98,7 @@ class SpanPipe(TrainablePipe):
     def _add_label(self, label: str) -> None:
         raise NotImplementedError
 
-    def _learn(self, examples: list[Example], gold: list[list[Entity]], drop: float) -> float:
+    def _learn(self, examples: list[Example], gold: list[Record], drop: float) -> float:
         """Add to the gradients, and return the loss."""
         raise NotImplementedError
 
@@ -122,9 +122,9 @@ class SpanPipe(TrainablePipe):
     ) -> tuple[list[Example], list[Record]]:
         examples = list(get_examples())
         validate_examples(examples, f"{type(self).__name__}.initialize")
-        records = [Record(eg.text, example_entities(eg, self.spans_key)) for eg in examples]
+        records = [example_record(example, self.spans_key) for example in examples]
         self._overlaps_seen = set()
-        self._note_overlaps(record.entities for record in records)
+        self._note_overlaps(records)
         self.sample_size = sum(size_of(example.predicted) for example in examples)
         return examples, records
 
@@ -145,9 +145,9 @@ class SpanPipe(TrainablePipe):
         for label in self.labels:
             self.vocab.strings.add(label)
 
-    def _note_overlaps(self, gold: Iterable[Sequence[Entity]]) -> None:
-        for entities in gold:
-            self._overlaps_seen |= overlap_kinds(entities) & WRITABLE
+    def _note_overlaps(self, gold: Iterable[Record]) -> None:
+        for record in gold:
+            self._overlaps_seen |= overlap_kinds(record.entities) & WRITABLE
 
     def _check_settings(self) -> None:
         if not 0 <= self.threshold <= 1:

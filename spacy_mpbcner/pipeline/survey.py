@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ..core.entities import Record
 from ..core.errors import warn
+from ..core.partial import complete_labels, is_complete
 from ..core.positions import Positions, out_of_reach
 from ..graph.characters import Ints
 from ..network.model import Network
@@ -28,6 +29,13 @@ def warn_of_limits(
         total = sum(len(record.entities) for record in records)
         details = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items())
         warn(f"{reasons.total():,} of {total:,} gold entities are out of reach: {details}.")
+    complete = [complete_labels(record.extra) for record in records]
+    for label in network.blueprint.labels:
+        if not any(is_complete(label, own) for own in complete):
+            warn(
+                f"No text has all its {label} entities marked, so nothing teaches what is not one, "
+                "and the model will mark far too much. Label some texts in full."
+            )
     if unknown > _WORRYING_UNKNOWN_SHARE * read:
         unit = "words" if whole_words else "characters"
         warn(

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..core.entities import DEFAULT_SPANS_KEY, Entity, in_reading_order
+from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError
 from ..core.review import Offsets, choose_doubtful, reconsider
 from ..corpus.docs import add_ents, read_group, rewrite_group
@@ -149,14 +149,14 @@ class MpbcnerVerifier(SpanPipe):
         if not self._labels:
             raise self._no_entities()
         self._intern_labels()
-        docs, gold = [one.predicted for one in examples], [one.entities for one in records]
-        self.shim.build(docs, gold, list(self.labels), self.vocab.lang)
+        docs = [example.predicted for example in examples]
+        self.shim.build(docs, records, list(self.labels), self.vocab.lang)
         self._precedents = Precedents.collect(self.shim, records, self.kept_mentions)
 
     def _add_label(self, label: str) -> None:
         self._labels.add(label)
 
-    def _learn(self, examples: list[Example], gold: list[list[Entity]], drop: float) -> float:
+    def _learn(self, examples: list[Example], gold: list[Record], drop: float) -> float:
         self._precedents.forget_vectors()
         docs = [example.predicted for example in examples]
         groups = [doc.spans.get(self.spans_key) for doc in docs]

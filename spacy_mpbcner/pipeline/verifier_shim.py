@@ -9,7 +9,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..core.entities import Entity
+from ..core.entities import Entity, Record
 from ..core.errors import MpbcnerError
 from ..core.review import Offsets
 from ..network.onnx.exported import ExportedJudge
@@ -23,8 +23,6 @@ from ..network.verifier.settings import VerifierBlueprint, VerifierSettings
 from ..network.verifier.trainer import VerifierTrainer
 from .base_shim import BaseShim, open_checkpoint
 from .lessons import make_lesson
-
-Entities = Sequence[Sequence[Entity]]
 
 
 class VerifierShim(BaseShim):
@@ -49,7 +47,9 @@ class VerifierShim(BaseShim):
         network: Verifier = self._model
         return network
 
-    def build(self, docs: Sequence[Doc], gold: Entities, labels: list[str], lang: str) -> None:
+    def build(
+        self, docs: Sequence[Doc], gold: Sequence[Record], labels: list[str], lang: str
+    ) -> None:
         """Make a new network, and find the hard negatives in these training docs."""
         self.forget_training()
         self._chance = random.Random(torch.initial_seed())
@@ -67,11 +67,13 @@ class VerifierShim(BaseShim):
         found = find_lookalikes(network, lessons, self._chance)
         self._lookalikes = dict(zip(distinct, found, strict=True))
 
-    def learn(self, docs: Sequence[Doc], gold: Entities, proposed: Entities) -> float:
+    def learn(
+        self, docs: Sequence[Doc], gold: Sequence[Record], proposed: Sequence[Sequence[Entity]]
+    ) -> float:
         """Add to the gradients, and return the loss."""
         lessons = []
-        for doc, *entities in zip(docs, gold, proposed, strict=True):
-            lesson = make_lesson(self.network.blueprint, doc, *entities)
+        for doc, record, spans in zip(docs, gold, proposed, strict=True):
+            lesson = make_lesson(self.network.blueprint, doc, record, spans)
             hard = [*lesson.proposed, *self._lookalikes.get(doc.text, ())]
             lessons.append(lesson._replace(proposed=hard))
         with self._own_randomness():

@@ -1,13 +1,11 @@
-"""Run a pipeline over records, and score it against them."""
+"""Run a pipeline over records."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from contextlib import contextmanager
 
 from spacy.language import Language
 
 from ..core.entities import Entity, Record
-from ..core.errors import warn
-from ..core.scoring import Scores
 from ..corpus.docs import read_group
 from .loading import find_component
 
@@ -17,22 +15,24 @@ _SCORE_DIGITS = 6
 
 
 def predict_records(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
-    for record, entities in _with_predictions(nlp, records):
+    for record, entities in with_predictions(nlp, records):
         rounded = [one._replace(score=round(one.score or 0, _SCORE_DIGITS)) for one in entities]
         yield Record(record.text, rounded, record.extra)
 
 
-def evaluate_records(nlp: Language, gold: Iterable[Record]) -> dict[str, Any]:
-    scores = Scores()
-    for record, entities in _with_predictions(nlp, gold):
-        scores.add(record.entities, entities)
-    for label in sorted(set(scores.by_label) - set(find_component(nlp).labels)):
-        count = scores.by_label[label].gold
-        warn(f"The model lacks the label {label}. Its gold entities count as missed: {count:,}")
-    return scores.to_dict()
+@contextmanager
+def lowered_threshold(nlp: Language, lowest: float) -> Iterator[float]:
+    """Give the usual one. Overlaps are resolved best first, so the spans above it stay the same."""
+    component = find_component(nlp)
+    usual = component.threshold
+    component.threshold = min(usual, lowest)
+    try:
+        yield usual
+    finally:
+        component.threshold = usual
 
 
-def _with_predictions(
+def with_predictions(
     nlp: Language, records: Iterable[Record]
 ) -> Iterator[tuple[Record, list[Entity]]]:
     key = find_component(nlp).spans_key

@@ -59,7 +59,7 @@ def predict_to_file(
                 os.replace(journal.path, target)
             else:
                 save_records(
-                    journal.read(), path, replace(options, lang=nlp.lang), overwrite=overwrite
+                    journal.read(), path, replace(options, lang=nlp.vocab.lang), overwrite=overwrite
                 )
                 journal.path.unlink()
     return sink.count

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,8 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     for record in chance.sample(list(gold), len(gold)):
         if len(entities) < MAX_ENTITIES:
             known = [entity for entity in record.entities if entity.label in labels]
-            lessons.append(make_lesson(network.blueprint, nlp.make_doc(record.text), known))
+            doc = nlp.make_doc(record.text)
+            lessons.append(make_lesson(network.blueprint, doc, replace(record, entities=known)))
             entities += [(lessons[-1].ids, *entity) for entity in lessons[-1].gold]
     spans = chance.sample(entities, min(len(entities), MAX_ENTITIES))
     if len(spans) < _FEWEST_ENTITIES:

@@ -17,6 +17,7 @@ from thinc.api import Config
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerWarning
 from ..core.labels import LabelWords, read_label_words
+from ..core.partial import complete_labels, partial_keys
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, read_examples, require_entities
 from ..corpus.source import ReadOptions
@@ -134,7 +135,10 @@ def _records(examples: Examples, name: str, key: str) -> list[Record]:
     else:
         records = read_examples(examples, ReadOptions(spans_key=key), name)
     # The other keys play no part in training, and need not be JSON.
-    return [Record(one.text, one.entities) for one in require_entities(records, name)]
+    return [
+        Record(one.text, one.entities, partial_keys(complete_labels(one.extra)))
+        for one in require_entities(records, name)
+    ]
 
 
 def _passages(unlabelled: Examples, labelled: list[Record]) -> list[Record]:

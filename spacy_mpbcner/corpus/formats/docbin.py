@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...core.entities import DEFAULT_SPANS_KEY, Record
 from ...core.errors import MpbcnerError
+from ...core.partial import PARTIAL, complete_labels, partial_keys
 from ..sink import Sink
 from ..source import FileSource, RecordError, Source
 
@@ -21,10 +22,11 @@ def matches(source: FileSource) -> bool:
 
 
 def parse_doc(doc: "Doc", source: Source) -> Record:
-    from ..docs import gold_entities
+    from ..docs import gold_complete, gold_entities
 
     try:
         entities = gold_entities(doc, source.options.spans_key)
+        marks = partial_keys(gold_complete(doc, source.options.spans_key))
     except MpbcnerError as error:
         raise RecordError(error) from None
     kept = {(entity.start, entity.end, entity.label) for entity in entities}
@@ -36,7 +38,7 @@ def parse_doc(doc: "Doc", source: Source) -> Record:
         if name != chosen:
             others |= {(span.start_char, span.end_char, span.label_) for span in group}
     source.note("spans in doc.ents or another group skipped", len(others - kept))
-    return Record(doc.text, entities, json.loads(doc.user_data.get(_EXTRA_KEY, "{}")))
+    return Record(doc.text, entities, marks | json.loads(doc.user_data.get(_EXTRA_KEY, "{}")))
 
 
 def read(source: FileSource) -> Iterator[Record]:
@@ -64,7 +66,8 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
         raise MpbcnerError(f"spaCy cannot tokenize --lang {sink.options.lang}: {error}") from None
     doc_bin = DocBin(store_user_data=True)
     for record in records:
-        doc = gold_doc(nlp.make_doc(record.text), record.entities)
+        complete = complete_labels(record.extra) if record.extra.get(PARTIAL) is True else None
+        doc = gold_doc(nlp.make_doc(record.text), record.entities, complete=complete)
         if record.extra:
             doc.user_data[_EXTRA_KEY] = json.dumps(record.extra)
         doc_bin.add(doc)

@@ -22,8 +22,10 @@ from ..verifier.model import Verifier
 from .exported import GRAPH_INPUTS, finder_inputs, judge_inputs
 from .quantizing import quantize
 
-# Several lengths, since the tracer takes a size of 1 for a constant.
+# Several lengths, so that a size of 1 in a probe is a constant.
 _PROBES = ("1 2", "1 2 3", "1 2 3 4 5 6")
+# Any other input varies in its first axis alone.
+_FREE_AXES = {"rows": (0, 1), "real": (0, 1), "arcs": (1,)}
 _OPSET = 20
 
 Inputs = Mapping[str, Tensor]
@@ -39,8 +41,8 @@ def trace_finder(network: Network, *, int8: bool) -> bytes:
         layout = Layout(_packing(inputs), *(inputs[name] for name in Layout._fields[1:]))
         graph = probe.graph and tuple(inputs[name] for name in GRAPH_INPUTS)
         own: dict[str, Any] = {name: inputs[name] for name in Batch._fields if name in inputs}
-        batch = probe._replace(**own | {"graph": graph, "longest": network.settings.max_span})
-        return tuple(network.rank_encoded(encoder(layout), batch))
+        own |= {"graph": graph, "longest": network.settings.max_span}
+        return tuple(network.rank_encoded(encoder(layout), probe._replace(**own)))
 
     return _trace(network, run, finder_inputs(probe, encoder.arrangement), Ranked._fields, int8)
 
@@ -75,7 +77,14 @@ def _trace(
     outputs: Sequence[str],
     int8: bool,
 ) -> bytes:
-    free = {name: [torch.export.Dim.AUTO] * value.dim() for name, value in probe.items()}
+    free = {
+        name: {
+            axis: torch.export.Dim.DYNAMIC
+            for axis in _FREE_AXES.get(name, (0,))
+            if value.shape[axis] > 1 and value.numel()
+        }
+        for name, value in probe.items()
+    }
     with _quiet():
         program = torch.onnx.export(
             _Traced(network, run).eval(),

@@ -96,4 +96,4 @@ class Judge(nn.Module):
             return torch.from_numpy(np.concatenate(parts)).to(self.device)
 
         packing = Packing.of(joined([[span.length for span in spans]]))
-        return MarkedRows(packing, *map(joined, (ids, positions, roles, cue_rows)))
+        return MarkedRows(packing, joined(ids), joined(positions), joined(roles), joined(cue_rows))

@@ -21,6 +21,7 @@ class Lesson(NamedTuple):
 
     `gold`: each entity's ends and class. `firsts`, `lasts`: where words open and close, sorted.
     `proposed`: wrong spans that look right. `whole_words`: whether an entity never cuts a word.
+    `complete`: whether every label is marked in full. If not, no span is known to be wrong.
     """
 
     ids: Ints
@@ -29,6 +30,7 @@ class Lesson(NamedTuple):
     lasts: Sequence[int]
     whole_words: bool
     proposed: Sequence[Ends] = ()
+    complete: bool = True
 
 
 def near_miss(lesson: Lesson, chance: random.Random) -> Ends | None:
@@ -77,7 +79,7 @@ def draw_negatives(
 ) -> list[tuple[int, Ends]]:
     """Up to `count` different spans, each with its lesson's index."""
     gold = {(index, one[:2]) for index, lesson in enumerate(lessons) for one in lesson.gold}
-    weights = [len(lesson.ids) + 10 * len(lesson.gold) for lesson in lessons]
+    weights = [one.complete * (len(one.ids) + 10 * len(one.gold)) for one in lessons]
     drawn: dict[tuple[int, Ends], None] = {}
     tries = count * _TRIES_FOR_EACH if any(weights) else 0
     for index in chance.choices(range(len(lessons)), weights, k=tries) if tries else ():

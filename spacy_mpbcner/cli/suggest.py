@@ -1,0 +1,59 @@
+"""`mpbcner suggest`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..core.entities import Record
+from ..core.errors import MpbcnerError, warn
+from ..corpus.reading import read_corpus
+from ..workflow.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
+from . import options
+
+SUMMARY = "Pick the texts most worth labelling next, with the model's guesses marked in them."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pipeline", nargs="?", metavar="DIR", help="a pipeline. With none, the picks are varied")
+    add("input", type=Path, metavar="IN", help="texts in any format. Their spans are ignored")
+    add("-n", type=options.positive_integer, required=True, help="how many texts to pick")
+    add(
+        "--exclude",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="skip the texts in these files, such as those already labelled and the test set",
+    )
+    add(
+        "--pool",
+        type=options.positive_integer,
+        default=DEFAULT_POOL,
+        metavar="M",
+        help=f"pick among a draw of this many texts (default: {DEFAULT_POOL:,})",
+    )
+    options.add_threshold(parser)
+    options.add_gpu(parser)
+    options.add_reading(parser)
+    options.add_writing(parser)
+
+
+def run(arguments: Namespace) -> None:
+    # A generator, so that a refused output is reported before the slow work.
+    def picks() -> Iterator[Record]:
+        count, labelled = arguments.n, options.texts_in(arguments.exclude, arguments)
+        records = read_corpus(arguments.input, options.read_options(arguments, labelled=False))
+        pool = draw_pool(records, labelled, max(arguments.pool, count))
+        if not pool:
+            raise MpbcnerError(f"{arguments.input} has no text left to label. Give other texts.")
+        if len(pool) < count:
+            warn(f"{arguments.input} has only {len(pool):,} texts left to label. All were taken.")
+        if arguments.pipeline is None:
+            yield from pick_varied(pool, count, labelled)
+        else:
+            nlp = options.open_pipeline(arguments)
+            yield from pick_doubtful(nlp, options.with_progress(pool), count, labelled)
+
+    options.save(picks(), arguments)

@@ -1,0 +1,1 @@
+"""Texts with their entities, as HTML that needs no network."""

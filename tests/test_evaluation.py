@@ -1,0 +1,76 @@
+import json
+
+import pytest
+import spacy
+from hypothesis import given
+
+from spacy_mpbcner import fit
+from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.mistakes import find_mistakes
+from spacy_mpbcner.core.scoring import Tally
+from spacy_mpbcner.pipeline.plan import unplanned
+from spacy_mpbcner.workflow import evaluation
+from spacy_mpbcner.workflow.report import bootstrap
+
+from .helpers import RECORDS, TINY, fit_tiny, record, write_jsonl
+from .strategies import records
+
+
+def test_errors_are_sorted_into_kinds():
+    gold = [Entity(*one) for one in [(0, 4, "A"), (5, 7, "A"), (8, 9, "A"), (20, 22, "B")]]
+    given = [Entity(*one) for one in [(0, 1, "A"), (0, 3, "A"), (5, 7, "B"), (20, 22, "B")]]
+    assert [(kind, [one[:2] for one in own]) for kind, own in find_mistakes(gold, given)] == [
+        ("spurious", [(0, 1)]),
+        ("wrong boundary", [(0, 4), (0, 3)]),
+        ("wrong label", [(5, 7), (5, 7)]),
+        ("missed", [(8, 9)]),
+    ]
+
+
+@given(records(), records())
+def test_each_unmatched_entity_is_in_one_mistake(one, other):
+    wanted, given = ({entity.key for entity in side.entities} for side in (one, other))
+    mistakes = find_mistakes(one.entities, other.entities)
+    assert sorted(e.key for own in mistakes for e in own.entities) == sorted(wanted ^ given)
+
+
+def test_an_interval_is_near_the_binomial_one():
+    low, high = bootstrap([Tally(1, 1, 1, 1)] * 80 + [Tally(1, 0, 0, 0)] * 20)["recall"]
+    assert (low, high) == pytest.approx((0.8 - 0.078, 0.8 + 0.078), abs=0.015)
+
+
+def test_no_fold_is_scored_by_a_model_that_saw_it(encoder, monkeypatch):
+    nlp, seen = fit_tiny(encoder, labels={"LOC": "人"}, steps=3), []
+
+    def spy(examples, labels, **options):
+        model = fit(examples, labels, **options | {"progress": False})
+        seen.append({one.text for one in examples})
+        assert model.get_pipe("mpbcner").label_data["LOC"] == "人"
+        assert model.config["training"]["max_steps"] == 3
+        return model
+
+    def read(model, unseen):
+        assert not seen[-1] & {one.text for one in unseen}
+        return [(one, len(seen)) for one in unseen]
+
+    monkeypatch.setattr(evaluation, "fit", spy)
+    monkeypatch.setattr(evaluation, "read_outcomes", read)
+    gold = [Record(f"北京{number % 6}", [Entity(0, 2, "LOC")]) for number in range(9)]
+    outcomes = evaluation.cross_validate(nlp, gold, 3, gpu_id=-1, tell=print)
+    assert [one for one, _ in outcomes] == gold and list(map(len, seen)) == [4, 4, 4]
+
+
+def test_a_planned_run_is_planned_again_for_each_fold(encoder, tmp_path):
+    short = TINY | {"initialize.after_init.base_steps": 1}
+    fit(RECORDS, encoder=encoder, overrides=short, progress=False).to_disk(tmp_path)
+    training = unplanned(spacy.load(tmp_path))["training"]
+    assert training["max_steps"] == training["optimizer"]["learn_rate"]["total_steps"] == 0
+
+
+def test_folds_score_every_text_once(cli, encoder, tmp_path):
+    fit_tiny(encoder, steps=80).to_disk(tmp_path / "model")
+    texts = [record(f"他去了武汉{number}", ("武汉", "LOC")) for number in range(6)]
+    arguments = ["evaluate", tmp_path / "model", write_jsonl(tmp_path / "gold.jsonl", texts)]
+    scores = json.loads(cli(*arguments, "--folds", 2, "--json").out)
+    assert (scores["gold"], scores["recall"]) == (6, 1)
+    assert "7 folds need" in cli(*arguments, "--folds", 7, status=1).err

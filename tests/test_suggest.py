@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_mpbcner.core.coverage import choose_covering
+from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.source import ReadOptions
+from spacy_mpbcner.workflow import prediction
+from spacy_mpbcner.workflow.suggesting import draw_pool, pick_doubtful
+
+from .helpers import RECORDS, TEXTS, gold, read_jsonl, record, write_jsonl
+
+
+def test_a_first_batch_skips_near_repeats_and_ignores_spans(cli, tmp_path):
+    near = [record(f"{TEXTS[1]}{number}", ("武汉", "LOC")) for number in range(9)]
+    pool = write_jsonl(tmp_path / "pool.jsonl", [*near, *RECORDS[:1], {"text": " "}])
+    cli("suggest", pool, "-n", 5, "-o", tmp_path / "out.jsonl")
+    picks = read_jsonl(tmp_path / "out.jsonl")
+    assert len(picks) == 5 and not any(one["spans"] for one in picks)
+    assert TEXTS[0] in [one["text"] for one in picks[:2]]
+
+
+def test_doubt_about_a_new_string_comes_first(trained, monkeypatch):
+    scores = {"北京一": 0.5, "北京二": 0.45, "广西三": 0.75, "武汉四": 0.99}
+
+    def predict(nlp, pool):
+        return [Record(one.text, [Entity(0, 2, "LOC", scores[one.text])]) for one in pool]
+
+    monkeypatch.setattr(prediction, "predict_records", predict)
+    picks = pick_doubtful(trained, map(Record, scores), 3, [])
+    assert [(one.text, len(one.entities)) for one in picks] == [
+        ("北京一", 1),
+        ("广西三", 1),
+        ("北京二", 0),
+    ]
+    assert trained.get_pipe("mpbcner").threshold == 0.5
+
+
+@pytest.mark.parametrize("to", ["jsonl", "doccano", "label-studio", "inline"])
+def test_picks_come_marked_and_go_back_into_exclude(cli, saved, corpus, tmp_path, to):
+    first, second = tmp_path / "first", tmp_path / "second"
+    cli("suggest", saved, corpus, "-n", 3, "-o", first, "--to", to)
+    told = cli("suggest", saved, corpus, "-n", 3, "-o", second, "--to", to, "--exclude", first)
+    assert "only 2 texts left" in told.err
+    reading = ReadOptions(format=to)
+    picks = [one for path in (first, second) for one in read_corpus(path, reading)]
+    marked = {one.text: {entity.key for entity in one.entities} for one in picks}
+    assert marked == {one["text"]: gold(one) for one in RECORDS}
+    rest = ["suggest", corpus, "-n", 1, "-o", "-", "--exclude", corpus]
+    assert "no text left" in cli(*rest, status=1).err
+
+
+def test_a_long_document_is_offered_in_passages_and_each_only_once():
+    text = "".join(f"  第{number}条，{'规定' * 40}。\r\n" for number in range(12))
+    document = Record(text, [], {"file": "a.txt", "partial": True})
+    pool = draw_pool([document], [], 99)
+    assert len(pool) == 6 and all(one.extra.keys() == {"file", "passage"} for one in pool)
+    assert all(text[int(one.extra["passage"][2:]) :].startswith(one.text) for one in pool)
+    assert len(draw_pool([document], [pool[0].text.replace("\r\n", "  ")], 99)) == 5
+    assert not draw_pool([document], [text], 99)
+    assert draw_pool([document], [], 2) == pool[:2]
+
+
+@given(st.lists(st.dictionaries(st.integers(0, 5), st.integers(0, 9)), max_size=8))
+def test_the_lazy_choice_is_the_plain_greedy_one(items):
+    chosen = choose_covering(items, 99)
+    for step, index in enumerate(chosen):
+        covered = [key for earlier in chosen[:step] for key in items[earlier]]
+        rest = sorted(chosen[step:])
+        assert rest[choose_covering([items[one] for one in rest], 1, covered)[0]] == index
+    assert sorted(chosen) == list(range(len(items)))
