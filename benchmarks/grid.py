@@ -80,6 +80,7 @@ GRIDS = {
     },
     "presets": _runs(["default", "fast"], [("msra", 10), ("msra", 50), ("chinese_nested", 50)]),
     "self-training": _runs(["default", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
+    "int8": _runs(["default", "int8"], [("msra", 10), ("chinese_nested", 10)]),
     "verifier": _runs(["default", "verified"], list(GAINS)),
     "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)]),
     "genia": [

@@ -1,22 +1,31 @@
-"""Rewrite the tables and the plot in docs/accuracy.md from the stored results."""
+"""Rewrite the docs' tables and plot from the stored results."""
 
+import json
 import re
 from pathlib import Path
 
+from . import labelling, tables
 from .plot import draw
 from .results import read_results
-from .tables import Results, format_tables
+from .speed import tables as speed_tables
 
-PAGE = Path(__file__).parent.parent / "docs" / "accuracy.md"
+DOCS = Path(__file__).parent.parent / "docs"
 _TABLE = re.compile(r"(<!-- table: (\S+) -->\n\n)(?:\|.*\n)*")
 
 
-def with_tables(page: str, results: Results) -> str:
-    tables = format_tables(results)
-    return _TABLE.sub(lambda match: f"{match[1]}{tables[match[2]]}\n", page)
+def all_tables() -> dict[str, str]:
+    stored = speed_tables.RESULTS
+    timings = json.loads(stored.read_bytes())["timings"] if stored.exists() else {}
+    return {
+        **tables.format_tables(read_results()),
+        **speed_tables.format_tables(timings),
+        "labelling": labelling.format_table(labelling.read_results()),
+    }
 
 
 if __name__ == "__main__":
-    stored = read_results()
-    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), stored), encoding="utf-8")
-    draw(stored, PAGE.with_suffix(".png"))
+    printed = all_tables()
+    for page in DOCS.glob("*.md"):
+        text = _TABLE.sub(lambda m: f"{m[1]}{printed[m[2]]}\n", page.read_text(encoding="utf-8"))
+        page.write_text(text, encoding="utf-8")
+    draw(read_results(), DOCS / "accuracy.png")

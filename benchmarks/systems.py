@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
+from spacy_mpbcner.workflow.exporting import export_pipeline
 from spacy_mpbcner.workflow.loading import find_component
 from spacy_mpbcner.workflow.prediction import predict_records
 
@@ -20,6 +21,7 @@ class Variant(NamedTuple):
     preset: str = "default"
     settings: dict[str, Any] | None = None
     self_trains: bool = False
+    int8: bool = False
 
 
 def _verified(**settings: Any) -> Variant:
@@ -30,6 +32,7 @@ def _verified(**settings: Any) -> Variant:
 _VARIANTS = {
     **{preset: Variant(preset) for preset in ("default", "fast", "verified", "paper", "listener")},
     "self-trained": Variant(self_trains=True),
+    "int8": Variant(int8=True),
     "no-graph": Variant(settings={"graph": None}),
     "no-prompts": Variant(settings={"prompts": "none"}),
     "neither": Variant(settings={"graph": None, "prompts": "none"}),
@@ -70,6 +73,8 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
         overrides={key if "." in key else f"{_MODEL}.{key}": one for key, one in settings.items()},
         progress=False,
     )
+    if variant.int8:
+        export_pipeline(nlp, int8=True)
     find_component(nlp).threshold = LOWEST_SCORE
 
     def read(texts: Sequence[str]) -> Decoder:

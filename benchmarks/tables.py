@@ -29,6 +29,7 @@ def format_tables(results: Results) -> dict[str, str]:
         "ablations": _ablations(results, "ablations", ABLATIONS),
         "presets": _systems(results, "presets"),
         "self-training": _systems(results, "self-training"),
+        "int8": _systems(results, "int8"),
         "verifier": _verifier(results),
         "verifier-ablations": _ablations(results, "verifier-ablations", VERIFIER_ABLATIONS),
         "genia": _genia(results),

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 echo "Installing into .venv"
-bash scripts/install.sh listener,package
+bash scripts/install.sh
 .venv/bin/mpbcner train assets/audit/train.jsonl --labels assets/audit/labels.json \
     -o models/audit --overwrite
 PYTHONUTF8=1 .venv/bin/python - <<'PYTHON'

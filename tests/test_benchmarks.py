@@ -1,9 +1,22 @@
 import json
+import sys
 
 import pytest
 
-from benchmarks import accuracy, corpora, grid, plot, report, results, systems, tables
+from benchmarks import (
+    accuracy,
+    corpora,
+    grid,
+    labelling,
+    network,
+    plot,
+    report,
+    results,
+    systems,
+    tables,
+)
 from benchmarks.baselines.bert_crf import flat_levels
+from benchmarks.speed import run as speed
 from benchmarks.task import Task
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.corpus.reading import read_examples
@@ -123,5 +136,33 @@ def test_the_plot_is_drawn(tmp_path):
 
 
 def test_the_docs_tables_are_the_stored_results():
-    page = report.PAGE.read_text(encoding="utf-8")
-    assert all(table in page for table in tables.format_tables(results.read_results()).values())
+    pages = "".join(page.read_text(encoding="utf-8") for page in report.DOCS.glob("*.md"))
+    assert [name for name, table in report.all_tables().items() if table not in pages] == []
+
+
+def test_the_labelling_loop_is_simulated_once(folder, encoder, monkeypatch):
+    for name, count in {"_ROUND": 2, "_SUGGESTED": 4, "_RANDOM": 6}.items():
+        monkeypatch.setattr(labelling, name, count)
+    stored = folder / "labelling.jsonl"
+    options = ["--corpus", "msra", "--seeds", 0, "--encoder", encoder, "--results", stored]
+    for _ in range(2):
+        labelling.main(list(map(str, [folder, *options])))
+    [run] = read_jsonl(stored)
+    sizes = [(one["picks"], one["texts"]) for one in run["scores"]]
+    assert sizes == [("random", 4), ("random", 6), ("suggested", 4)]
+    assert "| MSRA | suggested | 4 |" in labelling.format_table([run] * 3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
+@pytest.mark.filterwarnings("ignore:.*fewer than K")
+def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
+    names, stored = ["ner", "spancat", "bare", "default"], folder / "speed.json"
+    options = ["--encoder", encoder, "--models", folder / "models", "--results", stored]
+    speed.main(list(map(str, [folder, *options, "--only", *names, "--repeats", 1])))
+    timings = json.loads(stored.read_bytes())["timings"]
+    assert list(timings) == names and timings["default"]["f1"] == 1
+
+
+def test_the_network_is_timed_with_no_checkpoint(capsys):
+    network.main(["--device", "cpu", "--layers", "1", "--texts", "3", "--steps", "1"])
+    assert capsys.readouterr().out.count("characters a second") == 2

@@ -6,11 +6,11 @@ from hypothesis import given
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.intervals import intervals
 from spacy_mpbcner.core.mistakes import find_mistakes
 from spacy_mpbcner.core.scoring import Tally
 from spacy_mpbcner.pipeline.plan import unplanned
 from spacy_mpbcner.workflow import evaluation
-from spacy_mpbcner.workflow.report import bootstrap
 
 from .helpers import RECORDS, TINY, fit_tiny, record, write_jsonl
 from .strategies import records
@@ -35,8 +35,14 @@ def test_each_unmatched_entity_is_in_one_mistake(one, other):
 
 
 def test_an_interval_is_near_the_binomial_one():
-    low, high = bootstrap([Tally(1, 1, 1, 1)] * 80 + [Tally(1, 0, 0, 0)] * 20)["recall"]
+    low, high = intervals([Tally(1, 1, 1, 1)] * 80 + [Tally(1, 0, 0, 0)] * 20)["recall"]
     assert (low, high) == pytest.approx((0.8 - 0.078, 0.8 + 0.078), abs=0.015)
+
+
+def test_an_interval_is_wide_for_few_entities_and_for_errors_that_go_together():
+    assert intervals([Tally(1, 1, 1, 1)] * 2)["precision"] == pytest.approx([0.342, 1], abs=1e-3)
+    low, high = intervals([Tally(20, 20, 20, 20)] * 4 + [Tally(20, 0, 0, 0)])["recall"]
+    assert (low, high) == pytest.approx((0.4, 1))
 
 
 def test_no_fold_is_scored_by_a_model_that_saw_it(encoder, monkeypatch):

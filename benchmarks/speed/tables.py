@@ -46,18 +46,20 @@ def format_tables(timings: Timings) -> dict[str, str]:
 
 def _speeds(timings: Timings) -> Iterator[list[str]]:
     yield ["pipeline", *(head for head, _, _ in _COLUMNS.values())]
-    for name, own in timings.items():
+    for name in _NAMES:
+        own = timings.get(name, {})
         cells = [
             form.format(own[key] * scale) if key in own else ""
             for key, (_, form, scale) in _COLUMNS.items()
         ]
-        yield [_NAMES[name], *cells]
+        yield [_NAMES[name], cells[0] or "not run", *cells[1:]]
 
 
 def _ratios(timings: Timings) -> Iterator[list[str]]:
     yield ["pipeline", "against", "sentences", "document", "target"]
     for (ours, theirs), target in _TARGETS.items():
+        cells = ["not run", ""]
         if {ours, theirs} <= timings.keys():
             ratios = [timings[ours][on] / timings[theirs][on] for on in ("sentences", "document")]
             cells = [f"{one:.2f}" + ("" if one >= target else ": **missed**") for one in ratios]
-            yield [_NAMES[ours].replace("its", "the"), _NAMES[theirs], *cells, str(target)]
+        yield [_NAMES[ours].replace("its", "the"), _NAMES[theirs], *cells, str(target)]

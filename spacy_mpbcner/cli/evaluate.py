@@ -18,7 +18,9 @@ SUMMARY = "Score a pipeline on labelled texts, by exact matches."
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
-    parser.add_argument("gold", type=Path, metavar="GOLD", help="a labelled file, in any format")
+    parser.add_argument(
+        "gold", nargs="+", type=Path, metavar="GOLD", help="labelled files, in any format"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
     add = parser.add_argument
     add("--html", type=Path, metavar="PAGE", help="also write a page of the scores and every error")
@@ -35,8 +37,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     # Read first: a broken last line should not cost the wait for all the others.
-    records = read_corpus(arguments.gold, options.read_options(arguments))
-    gold = list(require_entities(records, str(arguments.gold)))
+    reading, names = options.read_options(arguments), ", ".join(one.name for one in arguments.gold)
+    gold = [
+        record
+        for file in arguments.gold
+        for record in require_entities(read_corpus(file, reading), str(file))
+    ]
     path, folds = arguments.html, arguments.folds
     with new_file(path, overwrite=arguments.overwrite) if path else nullcontext() as page:
         from ..workflow.evaluation import cross_validate, read_outcomes
@@ -45,7 +51,7 @@ def run(arguments: Namespace) -> None:
 
         nlp = options.open_pipeline(arguments)
         threshold = find_component(nlp).threshold
-        title = f"{Path(arguments.pipeline).name} on {arguments.gold.name}"
+        title = f"{Path(arguments.pipeline).name} on {names}"
         if folds:
             outcomes = cross_validate(nlp, gold, folds, gpu_id=arguments.gpu_id, tell=_tell)
             title += f", cross-validated in {folds} folds"

@@ -1,19 +1,17 @@
 """The page that `evaluate --html` writes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..core.entities import Entity, Record
+from ..core.intervals import intervals
 from ..core.mistakes import KINDS, Mistake, find_mistakes
 from ..core.outcomes import Outcome, score_outcomes
 from ..core.passages import PASSAGE_LENGTH, split_passages
 from ..core.scoring import Scores, Tally
 from ..view.pages import render
 
-_RESAMPLES = 1000
 _THRESHOLDS = [step / 20 for step in range(1, 20)]
 
 
@@ -60,22 +58,6 @@ def render_report(
     return render("report.html", labels, report=report, kinds=KINDS, title=title, lang=lang)
 
 
-def bootstrap(tallies: Sequence[Tally]) -> dict[str, list[float]]:
-    """95% intervals. Whole passages are drawn, since a passage's errors go together."""
-    kinds = Counter((one.gold, one.found, one.predicted, one.right) for one in tallies)
-    shares = np.array(list(kinds.values())) / len(tallies)
-    draws = np.random.default_rng(0).multinomial(len(tallies), shares, _RESAMPLES)
-    samples = [Tally(*sums).to_dict() for sums in (draws @ np.array(list(kinds))).tolist()]
-    # A draw with nothing to find has no recall, rather than one of 0.
-    needs = {"precision": ["predicted"], "recall": ["gold"], "f1": ["gold", "predicted"]}
-    return {
-        name: np.quantile(
-            [one[name] for one in samples if any(map(one.get, counts))] or [0], (0.025, 0.975)
-        ).tolist()
-        for name, counts in needs.items()
-    }
-
-
 def _cases(record: Record, predicted: list[Entity], number: int) -> Iterator[Case]:
     # Both sides are cut together, and told apart by their scores.
     both = [Entity(*one.key) for one in record.entities]
@@ -94,9 +76,11 @@ def _rows(cases: Sequence[Case]) -> list[Row]:
             scores.add(case.gold, case.predicted)
     mistakes = [mistake for case in cases for mistake in case.errors]
 
-    def row(name: str, pick: Any, errors: list[Mistake] | None, is_label: bool = False) -> Row:
+    def row(
+        name: str, pick: Callable[..., Tally], errors: list[Mistake] | None, is_label: bool = False
+    ) -> Row:
         kinds = None if errors is None else Counter(mistake.kind for mistake in errors)
-        return Row(name, is_label, pick(total).to_dict(), bootstrap([*map(pick, each)]), kinds)
+        return Row(name, is_label, pick(total).to_dict(), intervals([*map(pick, each)]), kinds)
 
     rows = [
         row(

@@ -1,0 +1,93 @@
+"""The manual's examples. Labels come from the bundled corpus, and the encoder is a tiny one."""
+
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+import spacy
+
+from spacy_mpbcner import fit
+from spacy_mpbcner.cli.main import build_parser
+from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.sink import WriteOptions
+from spacy_mpbcner.corpus.source import ReadOptions
+from spacy_mpbcner.workflow import training
+from spacy_mpbcner.workflow.outputs import save_records
+
+from .helpers import ROOT
+
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    return [words for line in lines if (words := shlex.split(line, comments=True))]
+
+
+def test_every_command_in_the_manual_parses():
+    ours = [words[1:] for page in PAGES for words in commands(page) if words[0] == "mpbcner"]
+    assert len([build_parser().parse_args(words) for words in ours]) > 30
+
+
+@each_page
+def test_every_link_leads_somewhere(page):
+    text = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            slugs = [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+            assert anchor in slugs, (name, anchor)
+
+
+@pytest.mark.filterwarnings("ignore:The encoder does not know")
+def test_the_python_examples_run(saved_verified, encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("model").symlink_to(saved_verified)
+    Path("assets").symlink_to(ROOT / "assets")
+    quick = {"encoder": encoder, "overrides": {"training.max_steps": 2}}
+    monkeypatch.setattr(training, "fit", lambda *given, **named: fit(*given, **named, **quick))
+    # tests/test_spark.py has Spark's.
+    examples = [one for page in PAGES for one in blocks(page, "python") if "spark." not in one]
+    assert len(examples) > 5
+    for example in examples:
+        exec(example, {"spacy": spacy})
+
+
+def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    labelled = {one.text: one for one in read_corpus(ROOT / "assets" / "audit" / "train.jsonl")}
+    for folder in ("documents", "packages"):
+        Path(folder).mkdir()
+    for number, text in enumerate(labelled):
+        Path("documents", f"{number}.txt").write_text(text, encoding="utf-8")
+    quick = ["--encoder", encoder, "--set", "training.max_steps=40"]
+    quick += ["--set", "components.mpbcner.threshold=0.1"]
+    for program, *words in commands(ROOT / "docs" / "tutorial.md"):
+        if program == "mpbcner":
+            cli(*words, *(quick if words[0] == "train" else []))
+        elif words[:2] == ["-m", "spacy"]:
+            subprocess.run([sys.executable, *words], check=True, capture_output=True)
+        if words[0] == "suggest":
+            picks = Path(words[words.index("-o") + 1])
+            corrected = [labelled[one.text] for one in read_corpus(picks, ReadOptions("inline"))]
+            with pytest.warns(UserWarning, match="other keys"):
+                save_records(corrected, picks, WriteOptions("inline"), overwrite=True)
+    assert "cross-validated" in Path("report.html").read_text("utf-8")
+    assert openpyxl.load_workbook("entities.xlsx").active.max_row > 1
+    [path] = Path("packages").glob("zh_audit-1.0.0/dist/*.whl")
+    with zipfile.ZipFile(path) as wheel:
+        assert b"onnxruntime" in wheel.read("zh_audit-1.0.0.dist-info/METADATA")
+        wheel.extractall("installed")
+    assert spacy.load("installed/zh_audit/zh_audit-1.0.0").get_pipe("mpbcner").shim.is_exported
