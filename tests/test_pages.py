@@ -1,4 +1,3 @@
-import shutil
 from itertools import combinations, pairwise
 
 import pytest
@@ -25,17 +24,6 @@ CHARACTER_LEFTS = """node => {
     }
     return lefts;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

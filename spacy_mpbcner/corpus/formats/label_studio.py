@@ -9,7 +9,7 @@ from ..sink import Sink
 from ..source import RecordError, Source
 from .json_values import JsonObject, expect, field, items, objects_with, optional, other_keys
 from .native import read_score
-from .offsets import UTF16, Claim, Ruler, locate
+from .offsets import CODE_POINTS, Claim, locate
 
 # A region's value, and its score.
 Region = tuple[JsonObject, float | None]
@@ -41,7 +41,9 @@ def parse(task: JsonObject, source: Source) -> Record | None:
         for value, _ in regions
     ]
     entities = []
-    for (value, score), place in zip(regions, locate(text, claims, UTF16, source), strict=True):
+    for (value, score), place in zip(
+        regions, locate(text, claims, CODE_POINTS, source), strict=True
+    ):
         labels = items(value, "labels")
         source.note("regions with no label skipped", not labels)
         entities += [Entity(*place, expect(label, str, "a label"), score) for label in labels]
@@ -53,7 +55,6 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
     yield "["
     for index, record in enumerate(records):
         sink.note_shadowed_keys(record, "text")
-        ruler = Ruler(record.text, UTF16)
         results = [
             {
                 "id": f"span{number}",
@@ -61,8 +62,8 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
                 "to_name": "text",
                 "type": "labels",
                 "value": {
-                    "start": ruler.to_theirs(start),
-                    "end": ruler.to_theirs(end),
+                    "start": start,
+                    "end": end,
                     "text": record.text[start:end],
                     "labels": [label],
                 },
