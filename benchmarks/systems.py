@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from spacy.language import Language
+from spacy.tokens import Doc
+
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.workflow.exporting import export_pipeline
@@ -22,11 +25,12 @@ class Variant(NamedTuple):
     settings: dict[str, Any] | None = None
     self_trains: bool = False
     int8: bool = False
+    shares_pointer: bool = False
 
 
 def _verified(**settings: Any) -> Variant:
     keys = {f"components.mpbcner_verifier.model.{name}": one for name, one in settings.items()}
-    return Variant("verified", keys)
+    return Variant("verified", keys, shares_pointer=True)
 
 
 _VARIANTS = {
@@ -47,6 +51,7 @@ _VARIANTS = {
 }
 BASELINES = ("bert-crf", "spancat")
 SYSTEMS = (*_VARIANTS, *BASELINES)
+_proposals: dict[str, list[Doc]] = {}
 
 
 def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) -> Reader:
@@ -62,7 +67,38 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
         settings["graph"] = _PARSER | {"name": parser}
     if parser and variant.preset == "paper":
         settings["paths.parser"] = parser
-    nlp = fit(
+    if variant.shares_pointer and not changes:
+        return _train_verifier(task, variant, settings)
+    nlp = _fit(task, variant, settings)
+    if variant.int8:
+        export_pipeline(nlp, int8=True)
+    find_component(nlp).threshold = LOWEST_SCORE
+
+    def read(texts: Sequence[str]) -> Decoder:
+        records = predict_records(nlp, map(Record, texts))
+        return decode_by_score([record.entities for record in records])
+
+    return read
+
+
+def _train_verifier(task: Task, variant: Variant, settings: dict[str, Any]) -> Reader:
+    """The two components learn apart, so one pointer's spans serve all of a sample's verifiers."""
+    nlp = _fit(task, variant, settings | {"training.frozen_components": ["mpbcner"]})
+    verifier = find_component(nlp)
+    verifier.threshold = LOWEST_SCORE
+
+    def read(texts: Sequence[str]) -> Decoder:
+        key = repr((task, texts))
+        if key not in _proposals:
+            pointer = _fit(task, variant, {"training.frozen_components": [verifier.name]})
+            _proposals[key] = list(pointer.pipe(texts, disable=[verifier.name]))
+        return decode_by_score(verifier.predict(_proposals[key]))
+
+    return read
+
+
+def _fit(task: Task, variant: Variant, settings: dict[str, Any]) -> Language:
+    return fit(
         task.sample,
         task.label_words,
         preset=variant.preset,
@@ -73,12 +109,3 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
         overrides={key if "." in key else f"{_MODEL}.{key}": one for key, one in settings.items()},
         progress=False,
     )
-    if variant.int8:
-        export_pipeline(nlp, int8=True)
-    find_component(nlp).threshold = LOWEST_SCORE
-
-    def read(texts: Sequence[str]) -> Decoder:
-        records = predict_records(nlp, map(Record, texts))
-        return decode_by_score([record.entities for record in records])
-
-    return read

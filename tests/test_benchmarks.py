@@ -94,6 +94,17 @@ def test_a_baseline_learns_nested_entities(encoder, system):
     assert not any(decode(-30))
 
 
+def test_a_verifier_on_a_shared_pointer_gives_what_the_whole_preset_gives(encoder):
+    task = Task(list(read_examples(RECORDS)), None, [], str(encoder), seed=0)
+    whole = {"components.mpbcner_verifier.model.alpha": 0.0}
+    shared, own = (
+        [one for entities in systems.train(*system, None)(TEXTS)(3) for one in entities]
+        for system in [("no-separation", task, {}), ("verified", task, whole)]
+    )
+    assert own and [one.key for one in shared] == [one.key for one in own]
+    assert [one.score for one in shared] == pytest.approx([one.score for one in own], abs=1e-4)
+
+
 def test_the_full_data_config_learns(encoder):
     nlp = fit_tiny(encoder, steps=300, preset=ROOT / "benchmarks" / "full-data.cfg")
     assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]

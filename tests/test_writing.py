@@ -81,11 +81,11 @@ def test_bio_keeps_the_outer_entity_and_counts_the_rest():
     assert "entities dropped: 1 (first at record 1)" in notes and "other keys" in notes
 
 
-def test_label_studio_gets_predictions_in_utf16(cli, tmp_path):
+def test_label_studio_gets_predictions_in_code_points(cli, tmp_path):
     path = write_jsonl(tmp_path / "in", [record("😀北京", ("北京", "LOC"))])
     (task,) = json.loads(cli("convert", path, "-o", "-", "--to", "label-studio").out)
     (result,) = task["predictions"][0]["result"]
-    assert result["value"] == {"start": 2, "end": 4, "text": "北京", "labels": ["LOC"]}
+    assert result["value"] == {"start": 1, "end": 3, "text": "北京", "labels": ["LOC"]}
 
 
 def test_convert_renames_merges_and_drops(cli, corpus, tmp_path):
