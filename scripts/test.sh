@@ -7,4 +7,5 @@ bash scripts/install.sh test
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
 .venv/bin/mypy
-.venv/bin/python -m pytest "$@"
+# Tiny encoders gain nothing from threads, so two processes halve the time.
+OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile "$@"

@@ -73,7 +73,8 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     for number, text in enumerate(labelled):
         Path("documents", f"{number}.txt").write_text(text, encoding="utf-8")
     quick = ["--encoder", encoder, "--set", "training.max_steps=40"]
-    quick += ["--set", "components.mpbcner.threshold=0.1"]
+    quick += ["--set", "components.mpbcner.model.head_rate=10.0"]
+    quick += ["--set", "components.mpbcner.threshold=0.02"]
     for program, *words in commands(ROOT / "docs" / "tutorial.md"):
         if program == "mpbcner":
             cli(*words, *(quick if words[0] == "train" else []))

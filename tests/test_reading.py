@@ -122,8 +122,8 @@ def test_label_studio_offsets_follow_the_spans_text(read):
     for start in (5, 3):
         value = {"start": start, "end": start + 2, "text": "北京", "labels": ["LOC", "GPE"]}
         assert read(array(task(text, [value]))) == [(text, [(3, 5, "GPE"), (3, 5, "LOC")])]
-        assert ("count code points" in read.notes) == (start == 3)
-    across = {"start": 5, "end": 10, "text": "北京\\n广西", "labels": ["LOC"]}
+        assert ("count UTF-16 units" in read.notes) == (start == 5)
+    across = {"start": 3, "end": 8, "text": "北京\\n广西", "labels": ["LOC"]}
     assert read(array(task(text, [across]))) == [(text, [(3, 9, "LOC")])]
 
 

@@ -8,28 +8,28 @@ from spacy_mpbcner.pipeline.storage import FORMAT_VERSION
 
 from .helpers import ROOT, read_jsonl, scored
 
-every_version = pytest.mark.parametrize(
-    "folder",
-    [ROOT / "tests" / "saved" / f"format-{n}" for n in range(1, FORMAT_VERSION + 1)],
-    ids=lambda folder: folder.name,
-)
+FOLDERS = [ROOT / "tests" / "saved" / f"format-{n}" for n in range(1, FORMAT_VERSION + 1)]
 
 
 def scores_in(record):
     return {(span["start"], span["end"], span["label"]): span["score"] for span in record["spans"]}
 
 
-@every_version
+@pytest.mark.parametrize(
+    "folder",
+    [*(folder / "pipeline" for folder in FOLDERS), *(folder / "export" for folder in FOLDERS[2:])],
+    ids=lambda folder: f"{folder.parent.name}-{folder.name}",
+)
 @pytest.mark.filterwarnings(r"ignore:\[W095\]")
 def test_an_old_pipeline_gives_the_results_that_it_gave(folder):
-    nlp = spacy.load(folder / "pipeline")
-    expected = read_jsonl(folder / "predicted.jsonl")
+    nlp = spacy.load(folder)
+    expected = read_jsonl(folder.parent / "predicted.jsonl")
     assert any(record["spans"] for record in expected)
     for record in expected:
         assert scored(nlp(record["text"])) == pytest.approx(scores_in(record), abs=1e-3)
 
 
-@every_version
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 @pytest.mark.parametrize("name", ["predicted.jsonl", "predicted.spacy"])
 def test_an_old_corpus_opens_whole(folder, name):
     expected = read_jsonl(folder / "predicted.jsonl")

@@ -59,15 +59,15 @@ def test_each_variant_learns_and_reloads(encoder, tmp_path, settings):
 
 
 def test_fast_reads_each_text_once(encoder, monkeypatch):
-    windows, forward = [], Encoder.forward
+    characters, forward = [], Encoder.forward
 
-    def counting(self, ids, lengths):
-        windows.append(len(lengths))
-        return forward(self, ids, lengths)
+    def counting(self, layout):
+        characters.append(len(layout.text_rows))
+        return forward(self, layout)
 
     monkeypatch.setattr(Encoder, "forward", counting)
     nlp = fit_tiny(encoder, steps=200, preset="fast")
-    assert sum(windows) == len(RECORDS)
+    assert sum(characters) == len("".join("".join(TEXTS).split()))
     assert learned_all(nlp)
 
 
