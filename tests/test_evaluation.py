@@ -66,9 +66,11 @@ def test_no_fold_is_scored_by_a_model_that_saw_it(encoder, monkeypatch):
     assert [one for one, _ in outcomes] == gold and list(map(len, seen)) == [4, 4, 4]
 
 
-def test_a_planned_run_is_planned_again_for_each_fold(encoder, tmp_path):
+@pytest.mark.parametrize("unlabelled", [None, ["今天在北京"]])
+def test_a_planned_run_is_planned_again_for_each_fold(encoder, tmp_path, unlabelled):
     short = TINY | {"initialize.after_init.base_steps": 1}
-    fit(RECORDS, encoder=encoder, overrides=short, progress=False).to_disk(tmp_path)
+    nlp = fit(RECORDS, encoder=encoder, overrides=short, unlabelled=unlabelled, progress=False)
+    nlp.to_disk(tmp_path)
     training = unplanned(spacy.load(tmp_path))["training"]
     assert training["max_steps"] == training["optimizer"]["learn_rate"]["total_steps"] == 0
 

@@ -63,8 +63,10 @@ def test_evaluate_and_check_do_not_blame_what_was_left_unmarked(cli, saved, tmp_
 
     def predicted(*options):
         cli("convert", source, "-o", tmp_path / "gold.jsonl", "--overwrite", *options)
-        scores = json.loads(cli("evaluate", saved, tmp_path / "gold.jsonl", "--json").out)
-        return scores["predicted"]
+        told = cli("evaluate", saved, tmp_path / "gold.jsonl", "--json")
+        count = json.loads(told.out)["predicted"]
+        assert (f"cannot judge them: {3 - count}." in told.err) == bool(options)
+        return count
 
     assert (predicted(), predicted("--complete", "LOC"), predicted("--partial")) == (3, 2, 1)
     for marks in ({}, {"partial": True}):
@@ -86,13 +88,47 @@ def test_known_names_are_marked_and_the_rest_left_open(cli, tmp_path):
 
 def test_a_name_cuts_no_word_and_no_entity():
     given = Record("IBMX IBM 北京银行", [Entity(9, 13, "ORG")])
-    [marked] = mark_names([given], {"IBM": {"ORG"}, "北京": {"LOC"}})
-    assert marked.entities == [Entity(5, 8, "ORG"), Entity(9, 13, "ORG")]
+    names = {"IBM": {"ORG"}, "北京": {"LOC"}, "北京银行": {"ORG"}, "银行": {"LOC"}}
+    for left_out in ("", "北京银行"):
+        with pytest.warns(MpbcnerWarning) as told:
+            [marked] = mark_names([given], {k: v for k, v in names.items() if k != left_out}, "a")
+        assert marked.entities == [Entity(5, 8, "ORG"), Entity(9, 13, "ORG")]
+        assert ("left unmarked: 2" in str(told[0].message)) == bool(left_out)
+        assert "No LOC name" in str(told[-1].message)
+
+
+def test_names_join_a_brat_documents_entities_and_a_records_complete_labels(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(BANK, encoding="utf-8")
+    (tmp_path / "a.ann").write_text("T1\tLOC 0 2\t北京\n", encoding="utf-8")
+    (tmp_path / "orgs").write_text("北京银行\n", encoding="utf-8")
+    names = ["--names", f"ORG={tmp_path / 'orgs'}", "-o", "-"]
+    marked = json.loads(cli("convert", tmp_path / "a.ann", *names).out)
+    assert gold(marked) == {(0, 2, "LOC"), (0, 4, "ORG")}
+    old = write_jsonl(
+        tmp_path / "old.jsonl", [PLACES_ONLY | {"partial": True, "complete": ["LOC"]}]
+    )
+    assert json.loads(cli("convert", old, *names).out)["complete"] == ["LOC"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "complete"),
+    [
+        ("--rename LOC=地点", ["地点"]),
+        ("--rename LOC=ORG --rename ORG=LOC", ["ORG"]),
+        ("--rename LOC=ORG", None),
+        ("--rename ORG=LOC", None),
+        ("--drop LOC", None),
+    ],
+)
+def test_complete_labels_follow_a_renaming(cli, tmp_path, changes, complete):
+    old = write_jsonl(tmp_path / "old.jsonl", [RECORDS[0] | {"partial": True, "complete": ["LOC"]}])
+    new = json.loads(cli("convert", old, "-o", "-", *changes.split()).out)
+    assert (new["partial"], new.get("complete")) == (True, complete)
 
 
 def test_marks_that_cannot_work_are_reported(encoder):
     with pytest.warns(MpbcnerWarning, match="No text has all its LOC"):
         fit_tiny(encoder, [PLACES_ONLY | {"partial": True}])
     for marks in ({"partial": "yes"}, {"partial": True, "complete": "LOC"}):
-        with pytest.raises(MpbcnerError, match="true or false"):
+        with pytest.raises(MpbcnerError, match=r"item 0: .* true or false"):
             fit_tiny(encoder, [PLACES_ONLY | marks])

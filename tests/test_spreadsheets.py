@@ -1,4 +1,5 @@
 import csv
+import json
 
 import openpyxl
 
@@ -45,3 +46,11 @@ def test_predict_writes_one_entity_a_row(cli, saved, corpus, tmp_path):
     _, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
     assert len(rows) == sum(len(one["spans"]) for one in RECORDS)
     assert rows[0][:3] == ("1", "ORG", "北京银行") and 0.5 < rows[0][3] <= 1
+
+
+def test_an_odd_name_still_names_its_rows(cli, tmp_path):
+    names = [{"file": None, "id": 7}, {"id": "a\ud83d"}]
+    (tmp_path / "in.jsonl").write_text("\n".join(json.dumps(RECORDS[2] | one) for one in names))
+    cli("convert", tmp_path / "in.jsonl", "-o", tmp_path / "out.xlsx")
+    _, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert {row[0] for row in rows} == {"7", "a\\ud83d"}

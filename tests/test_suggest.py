@@ -51,6 +51,22 @@ def test_picks_come_marked_and_go_back_into_exclude(cli, saved, corpus, tmp_path
     assert "no text left" in cli(*rest, status=1).err
 
 
+def test_earlier_picks_are_excluded_whatever_the_input_needed(cli, tmp_path):
+    source, first = tmp_path / "in.csv", tmp_path / "first.txt"
+    source.write_text("内容\n根据审[2019]3号办理\n北京银行设立分行\n", encoding="gb18030")
+    command = ["suggest", source, "--encoding", "gb18030", "--column", "内容", "--to", "inline"]
+    cli(*command, "-n", 2, "-o", first)
+    assert "no text left" in cli(*command, "-n", 1, "-o", "-", "--exclude", first, status=1).err
+    assert "IN alone" in cli(*command, "-n", 1, "-o", "-", "--exclude", source, status=1).err
+
+
+def test_a_passage_that_holds_an_excluded_text_is_skipped():
+    first, second = "北京银行在广西设立了分行。", "他去了武汉。\n又回来了。"
+    document = [Record(f"通知。{first} {second}")]
+    assert not draw_pool(document, [first], 9) and not draw_pool(document, [second], 9)
+    assert draw_pool(document, ["通知。", f"{first}然后撤销了。"], 9)
+
+
 def test_a_long_document_is_offered_in_passages_and_each_only_once():
     text = "".join(f"  第{number}条，{'规定' * 40}。\r\n" for number in range(12))
     document = Record(text, [], {"file": "a.txt", "partial": True})

@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> None:
         list(require_entities(records, str(arguments.input))),
         max_span=arguments.max_span,
         lang=arguments.lang,
-        other_texts=options.texts_in(arguments.other, arguments),
+        other_texts=options.texts_in(arguments.other, options.read_options(arguments)),
     )
     as_json = json.dumps(report, ensure_ascii=False, indent=2)
     print(as_json if arguments.json else "\n".join(_lines(report)))

@@ -1,7 +1,6 @@
 """`mpbcner convert`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
@@ -54,10 +53,10 @@ def run(arguments: Namespace) -> None:
         if renames[old] != new or old in arguments.drop:
             raise MpbcnerError(f"Two options say what becomes of the label {old}. Keep one.")
     name, reading = str(arguments.input), options.read_options(arguments)
-    records = read_corpus(arguments.input, replace(reading, keep_skipped=bool(arguments.names)))
+    records = read_corpus(arguments.input, reading)
     records = relabel(records, renames, arguments.drop, name)
     if arguments.names:
-        records = mark_names(records, _read_names(arguments))
+        records = mark_names(records, _read_names(arguments), name)
     if arguments.partial or arguments.complete or arguments.names:
         records = mark_partial(records, arguments.complete, name)
     options.save(records, arguments, arguments.lang)

@@ -7,7 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..core.outcomes import score_outcomes
+from ..core.errors import warn
+from ..core.outcomes import describe_unjudged, score_outcomes
 from ..corpus.reading import read_corpus, require_entities
 from ..workflow.outputs import new_file
 from . import options
@@ -62,6 +63,8 @@ def run(arguments: Namespace) -> None:
             page.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
     scores = score_outcomes(outcomes, threshold).to_dict()
     print(json.dumps(scores, ensure_ascii=False, indent=2) if arguments.json else _table(scores))
+    if unjudged := describe_unjudged(outcomes, threshold):
+        warn(unjudged)
     if path:
         _tell(f"Saved the report to {path}")
 

@@ -49,10 +49,10 @@ def read_options(arguments: Namespace, *, labelled: bool = True) -> ReadOptions:
     )
 
 
-def texts_in(paths: Iterable[Path], arguments: Namespace) -> set[str]:
+def texts_in(paths: Iterable[Path], reading: ReadOptions) -> set[str]:
     """The texts of files to compare with. --format describes the main input, and not these."""
     texts: set[str] = set()
-    reading = replace(read_options(arguments), format=None)
+    reading = replace(reading, format=None)
     for path in paths:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", MpbcnerWarning)  # They are about entities.

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    exclude = options.texts_in(arguments.exclude, arguments)
+    exclude = options.texts_in(arguments.exclude, options.read_options(arguments))
     records = read_corpus(arguments.input, options.read_options(arguments))
     labelled = require_entities(records, str(arguments.input))
     sample = sample_k_shot(labelled, arguments.k, seed=arguments.seed, exclude=exclude)

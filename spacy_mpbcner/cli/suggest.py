@@ -7,6 +7,7 @@ from pathlib import Path
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, warn
 from ..corpus.reading import read_corpus
+from ..corpus.source import ReadOptions
 from ..workflow.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
 from . import options
 
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="skip the texts in these files, such as those already labelled and the test set",
+        help="skip the texts in these UTF-8 files, such as those already labelled and the test set",
     )
     add(
         "--pool",
@@ -43,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     # A generator, so that a refused output is reported before the slow work.
     def picks() -> Iterator[Record]:
-        count, labelled = arguments.n, options.texts_in(arguments.exclude, arguments)
+        count, labelled = arguments.n, _excluded(arguments.exclude)
         records = read_corpus(arguments.input, options.read_options(arguments, labelled=False))
         pool = draw_pool(records, labelled, max(arguments.pool, count))
         if not pool:
@@ -57,3 +58,14 @@ def run(arguments: Namespace) -> None:
             yield from pick_doubtful(nlp, options.with_progress(pool), count, labelled)
 
     options.save(picks(), arguments)
+
+
+def _excluded(paths: list[Path]) -> set[str]:
+    """These are mostly earlier picks, which were written in UTF-8 whatever the input was."""
+    try:
+        return options.texts_in(paths, ReadOptions())
+    except MpbcnerError as error:
+        raise MpbcnerError(
+            f"{error}\nThe reading options describe IN alone. If a file in --exclude needs them, "
+            "rewrite it first with `mpbcner convert`."
+        ) from None

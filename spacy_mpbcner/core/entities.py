@@ -31,7 +31,8 @@ class Record:
 
     def name(self, number: int) -> str:
         """What people know it by: its file, or else its id, or else its number in the input."""
-        return str(self.extra.get("file", self.extra.get("id", number)))
+        names = self.extra.get("file"), self.extra.get("id"), number
+        return next(str(name) for name in names if name not in (None, ""))
 
 
 def in_reading_order(entities: Iterable[Entity]) -> list[Entity]:

@@ -14,8 +14,11 @@ class Outcome(NamedTuple):
 
     def predicted(self, threshold: float) -> list[Entity]:
         """Those that a partly labelled text cannot judge are left out."""
-        kept = [one for one in self.candidates if one.score is None or one.score >= threshold]
-        return judgeable(kept, self.gold.entities, complete_labels(self.gold.extra))
+        complete = complete_labels(self.gold.extra)
+        return judgeable(self.passing(threshold), self.gold.entities, complete)
+
+    def passing(self, threshold: float) -> list[Entity]:
+        return [one for one in self.candidates if one.score is None or one.score >= threshold]
 
 
 def score_outcomes(outcomes: Iterable[Outcome], threshold: float) -> Scores:
@@ -23,3 +26,13 @@ def score_outcomes(outcomes: Iterable[Outcome], threshold: float) -> Scores:
     for outcome in outcomes:
         scores.add(outcome.gold.entities, outcome.predicted(threshold))
     return scores
+
+
+def describe_unjudged(outcomes: Iterable[Outcome], threshold: float) -> str | None:
+    count = sum(len(one.passing(threshold)) - len(one.predicted(threshold)) for one in outcomes)
+    if not count:
+        return None
+    return (
+        f"Predictions left out, since partly labelled texts cannot judge them: {count:,}. "
+        "Precision and F1 may be too high. Fully labelled texts give true ones."
+    )

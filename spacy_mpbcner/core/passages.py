@@ -20,7 +20,7 @@ def sentence_ends(text: str) -> list[int]:
 
 def full_stops(text: str, entities: Sequence[Entity] = ()) -> list[int]:
     """The offset after each 。 that no entity runs past. Titles and names hold the other marks."""
-    in_entity = _inner_offsets(text, entities)
+    in_entity = inner_offsets(text, entities)
     return [match.end() for match in _FULL_STOP.finditer(text) if not in_entity[match.end()]]
 
 
@@ -34,7 +34,7 @@ def split_passages(record: Record, size: int) -> Iterator[Record]:
     if len(text) <= size:
         yield record
         return
-    in_entity = _inner_offsets(text, entities)
+    in_entity = inner_offsets(text, entities)
     ends = [*(end for end in sentence_ends(text) if not in_entity[end]), len(text)]
     entity_starts = [entity.start for entity in entities]
     start = 0
@@ -57,7 +57,8 @@ def split_sentences(text: str, limit: int) -> Iterator[tuple[int, str]]:
                 yield offset, sentence
 
 
-def _inner_offsets(text: str, entities: Sequence[Entity]) -> bytearray:
+def inner_offsets(text: str, entities: Sequence[Entity]) -> bytearray:
+    """1 at each offset that would cut an entity."""
     inner = bytearray(len(text) + 1)
     for entity in entities:
         inner[entity.start + 1 : entity.end] = b"\1" * (entity.end - entity.start - 1)

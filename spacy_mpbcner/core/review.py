@@ -8,7 +8,7 @@ from .entities import Entity
 Offsets = tuple[int, int]
 
 # What a logit loses when the source did not propose that label.
-_RELABELLING_COST = 1.0
+_RELABELLING_COST = 3.0
 _LARGEST_LOGIT = 12.0
 
 

@@ -1,9 +1,11 @@
 """Rename, merge and drop labels."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
 from ..core.entities import Record, in_reading_order
 from ..core.errors import warn
+from ..core.partial import complete_labels, partial_keys, without_partial_keys
 from .notes import Notes
 
 
@@ -23,7 +25,23 @@ def relabel(
                 notes.add("entities that merging made duplicates dropped", f"record {number}")
             else:
                 kept[renamed.key] = renamed
-        yield Record(record.text, in_reading_order(kept.values()), record.extra)
+        extra = _relabel_keys(record, renames, drops)
+        yield Record(record.text, in_reading_order(kept.values()), extra)
     notes.report()
     for label in sorted({*renames, *drops} - seen):
         warn(f"{name} has no label {label}. Its labels are: {', '.join(sorted(seen))}.")
+
+
+def _relabel_keys(
+    record: Record, renames: Mapping[str, str], drops: Collection[str]
+) -> dict[str, Any]:
+    """A merged label is marked in full only if each of its sources was."""
+    if (complete := complete_labels(record.extra)) is None:
+        return record.extra
+
+    def renamed(labels: Iterable[str]) -> set[str]:
+        return {renames.get(label, label) for label in labels if label not in drops}
+
+    incomplete = {*renames, *(entity.label for entity in record.entities)} - set(complete)
+    keys = partial_keys(renamed(complete) - renamed(incomplete))
+    return without_partial_keys(record.extra) | keys

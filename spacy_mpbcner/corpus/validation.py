@@ -1,6 +1,8 @@
 """The checks that every record passes, whatever its format."""
 
 from ..core.entities import Record, in_reading_order
+from ..core.errors import MpbcnerError
+from ..core.partial import complete_labels
 from .source import MAX_TEXT_LENGTH, SURROGATE, RecordError, Source
 
 MAX_NESTING = 64
@@ -16,6 +18,11 @@ def validated(record: Record, source: Source) -> Record:
         )
     if any(map(SURROGATE.search, [text, *(entity.label for entity in record.entities)])):
         raise RecordError("it holds half of a surrogate pair, as from a cut emoji. Remove that.")
+    if source.options.labelled:
+        try:
+            complete_labels(record.extra)
+        except MpbcnerError as error:
+            raise RecordError(error) from None
     kept = {}
     for entity in record.entities:
         start, end, label = entity.key

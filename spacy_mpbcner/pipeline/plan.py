@@ -11,8 +11,8 @@ from ..core.errors import MpbcnerError
 from .span_pipe import SpanPipe
 
 _EVALUATIONS = 5
-# The meta's list of the settings that the plan filled in.
-_PLANNED = "mpbcner_planned"
+#: In the meta: the training settings that were chosen for this sample, and their values as given.
+PLANNED = "mpbcner_planned"
 
 
 @registry.callbacks("mpbcner.Plan.v1")
@@ -42,7 +42,7 @@ def make_plan(base_steps: int, steps_per_1000_characters: float) -> Callable[[La
         if isinstance(schedule, dict) and schedule.get("total_steps") == 0:
             schedule["total_steps"] = steps + 1
             planned.append("optimizer.learn_rate.total_steps")
-        nlp.meta[_PLANNED] = planned
+        nlp.meta[PLANNED] = dict.fromkeys(planned, 0)
 
     return plan
 
@@ -50,6 +50,6 @@ def make_plan(base_steps: int, steps_per_1000_characters: float) -> Callable[[La
 def unplanned(nlp: Language) -> Config:
     """The config as it was given, for a run on another sample."""
     config = nlp.config.copy()
-    for key in nlp.meta.get(_PLANNED, ()):
-        set_dot_to_object(config, f"training.{key}", 0)
+    for key, given in nlp.meta.get(PLANNED, {}).items():
+        set_dot_to_object(config, f"training.{key}", given)
     return config

@@ -25,6 +25,10 @@ class Stretch(NamedTuple):
     text: str
     lines: list[Line]
 
+    @property
+    def lanes(self) -> int:
+        return max((line.lane + 1 for line in self.lines), default=0)
+
 
 def width_of(text: str) -> int:
     """A Chinese character takes two columns."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core.entities import Entity, Record
 from ..core.intervals import intervals
 from ..core.mistakes import KINDS, Mistake, find_mistakes
-from ..core.outcomes import Outcome, score_outcomes
+from ..core.outcomes import Outcome, describe_unjudged, score_outcomes
 from ..core.passages import PASSAGE_LENGTH, split_passages
 from ..core.scoring import Scores, Tally
 from ..view.pages import render
@@ -53,7 +53,13 @@ def render_report(
     ]
     rows = _rows(cases)
     curve = [(one, score_outcomes(outcomes, one).overall.to_dict()) for one in _THRESHOLDS]
-    report = {"rows": rows, "cases": cases, "threshold": threshold, "curve": curve}
+    report: dict[str, object] = {
+        "rows": rows,
+        "cases": cases,
+        "threshold": threshold,
+        "curve": curve,
+    }
+    report["unjudged"] = describe_unjudged(outcomes, threshold)
     labels = [row.name for row in rows if row.is_label]
     return render("report.html", labels, report=report, kinds=KINDS, title=title, lang=lang)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..core.coverage import choose_covering
 from ..core.entities import Entity, Record
 from ..core.partial import without_partial_keys
-from ..core.passages import PASSAGE_LENGTH, split_passages
+from ..core.passages import PASSAGE_LENGTH, split_passages, split_sentences
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 DEFAULT_POOL = 2000
 #: A longer text is offered in passages, since nobody labels a whole document in full.
 LONGEST_WHOLE_TEXT = 500
+# A shorter excluded text, such as a heading, does not rule out the passages that hold it.
+_SHORTEST_QUOTE = 10
 _LOWEST_CANDIDATE = 0.1
 # Beside the model's doubt, new wording only breaks ties.
 _WORDING_BESIDE_DOUBT = 0.02
@@ -30,6 +32,15 @@ def draw_pool(records: Iterable[Record], exclude: Iterable[str], size: int) -> l
     exclude = list(exclude)
     seen = {_identity(part.text) for text in exclude for part in _parts(Record(text), 0)}
     whole = set(map(_identity, exclude))
+    by_opening: dict[str, list[str]] = defaultdict(list)
+    for text in exclude:
+        if len(identity := _identity(text)) >= _SHORTEST_QUOTE:
+            by_opening[_sentences(text)[0]].append(identity)
+
+    def is_excluded(text: str, identity: str) -> bool:
+        quotes = (one for sentence in _sentences(text) for one in by_opening.get(sentence, ()))
+        return identity in seen or any(quote in identity for quote in quotes)
+
     # Each round of labelling then looks at other texts.
     salt = str(len(whole)).encode()
     heap: list[tuple[bytes, int, Record]] = []
@@ -37,7 +48,7 @@ def draw_pool(records: Iterable[Record], exclude: Iterable[str], size: int) -> l
     for number, record in enumerate(records, 1):
         for part in () if _identity(record.text) in whole else _parts(record, number):
             identity = _identity(part.text)
-            if identity and identity not in seen and identity not in kept:
+            if identity and identity not in kept and not is_excluded(part.text, identity):
                 rank = hashlib.sha256(salt + identity.encode()).digest()
                 heapq.heappush(heap, (rank, number, part))
                 kept.add(identity)
@@ -83,8 +94,12 @@ def _parts(record: Record, number: int) -> Iterator[Record]:
 
 
 def _identity(text: str) -> str:
-    """Labelling tools and brackets change a text's whitespace."""
-    return "".join(text.split())
+    """Labelling tools change a text's whitespace, and a file of brackets adds backslashes."""
+    return "".join(text.replace("\\", "").split())
+
+
+def _sentences(text: str) -> list[str]:
+    return [_identity(sentence) for _, sentence in split_sentences(text, len(text))]
 
 
 def _pairs(text: str) -> list[str]:

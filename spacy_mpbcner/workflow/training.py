@@ -21,6 +21,7 @@ from ..core.partial import complete_labels, partial_keys
 from ..corpus.label_file import read_label_file
 from ..corpus.reading import read_corpus, read_examples, require_entities
 from ..corpus.source import ReadOptions
+from ..pipeline.plan import PLANNED
 from . import self_training
 from .configuration import configure, explaining_config
 from .loading import load_pipeline, span_pipes, use_device
@@ -90,12 +91,16 @@ def fit(
     if not passages:
         return nlp
     guessed = list(predict_records(nlp, passages))
+    given_steps = config["training"].get("max_steps", 0)
     if steps := nlp.config.interpolate()["training"]["max_steps"]:
         config["training"]["max_steps"] = steps + self_training.extra_steps(guessed, nlp)
     del nlp  # The second run needs its memory.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", MpbcnerWarning)  # The first run gave them, rightly counted.
-        return run(self_training.mix(records, guessed), is_last=True)
+        nlp = run(self_training.mix(records, guessed), is_last=True)
+    if steps:
+        nlp.meta.setdefault(PLANNED, {})["max_steps"] = given_steps
+    return nlp
 
 
 def _train(

@@ -58,6 +58,8 @@ def write_xlsx(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
                 sheet, number = book.worksheets()[-1], 1 + index % _ROWS_IN_A_SHEET
                 for column, cell in enumerate(row):
                     if isinstance(cell, str):
+                        # An id or a file's name can hold half of a surrogate pair.
+                        cell = cell.encode("utf-8", "backslashreplace").decode()
                         sink.note("cells cut to Excel's limit", len(cell) > _LONGEST_CELL)
                         sheet.write_string(number, column, cell)
                     elif cell is not None:
