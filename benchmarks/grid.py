@@ -44,7 +44,7 @@ ABLATIONS = {
 #: The gain over `default` that `verified` aims for.
 GAINS: dict[Cell, float] = {("msra", 50): 1, ("chinese_nested", 50): 1}
 VERIFIER_ABLATIONS = {
-    "verified": "`verified`: all four terms, `[CLS]` + `[S]` + `[E]`",
+    "whole-verifier": "all four terms, `[CLS]` + `[S]` + `[E]`",
     "no-cross-entropy": "no cross-entropy",
     "no-separation": "no separation",
     "no-instance-contrast": "no instance contrast",

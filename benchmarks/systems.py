@@ -15,6 +15,7 @@ from spacy_mpbcner.workflow.prediction import predict_records
 from .task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
 
 _MODEL = "components.mpbcner.model"
+_VERIFIER = "components.mpbcner_verifier"
 _PARSER = {"@misc": "mpbcner.SpacyParser.v1", "name": "zh_core_web_sm"}
 
 
@@ -29,8 +30,9 @@ class Variant(NamedTuple):
 
 
 def _verified(**settings: Any) -> Variant:
-    keys = {f"components.mpbcner_verifier.model.{name}": one for name, one in settings.items()}
-    return Variant("verified", keys, shares_pointer=True)
+    """The verifier alone decides, or the pointer's share of the score would hide the change."""
+    keys = {f"{_VERIFIER}.model.{name}": one for name, one in settings.items()}
+    return Variant("verified", keys | {f"{_VERIFIER}.trust": 1.0}, shares_pointer=True)
 
 
 _VARIANTS = {
@@ -42,6 +44,7 @@ _VARIANTS = {
     "neither": Variant(settings={"graph": None, "prompts": "none"}),
     "parser-graph": Variant(settings={"graph": _PARSER}),
     **{f"{kind}-prompts": Variant(settings={"prompts": kind}) for kind in ("slot", "hard", "soft")},
+    "whole-verifier": _verified(),
     "no-cross-entropy": _verified(cross_entropy=0.0),
     "no-separation": _verified(alpha=0.0),
     "no-instance-contrast": _verified(instance_contrast=False),

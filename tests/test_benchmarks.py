@@ -96,7 +96,7 @@ def test_a_baseline_learns_nested_entities(encoder, system):
 
 def test_a_verifier_on_a_shared_pointer_gives_what_the_whole_preset_gives(encoder):
     task = Task(list(read_examples(RECORDS)), None, [], str(encoder), seed=0)
-    whole = {"components.mpbcner_verifier.model.alpha": 0.0}
+    whole = {"components.mpbcner_verifier.model.alpha": 0.0, "components.mpbcner_verifier.trust": 1}
     shared, own = (
         [one for entities in systems.train(*system, None)(TEXTS)(3) for one in entities]
         for system in [("no-separation", task, {}), ("verified", task, whole)]

@@ -30,7 +30,7 @@ from .verifier_shim import VerifierShim
         "threshold": 0.5,
         "overlaps": "auto",
         "set_ents": False,
-        "trust": 0.3,
+        "trust": 0.2,
         "certain": 0.95,
         "budget": 1.8,
         "kept_mentions": 1000,
