@@ -172,3 +172,11 @@ def test_a_name_that_is_too_long_gets_one_message(cli, corpus, tmp_path):
     long = tmp_path / ("a" * 300 + ".txt")
     assert "Cannot read" in cli("convert", long, "-o", "-", status=1).err
     assert "Cannot write" in cli("convert", corpus, "-o", long, "--to", "bio", status=1).err
+
+
+def test_files_may_stand_on_both_sides_of_an_option(cli, tmp_path):
+    first, second = (write_jsonl(tmp_path / f"{n}.jsonl", [RECORDS[n]]) for n in (0, 1))
+    assert cli("check", first, "--lang", "zh", second) == cli("check", first, second)
+    for refused in (["check", first, "--no-such-option"], ["--json", "check", first]):
+        with pytest.raises(SystemExit):
+            cli(*refused)

@@ -41,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
             name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, parser=command)
     return parser
 
 
@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
+    arguments = _parse(sys.argv[1:] if argv is None else argv)
     with warnings.catch_warnings():
         warnings.simplefilter("always", MpbcnerWarning)
         warnings.showwarning = _show_warning
@@ -65,6 +65,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Python would otherwise complain again when it flushes on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser()
+    arguments, unplaced = parser.parse_known_args(argv)
+    # Files may stand on both sides of an option. Parsing for that mishandles `--`, so it is second.
+    if unplaced and argv[0] in _COMMANDS:
+        return arguments.parser.parse_intermixed_args(argv[1:])
+    return parser.parse_args(argv)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
