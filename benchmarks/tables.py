@@ -26,6 +26,7 @@ def format_tables(results: Results) -> dict[str, str]:
     rows = {
         "targets": _targets(results),
         "baselines": _baselines(results),
+        "roster": _without_roster(results),
         "ablations": _ablations(results, "ablations", ABLATIONS),
         "presets": _systems(results, "presets"),
         "self-training": _systems(results, "self-training"),
@@ -44,7 +45,7 @@ def select(results: Results, grid: str, system: str, corpus: str, k: int) -> lis
 
 
 def percentages(cell: list[Result], name: str = "f1") -> list[float]:
-    return [100 * result[name] for result in cell if result[name] is not None]
+    return [100 * result[name] for result in cell if result.get(name) is not None]
 
 
 def _targets(results: Results) -> Rows:
@@ -77,6 +78,15 @@ def _baselines(results: Results) -> Rows:
             *("" if lead is None else f"{lead:+.1f}", _verdict(lead, target)),
             ", ".join(_time(cell) for cell in cells if cell),
         ]
+
+
+def _without_roster(results: Results) -> Rows:
+    systems = ("default", *BASELINES)
+    yield ["corpus", "K", *(f"`{name}`" for name in systems)]
+    for k in (k for corpus, k in LEADS if corpus == "msra"):
+        cells = [select(results, "baselines", system, "msra", k) for system in systems]
+        figures = (spread(percentages(cell, "f1_without_densest_text")) for cell in cells)
+        yield ["MSRA, without it", str(k), *figures]
 
 
 def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Rows:
@@ -154,4 +164,7 @@ def _mean(cell: list[Result], name: str) -> str:
 
 
 def _time(cell: list[Result], name: str = "train_seconds") -> str:
-    return f"{_mean(cell, name)} s" if cell else ""
+    """With the marks that docs/accuracy.md explains, since times compare only on one machine."""
+    one_thread = any(result.get("threads") == 1 for result in cell)
+    on_epyc = any("EPYC" in result.get("processor", "") for result in cell)
+    return f"{_mean(cell, name)} s{'†' * one_thread}{'‡' * on_epyc}" if cell else ""

@@ -18,7 +18,7 @@ from benchmarks import (
 from benchmarks.baselines.bert_crf import flat_levels
 from benchmarks.speed import run as speed
 from benchmarks.task import Task
-from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.reading import read_examples
 
 from .helpers import RECORDS, ROOT, TEXTS, fit_tiny, found, gold, read_jsonl
@@ -92,6 +92,15 @@ def test_a_baseline_learns_nested_entities(encoder, system):
     keys = [{entity.key for entity in entities} for entities in decode(0)]
     assert keys == [*map(gold, RECORDS), set(), set()]
     assert not any(decode(-30))
+
+
+@pytest.mark.parametrize("system", systems.BASELINES)
+def test_a_baseline_takes_a_sentence_longer_than_its_encoder(encoder, system):
+    sample = [Record("在" * 700 + "广西", [Entity(700, 702, "LOC")])]
+    changes = {"base_steps": 2, "steps_per_1000_characters": 0}
+    read = systems.train(system, Task(sample, None, [], str(encoder), seed=0), changes, None)
+    [everywhere] = read([sample[0].text])(30)
+    assert max(entity.end for entity in everywhere) > 512
 
 
 def test_a_verifier_on_a_shared_pointer_gives_what_the_whole_preset_gives(encoder):

@@ -1,6 +1,6 @@
 """A fine-tuned BERT under a CRF, with one more CRF for each level of nesting in the sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -21,6 +21,7 @@ from .batches import RunSettings, mixed_precision, plan_batches
 _OUTSIDE = 0
 _FORBIDDEN = -1e4
 _PASSAGE_LENGTH = 120
+_LONGEST_TEXT = 510
 _TEXTS_IN_A_BATCH = 16
 
 
@@ -98,11 +99,16 @@ def train(task: Task, settings: Settings) -> Reader:
     for batch, share in zip(batches, Schedule(1.0, len(batches)), strict=False):
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * share
-        tagger.loss(batch).backward()
+        tagger.loss([part for record in batch for part in _within_reach(record)]).backward()
         nn.utils.clip_grad_norm_(tagger.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
     return lambda texts: _read(tagger.eval(), texts, settings.offset(task.sample))
+
+
+def _within_reach(record: Record) -> Iterable[Record]:
+    """A passage with no sentence end can be longer than the encoder has positions."""
+    return split_passages(record, _PASSAGE_LENGTH) if len(record.text) > _LONGEST_TEXT else [record]
 
 
 def flat_levels(entities: Sequence[Entity]) -> list[list[Entity]]:
