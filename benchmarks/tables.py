@@ -103,17 +103,14 @@ def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Row
 
 def _verifier(results: Results) -> Rows:
     systems = ("default", "verified")
-    yield ["corpus", "K", "`default`", "`verified`", "gain", "target", "training", "prediction"]
+    yield ["corpus", "K", "`default`", "`verified`", "gain", "target", "training"]
     for (corpus, k), target in GAINS.items():
         base, cell = (select(results, "verifier", system, corpus, k) for system in systems)
         gains = _changes(cell, base)
         yield [
             *(CORPUS_NAMES[corpus], str(k), _f1(base), _f1(cell), spread(gains, "+")),
             _verdict(mean(gains) if gains else None, target),
-            *(
-                f"{_time(base, name)}, {_time(cell, name)}" if gains else ""
-                for name in ("train_seconds", "predict_seconds")
-            ),
+            f"{_time(base)}, {_time(cell)}" if gains else "",
         ]
 
 
@@ -163,8 +160,8 @@ def _mean(cell: list[Result], name: str) -> str:
     return f"{mean(result[name] for result in cell):,.0f}" if cell else ""
 
 
-def _time(cell: list[Result], name: str = "train_seconds") -> str:
+def _time(cell: list[Result]) -> str:
     """With the marks that docs/accuracy.md explains, since times compare only on one machine."""
     one_thread = any(result.get("threads") == 1 for result in cell)
     on_epyc = any("EPYC" in result.get("processor", "") for result in cell)
-    return f"{_mean(cell, name)} s{'†' * one_thread}{'‡' * on_epyc}" if cell else ""
+    return f"{_mean(cell, 'train_seconds')} s{'†' * one_thread}{'‡' * on_epyc}" if cell else ""

@@ -34,6 +34,7 @@ _TARGETS = {
     ("default", "bare"): 0.85,
     ("int8", "ner"): 4,
     ("int8", "default"): 1.4,
+    ("verified", "default"): 0.333,
 }
 
 
