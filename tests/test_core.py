@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.labels import default_words, read_label_words
-from spacy_mpbcner.core.overlaps import WRITABLE, resolve_overlaps
+from spacy_mpbcner.core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
 from spacy_mpbcner.core.passages import split_passages
 from spacy_mpbcner.core.positions import find_positions, out_of_reach
 from spacy_mpbcner.core.scoring import Scores
@@ -59,6 +59,14 @@ def test_overlap_rules():
     assert resolve_overlaps(candidates, WRITABLE) == [twin, outer, inner]
     assert resolve_overlaps(candidates, {"nested"}) == [outer, inner]
     assert resolve_overlaps(candidates, ()) == [inner, crossing]
+
+
+def test_an_entity_nests_in_its_own_label_only_if_the_sample_did():
+    outer, inner = Entity(0, 6, "ORG", 0.9), Entity(0, 2, "LOC", 0.8)
+    shorter = Entity(0, 4, "ORG", 0.7)
+    candidates = [outer, shorter, inner]
+    assert resolve_overlaps(candidates, overlap_kinds([outer, inner])) == [outer, inner]
+    assert resolve_overlaps(candidates, overlap_kinds([outer, shorter])) == candidates
 
 
 def test_scores_are_exact_matches():

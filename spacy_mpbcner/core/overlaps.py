@@ -6,8 +6,11 @@ from collections.abc import Container, Iterable
 from .entities import Entity, contains, in_reading_order, overlapping_pairs
 
 NESTED, SAME_SPAN, CROSSING = "nested", "same span", "crossing"
+#: The part of NESTED where the labels differ. Where data has no other, a span inside one of its
+#: own label is a second reading of the same entity.
+NESTED_ACROSS_LABELS = "nested across labels"
 #: Crossing spans are nearly always two readings of one entity, so only a verifier gets them.
-WRITABLE = frozenset({NESTED, SAME_SPAN})
+WRITABLE = frozenset({NESTED, NESTED_ACROSS_LABELS, SAME_SPAN})
 
 
 def overlap_kind(one: Entity, other: Entity) -> str:
@@ -18,7 +21,7 @@ def overlap_kind(one: Entity, other: Entity) -> str:
 
 
 def overlap_kinds(entities: Iterable[Entity]) -> set[str]:
-    return {overlap_kind(*pair) for pair in overlapping_pairs(entities)}
+    return {_narrowest_kind(*pair) for pair in overlapping_pairs(entities)}
 
 
 def resolve_overlaps(candidates: Iterable[Entity], allowed: Container[str]) -> list[Entity]:
@@ -28,8 +31,16 @@ def resolve_overlaps(candidates: Iterable[Entity], allowed: Container[str]) -> l
     for entity in sorted(candidates, key=lambda entity: (-(entity.score or 0), entity.key)):
         offsets = range(entity.start, entity.end)
         rivals = {rival for offset in offsets for rival in taken_at.get(offset, ())}
-        if all(overlap_kind(entity, rival) in allowed for rival in rivals):
+        if all(
+            overlap_kind(entity, rival) in allowed or _narrowest_kind(entity, rival) in allowed
+            for rival in rivals
+        ):
             taken.append(entity)
             for offset in offsets:
                 taken_at[offset].append(entity)
     return in_reading_order(taken)
+
+
+def _narrowest_kind(one: Entity, other: Entity) -> str:
+    kind = overlap_kind(one, other)
+    return NESTED_ACROSS_LABELS if kind == NESTED and one.label != other.label else kind
