@@ -20,6 +20,7 @@ CORPUS_NAMES = {
     "policy": "policy",
 }
 _NOT_RUN = "not run"
+_PROCESSOR_MARKS = {"EPYC": "‡", "Xeon 2.00GHz": "§"}
 
 
 def format_tables(results: Results) -> dict[str, str]:
@@ -162,6 +163,7 @@ def _mean(cell: list[Result], name: str) -> str:
 
 def _time(cell: list[Result]) -> str:
     """With the marks that docs/accuracy.md explains, since times compare only on one machine."""
-    one_thread = any(result.get("threads") == 1 for result in cell)
-    on_epyc = any("EPYC" in result.get("processor", "") for result in cell)
-    return f"{_mean(cell, 'train_seconds')} s{'†' * one_thread}{'‡' * on_epyc}" if cell else ""
+    marks = "†" * any(result.get("threads") == 1 for result in cell)
+    for name, mark in _PROCESSOR_MARKS.items():
+        marks += mark * any(name in result.get("processor", "") for result in cell)
+    return f"{_mean(cell, 'train_seconds')} s{marks}" if cell else ""
