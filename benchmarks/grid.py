@@ -84,7 +84,7 @@ GRIDS = {
     "verifier": _runs(["default", "verified"], list(GAINS)),
     "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)]),
     "genia": [
-        Run(system, "genia", percent, 0, "test")
+        Run(system, "genia", percent, 0, "test500")
         for system, percent in [*product(["default"], (100, 30, 10)), ("verified", 10)]
     ],
 }
