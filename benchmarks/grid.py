@@ -82,7 +82,7 @@ GRIDS = {
     "self-training": _runs(["default", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
     "int8": _runs(["default", "int8"], [("msra", 10), ("chinese_nested", 10)]),
     "verifier": _runs(["default", "verified"], list(GAINS)),
-    "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)]),
+    "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)], samples=1),
     "genia": [
         Run(system, "genia", percent, 0, "test500")
         for system, percent in [*product(["default"], (100, 30, 10)), ("verified", 10)]
