@@ -136,12 +136,12 @@ def test_the_tables_give_means_leads_and_verdicts():
 def test_the_verifiers_gain_is_taken_sample_by_sample():
     sizes = {"nested_f1": None, "sample_texts": 9, "sample_characters": 1200, "train_seconds": 60}
     stored = {
-        run: {"f1": 0.7 + run.seed / 10 + 0.005 * is_on, "predict_seconds": 9 + is_on, **sizes}
+        run: {"f1": 0.7 + run.seed / 10 + 0.005 * is_on, **sizes}
         for run in grid.GRIDS["verifier"]
         for is_on in [run.system == "verified"]
     }
     printed = tables.format_tables(stored)["verifier"]
-    assert "| +0.5 ± 0.0 | 1: **missed** | 60 s, 60 s | 9 s, 10 s |" in printed
+    assert "| +0.5 ± 0.0 | 1: **missed** | 60 s, 60 s |" in printed
 
 
 def test_a_cell_that_lacks_a_sample_shows_no_figure():

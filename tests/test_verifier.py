@@ -48,7 +48,9 @@ def test_a_doubtful_candidate_is_kept_relabelled_or_dropped(verified):
         (7, 9, "LOC"),
     )
     doubtful = [(*right, 0.4), (*wrong_label, 0.6), (*near_miss, 0.6), (*stray, 0.6)]
-    assert verify(verified, *doubtful, budget=100).keys() == {right, (5, 7, "LOC")}
+    assert verify(verified, *doubtful, budget=100, trust=0.5).keys() == {right, (5, 7, "LOC")}
+    # By default its share is too small to carry a label that nothing proposed.
+    assert verify(verified, *doubtful, budget=100).keys() == {right}
 
 
 def test_a_certain_candidate_and_one_past_the_budget_keep_their_scores(verified):
