@@ -20,7 +20,7 @@ def cue_attention(network: Verifier, span: Marked, *, layer: int, head: int) -> 
     with chosen.register_forward_pre_hook(lambda _, given: inputs.append(given[0])):
         network.vectors([span])
     queries, keys = (
-        project(inputs[0]).unflatten(1, (chosen.heads, -1))[:, head]
+        project(inputs[0][: span.length]).unflatten(1, (chosen.heads, -1))[:, head]
         for project in (chosen.query, chosen.key)
     )
     return (queries[list(span.cue_rows)] @ keys.T / keys.shape[1] ** 0.5).softmax(1)

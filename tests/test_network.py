@@ -7,6 +7,7 @@ import torch
 import transformers
 
 from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.network import dense
 from spacy_mpbcner.network.batch import collate
 from spacy_mpbcner.network.checkpoint import Checkpoint
 from spacy_mpbcner.network.encoder import Encoder
@@ -17,7 +18,7 @@ from spacy_mpbcner.network.prompts import Prompts
 from spacy_mpbcner.network.texts import cut_into_pieces, place_text
 from spacy_mpbcner.pipeline.architectures import shim_of
 
-from .helpers import save_tiny_encoder
+from .helpers import TEXTS, save_tiny_encoder, scored
 
 
 def build_encoder(checkpoint, kind=None, prompts_read_text=False):
@@ -139,3 +140,17 @@ def test_a_boundary_reads_the_character_across_it_within_its_window():
         [2, 3, 0, 5, 0],
         [2, 3, 0, 5, 0],
     ]
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
+def test_onednn_sees_few_shapes_and_gives_the_same_scores(verified, monkeypatch):
+    texts = ["".join(TEXTS)[:length] for length in range(1, 30)]
+    monkeypatch.setattr(dense, "_onednn_beats_mkl", lambda: False)
+    expected = [scored(verified(text)) for text in texts]
+    rows, convert = set(), torch.Tensor.to_mkldnn
+    monkeypatch.setattr(dense, "_onednn_beats_mkl", lambda: True)
+    monkeypatch.setattr(torch.Tensor, "to_mkldnn", lambda one: rows.add(len(one)) or convert(one))
+    assert any(expected)
+    for text, scores in zip(texts, expected, strict=True):
+        assert scored(verified(text)) == pytest.approx(scores, abs=1e-4)
+    assert {count % 16 for count in rows} == {0}

@@ -58,6 +58,6 @@ def test_the_cues_attention_is_what_the_layer_uses(verified, saved_verified, tmp
     ):
         weights = attention.cue_attention(network, span, layer=1, head=1)
     expected = seen["mix"][list(span.cue_rows), 16:]
-    torch.testing.assert_close(weights @ seen["values"][:, 16:], expected)
+    torch.testing.assert_close(weights @ seen["values"][: span.length, 16:], expected)
     attention.main([str(saved_verified), TEXTS[0], "广西", "-o", str(tmp_path / "cues.png")])
     assert imread(tmp_path / "cues.png").std() > 0

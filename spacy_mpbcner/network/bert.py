@@ -2,8 +2,12 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from .layer import EncoderShape, Layer
+from .dense import suits_onednn
+from .layer import EncoderShape, Layer, Packing
+
+_ROW_STEP = 16
 
 
 class Bert(nn.Module):
@@ -20,3 +24,11 @@ class Bert(nn.Module):
     def embed(self, pieces: Tensor, positions: Tensor) -> Tensor:
         """`pieces` and the result: (packed rows, width). `positions`: (packed rows,)."""
         return self.norm(pieces + self.positions(positions))
+
+    def round_up(self, states: Tensor, packing: Packing) -> tuple[Tensor, Packing]:
+        """Add idle rows: oneDNN compiles and keeps 2 MB of code for each number of rows."""
+        if self.training or not suits_onednn(states):
+            return states, packing
+        idle = -len(states) % _ROW_STEP
+        cells = functional.pad(packing.cells, (0, idle))
+        return functional.pad(states, (0, 0, 0, idle)), packing._replace(cells=cells)

@@ -30,7 +30,7 @@ class Dense(nn.Linear):
     def forward(self, states: Tensor) -> Tensor:
         if self.training and self.half_weight is not None:
             result = functional.linear(states, self.half_weight, self.bias)
-        elif not self.training and _suits_onednn(states):
+        elif not self.training and suits_onednn(states):
             result = functional.linear(states.to_mkldnn(), self.weight, self.bias).to_dense()
         else:
             result = functional.linear(states, self.weight, self.bias)
@@ -49,7 +49,7 @@ class Dense(nn.Linear):
         self.adapter = self.half_weight = None
 
 
-def _suits_onednn(states: Tensor) -> bool:
+def suits_onednn(states: Tensor) -> bool:
     return states.is_cpu and not torch.is_grad_enabled() and _onednn_beats_mkl()
 
 

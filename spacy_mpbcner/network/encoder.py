@@ -48,11 +48,11 @@ class Encoder(Bert):
         if prompts is not None:
             states[prompt_rows] = prompts.embeddings
             shared = None if self.arrangement.prompts_read_text else prompt_rows[0]
-        states = self.embed(states, layout.positions)
+        states, packing = self.round_up(self.embed(states, layout.positions), layout.packing)
         for index, layer in enumerate(self.layers):
             if prompts is not None:
                 states = prompts.renew(states, prompt_rows, index)
-            states = layer(states, layout.packing, shared=shared)
+            states = layer(states, packing, shared=shared)
         characters = states.index_select(0, layout.text_rows)
         if prompts is None:
             return Encoded(characters, None)

@@ -61,10 +61,10 @@ def _read(verifier: Verifier, lesson: Lesson) -> Tensor:
         row = [vocabulary.cls_id, *lesson.ids[start:end].tolist(), vocabulary.sep_id]
         ids = torch.tensor(row, device=verifier.device)
         packing = Packing.of(ids.new_tensor([len(ids)]))
-        states = bert.embed(bert.pieces(ids), packing.columns)
+        states, packing = bert.round_up(bert.embed(bert.pieces(ids), packing.columns), packing)
         for layer in bert.layers:
             states = layer(states, packing)
-        parts.append(states[1:-1])
+        parts.append(states[1 : len(ids) - 1])
     return functional.normalize(torch.cat(parts), dim=1)
 
 

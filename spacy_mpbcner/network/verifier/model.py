@@ -32,9 +32,9 @@ class Verifier(Judge):
 
     def forward(self, rows: MarkedRows) -> Tensor:
         pieces = self.bert.pieces(rows.ids) + rows.roles @ self.cues
-        states = self.bert.embed(pieces, rows.positions)
+        states, packing = self.bert.round_up(self.bert.embed(pieces, rows.positions), rows.packing)
         for layer in self.bert.layers:
-            states = layer(states, rows.packing)
+            states = layer(states, packing)
         taken = rows.cue_rows[:, list(FUSIONS[self.settings.fusion])]
         fused = self.fuse(states.index_select(0, taken.flatten()).view(taken.shape[0], -1))
         return functional.normalize(fused.float(), dim=1)
