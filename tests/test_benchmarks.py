@@ -17,6 +17,7 @@ from benchmarks import (
 )
 from benchmarks.baselines.bert_crf import flat_levels
 from benchmarks.speed import run as speed
+from benchmarks.speed.tables import format_tables as format_speeds
 from benchmarks.task import Task
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.reading import read_examples
@@ -178,9 +179,18 @@ def test_the_labelling_loop_is_simulated_once(folder, encoder, monkeypatch):
 def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
     names, stored = ["ner", "spancat", "bare", "default"], folder / "speed.json"
     options = ["--encoder", encoder, "--models", folder / "models", "--results", stored]
-    speed.main(list(map(str, [folder, *options, "--only", *names, "--repeats", 1])))
+    speed.main(list(map(str, [folder, *options, "--only", *names, "--repeats", 2])))
     timings = json.loads(stored.read_bytes())["timings"]
     assert list(timings) == names and timings["default"]["f1"] == 1
+    assert all(len(own["sentences"]) == len(own["document"]) == 2 for own in timings.values())
+
+
+def test_a_speed_ratio_is_of_the_fastest_passes_and_a_miss_is_marked():
+    timings = {
+        "ner": {"sentences": [100, 50], "document": [80, 100], "batch_size": 4},
+        "default": {"sentences": [150, 250], "document": [190, 120], "batch_size": 16},
+    }
+    assert "| 2.50 | 1.90: **missed** | 2 |" in format_speeds(timings)["ratios"]
 
 
 def test_the_network_is_timed_with_no_checkpoint(capsys):

@@ -10,6 +10,7 @@ RESULTS = Path(__file__).with_name("results.json")
 
 Timings = Mapping[str, Mapping[str, Any]]
 
+_INPUTS = ("sentences", "document")
 _NAMES = {
     "ner": "spaCy's `transformer` + `ner`",
     "spancat": "spaCy's `transformer` + `spancat`",
@@ -39,9 +40,17 @@ _TARGETS = {
 
 
 def format_tables(timings: Timings) -> dict[str, str]:
+    best = {name: _summed_up(own) for name, own in timings.items()}
+    return {"speeds": format_markdown(_speeds(best)), "ratios": format_markdown(_ratios(best))}
+
+
+def _summed_up(own: Mapping[str, Any]) -> dict[str, Any]:
+    """The fastest pass counts, since a shared machine only ever adds time."""
+    size = own["batch_size"]
     return {
-        "speeds": format_markdown(_speeds(timings)),
-        "ratios": format_markdown(_ratios(timings)),
+        **own,
+        **{kind: max(own[kind]) for kind in _INPUTS},
+        "batch_size": size if isinstance(size, int) else "{} × {}".format(*size),
     }
 
 
@@ -61,6 +70,6 @@ def _ratios(timings: Timings) -> Iterator[list[str]]:
     for (ours, theirs), target in _TARGETS.items():
         cells = ["not run", ""]
         if {ours, theirs} <= timings.keys():
-            ratios = [timings[ours][on] / timings[theirs][on] for on in ("sentences", "document")]
+            ratios = [timings[ours][on] / timings[theirs][on] for on in _INPUTS]
             cells = [f"{one:.2f}" + ("" if one >= target else ": **missed**") for one in ratios]
         yield [_NAMES[ours].replace("its", "the"), _NAMES[theirs], *cells, str(target)]

@@ -1,10 +1,10 @@
-"""Time one contender. It gets a new process, so that its load time and memory are its own."""
+"""Time one contender. It has a process to itself, so that its load time and memory are its own."""
 
 import re
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.scoring import Scores
 
 _BATCH_SIZES = (1, 4, 16, 128)
-# The batch size is chosen on this many sentences.
+# The batch size is chosen on this many sentences, each size by its faster of two turns.
 _TRIAL_SENTENCES = 48
 _LATENCY_SENTENCES = 20
 # Sequences and their length.
@@ -20,63 +20,73 @@ _BARE_BATCHES = ((16, 32), (32, 32), (64, 32), (16, 64), (8, 128))
 _BARE_TRIAL_ROWS = 2048
 
 
-def time_pipeline(
-    name: str, folder: Path, gold: Sequence[Record], document: str, repeats: int
-) -> dict[str, Any]:
-    started = time.perf_counter()
-    import spacy
-
-    nlp = spacy.load(folder)
+def prepare(name: str, folder: Path, gold: Sequence[Record]) -> dict[str, Any]:
+    """Load it, and find its best batch size."""
     texts = [record.text for record in gold]
-    nlp(texts[0])
-    result: dict[str, Any] = {"load_seconds": time.perf_counter() - started}
+    load_seconds = _seconds(lambda: _load(folder)(texts[0]))
+    nlp = _load(folder)
     if name == "bare":
-        return _time_bare(nlp, sum(map(len, texts)), repeats)
-
-    def read(texts: Sequence[str], size: int) -> None:
-        for _ in nlp.pipe(texts, batch_size=size):
-            pass
-
+        shape = max(_BARE_BATCHES * 2, key=lambda shape: _bare_speed(nlp, shape, _BARE_TRIAL_ROWS))
+        return {"batch_size": shape}
     trial = texts[:_TRIAL_SENTENCES]
-    size = min(_BATCH_SIZES, key=lambda size: _seconds(partial(read, trial, size)))
+    size = max(_BATCH_SIZES * 2, key=lambda size: _speed(nlp, trial, size))
     _forget_peak()
     latencies = [_seconds(partial(nlp, text)) for text in texts[:_LATENCY_SENTENCES]]
-    result |= {
+    return {
+        "load_seconds": load_seconds,
         "batch_size": size,
-        "sentences": sum(map(len, texts)) / _seconds(partial(read, texts, size), repeats),
-        "document": len(document) / _seconds(partial(nlp, document), repeats),
         "latency_seconds": statistics.median(latencies),
-        "peak_bytes": _peak_bytes(),
+        **({"f1": _f1(nlp, gold)} if "mpbcner" in nlp.pipe_names else {}),
     }
-    return result | ({"f1": _f1(nlp, gold)} if "mpbcner" in nlp.pipe_names else {})
 
 
-def _time_bare(nlp: Any, characters: int, repeats: int) -> dict[str, Any]:
+def time_pass(name: str, folder: Path, texts: Sequence[str], batch_size: Any) -> float:
+    """Characters a second."""
+    if name == "bare":
+        return _bare_speed(_load(folder), batch_size, sum(map(len, texts)))
+    return _speed(_load(folder), texts, batch_size)
+
+
+def peak_bytes() -> int:
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return 1024 * int(kilobytes)
+
+
+@cache
+def _load(folder: Path) -> Any:
+    import spacy
+
+    return spacy.load(folder)
+
+
+def _speed(nlp: Any, texts: Sequence[str], batch_size: int) -> float:
+    def read() -> None:
+        for _ in nlp.pipe(texts, batch_size=batch_size):
+            pass
+
+    return sum(map(len, texts)) / _seconds(read)
+
+
+def _bare_speed(nlp: Any, shape: tuple[int, int], rows: int) -> float:
     """Every row is a character, with no padding, prompt, [CLS] or [SEP]."""
     import torch
 
     from spacy_mpbcner.network.layer import Packing
 
     encoder = nlp.get_pipe("mpbcner").shim.network.encoder.eval()
+    count, length = shape
+    packing = Packing.of(torch.full((count,), length))
+    batch = torch.randn(count * length, encoder.shape.width)
+    batches = max(1, rows // len(batch))
 
-    def speed(shape: tuple[int, int], rows: int, repeats: int = 1) -> float:
-        count, length = shape
-        packing = Packing.of(torch.full((count,), length))
-        batch = torch.randn(count * length, encoder.shape.width)
-        batches = max(1, rows // len(batch))
+    @torch.no_grad()
+    def read() -> None:
+        for _ in range(batches):
+            states = batch
+            for layer in encoder.layers:
+                states = layer(states, packing)
 
-        @torch.no_grad()
-        def read() -> None:
-            for _ in range(batches):
-                states = batch
-                for layer in encoder.layers:
-                    states = layer(states, packing)
-
-        return batches * len(batch) / _seconds(read, repeats)
-
-    best = max(_BARE_BATCHES, key=lambda shape: speed(shape, _BARE_TRIAL_ROWS))
-    ceiling = speed(best, characters, repeats)
-    return {"batch_size": "{} × {}".format(*best), "sentences": ceiling, "document": ceiling}
+    return batches * len(batch) / _seconds(read)
 
 
 def _f1(nlp: Any, gold: Sequence[Record]) -> float:
@@ -88,21 +98,12 @@ def _f1(nlp: Any, gold: Sequence[Record]) -> float:
     return scores.to_dict()["f1"]
 
 
-def _seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The fastest of the repeats, since a shared machine only ever adds time."""
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
 
 
 def _forget_peak() -> None:
     """Or loading, and batch sizes that were not chosen, would count. This needs Linux."""
     Path("/proc/self/clear_refs").write_text("5")
-
-
-def _peak_bytes() -> int:
-    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return 1024 * int(kilobytes)
