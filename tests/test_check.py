@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from .helpers import record, write_jsonl
 
 FAULTY = [
@@ -43,3 +45,13 @@ def test_check_finds_each_kind_of_problem(cli, tmp_path):
 def test_a_clean_corpus_has_no_finding(cli, tmp_path):
     path = write_jsonl(tmp_path / "a", [record(f"北京{n}", ("北京", "LOC")) for n in range(10)])
     assert cli("check", path).out.endswith("No problem found.\n")
+
+
+@pytest.mark.parametrize(("count", "reported"), [(9, True), (10, False)])
+def test_nesting_within_a_label_is_reported_only_if_rare(cli, tmp_path, count, reported):
+    records = [
+        record(f"武汉大学医院{n}", ("武汉大学医院", "ORG"), ("武汉大学", "ORG"))
+        for n in range(count)
+    ]
+    output = cli("check", write_jsonl(tmp_path / "a", records)).out
+    assert ("record 1: '武汉大学医院' and '武汉大学' (ORG)" in output) == reported

@@ -3,10 +3,12 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from ..core.entities import Record, inner_entities
+from ..core.entities import Record, inner_entities, overlapping_pairs
 from ..core.languages import CHINESE, reads_by_character
+from ..core.overlaps import NESTED, overlap_kind
 from ..core.partial import complete_labels, is_complete
 from ..core.positions import STRAY_WHITESPACE, find_positions, find_words, out_of_reach, splits_word
 
@@ -42,6 +44,7 @@ def check_corpus(
         _bad_spans(records, max_span, whole_words=not reads_by_character(lang)),
         _unlabelled_occurrences(records, mentions),
         _differently_labelled(mentions),
+        _rare_nesting(records),
         _repeated_texts(records, other_texts),
     ]
     findings: dict[str, dict[str, Any]] = {}
@@ -137,6 +140,20 @@ def _differently_labelled(mentions: dict[str, list[Mention]]) -> Iterator[Case]:
         if len(firsts) > 1:
             places = ", ".join(f"{labels} in record {number}" for labels, number in firsts.items())
             yield "strings with different labels in different texts", f"{string!r:.70}: {places}"
+
+
+def _rare_nesting(records: Sequence[Record]) -> Iterator[Case]:
+    """One such pair lets the model write two readings of any entity. Many must be meant."""
+    pairs = (
+        f"record {number}: {record.text[one.start : one.end]!r:.70} and "
+        f"{record.text[other.start : other.end]!r:.70} ({one.label})"
+        for number, record in enumerate(records, 1)
+        for one, other in overlapping_pairs(record.entities)
+        if one.label == other.label and overlap_kind(one, other) == NESTED
+    )
+    if len(found := list(islice(pairs, FEW_MENTIONS))) < FEW_MENTIONS:
+        kind = "rare nesting within one label, which the model will then allow everywhere"
+        yield from ((kind, pair) for pair in found)
 
 
 def _repeated_texts(records: Sequence[Record], other_texts: Container[str]) -> Iterator[Case]:
