@@ -55,7 +55,7 @@ def suits_onednn(states: Tensor) -> bool:
 
 @cache
 def _onednn_beats_mkl() -> bool:
-    """torch picks MKL, which is the faster on Intel's processors but half as fast on AMD's."""
+    """torch picks MKL, which is the faster on Intel's processors but much the slower on AMD's."""
     has_both = torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()
     return has_both and "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
 
