@@ -21,7 +21,7 @@ def overlap_kind(one: Entity, other: Entity) -> str:
 
 
 def overlap_kinds(entities: Iterable[Entity]) -> set[str]:
-    return {_narrowest_kind(*pair) for pair in overlapping_pairs(entities)}
+    return {narrowest_kind(*pair) for pair in overlapping_pairs(entities)}
 
 
 def resolve_overlaps(candidates: Iterable[Entity], allowed: Container[str]) -> list[Entity]:
@@ -32,7 +32,7 @@ def resolve_overlaps(candidates: Iterable[Entity], allowed: Container[str]) -> l
         offsets = range(entity.start, entity.end)
         rivals = {rival for offset in offsets for rival in taken_at.get(offset, ())}
         if all(
-            overlap_kind(entity, rival) in allowed or _narrowest_kind(entity, rival) in allowed
+            overlap_kind(entity, rival) in allowed or narrowest_kind(entity, rival) in allowed
             for rival in rivals
         ):
             taken.append(entity)
@@ -41,6 +41,6 @@ def resolve_overlaps(candidates: Iterable[Entity], allowed: Container[str]) -> l
     return in_reading_order(taken)
 
 
-def _narrowest_kind(one: Entity, other: Entity) -> str:
+def narrowest_kind(one: Entity, other: Entity) -> str:
     kind = overlap_kind(one, other)
     return NESTED_ACROSS_LABELS if kind == NESTED and one.label != other.label else kind

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core.entities import Record, inner_entities, overlapping_pairs
 from ..core.languages import CHINESE, reads_by_character
-from ..core.overlaps import NESTED, overlap_kind
+from ..core.overlaps import NESTED, narrowest_kind
 from ..core.partial import complete_labels, is_complete
 from ..core.positions import STRAY_WHITESPACE, find_positions, find_words, out_of_reach, splits_word
 
@@ -149,7 +149,7 @@ def _rare_nesting(records: Sequence[Record]) -> Iterator[Case]:
         f"{record.text[other.start : other.end]!r:.70} ({one.label})"
         for number, record in enumerate(records, 1)
         for one, other in overlapping_pairs(record.entities)
-        if one.label == other.label and overlap_kind(one, other) == NESTED
+        if narrowest_kind(one, other) == NESTED
     )
     if len(found := list(islice(pairs, FEW_MENTIONS))) < FEW_MENTIONS:
         kind = "rare nesting within one label, which the model will then allow everywhere"

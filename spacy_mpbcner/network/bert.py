@@ -21,12 +21,12 @@ class Bert(nn.Module):
         self.norm = nn.LayerNorm(shape.width, eps=shape.norm_eps).requires_grad_(False)
         self.layers = nn.ModuleList(Layer(shape, dropout=dropout) for _ in range(shape.layers))
 
-    def embed(self, pieces: Tensor, positions: Tensor) -> Tensor:
-        """`pieces` and the result: (packed rows, width). `positions`: (packed rows,)."""
-        return self.norm(pieces + self.positions(positions))
+    def embed(self, pieces: Tensor, positions: Tensor, packing: Packing) -> tuple[Tensor, Packing]:
+        """The layers' input, from `pieces` (packed rows, width) and `positions` (packed rows,).
 
-    def round_up(self, states: Tensor, packing: Packing) -> tuple[Tensor, Packing]:
-        """Add idle rows: oneDNN compiles and keeps 2 MB of code for each number of rows."""
+        It may end in idle rows: oneDNN compiles and keeps 2 MB of code for each number of rows.
+        """
+        states = self.norm(pieces + self.positions(positions))
         if self.training or not suits_onednn(states):
             return states, packing
         idle = -len(states) % _ROW_STEP

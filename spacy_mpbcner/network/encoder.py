@@ -48,7 +48,7 @@ class Encoder(Bert):
         if prompts is not None:
             states[prompt_rows] = prompts.embeddings
             shared = None if self.arrangement.prompts_read_text else prompt_rows[0]
-        states, packing = self.round_up(self.embed(states, layout.positions), layout.packing)
+        states, packing = self.embed(states, layout.positions, layout.packing)
         for index, layer in enumerate(self.layers):
             if prompts is not None:
                 states = prompts.renew(states, prompt_rows, index)

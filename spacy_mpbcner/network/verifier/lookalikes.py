@@ -61,7 +61,7 @@ def _read(verifier: Verifier, lesson: Lesson) -> Tensor:
         row = [vocabulary.cls_id, *lesson.ids[start:end].tolist(), vocabulary.sep_id]
         ids = torch.tensor(row, device=verifier.device)
         packing = Packing.of(ids.new_tensor([len(ids)]))
-        states, packing = bert.round_up(bert.embed(bert.pieces(ids), packing.columns), packing)
+        states, packing = bert.embed(bert.pieces(ids), packing.columns, packing)
         for layer in bert.layers:
             states = layer(states, packing)
         parts.append(states[1 : len(ids) - 1])

@@ -32,7 +32,7 @@ class Verifier(Judge):
 
     def forward(self, rows: MarkedRows) -> Tensor:
         pieces = self.bert.pieces(rows.ids) + rows.roles @ self.cues
-        states, packing = self.bert.round_up(self.bert.embed(pieces, rows.positions), rows.packing)
+        states, packing = self.bert.embed(pieces, rows.positions, rows.packing)
         for layer in self.bert.layers:
             states = layer(states, packing)
         taken = rows.cue_rows[:, list(FUSIONS[self.settings.fusion])]
