@@ -22,6 +22,7 @@ from .corpora import CORPORA, fixed_draw, load_corpus
 from .grid import GRIDS
 from .results import RESULTS, SPLITS, Run, read_results
 from .task import Task
+from .verifying import Verified, compare
 
 _UNLABELLED_TEXTS = 500
 _OFFSETS = (-3, -2, -1, -0.5, 0, 0.5, 1, 2, 3)
@@ -119,6 +120,8 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
         "threads": torch.get_num_threads(),
     }
+    if isinstance(decode, Verified):
+        result |= compare(gold, decode)
     if run.split == "dev":
         result["f1_by_offset"] = {n: round(_score(gold, decode(n))["f1"], 4) for n in _OFFSETS}
     return result

@@ -19,6 +19,8 @@ PAPERS_F1: dict[Cell, tuple[float, float]] = {
     ("weibo", 20): (50.2, 52.3),
     ("weibo", 50): (59.8, 62.5),
 }
+#: The prototype paper's F1 on GENIA, with all its training data.
+GENIA_F1 = 81.82
 _NESTED = [("chinese_nested", 10), ("chinese_nested", 50)]
 _FIELDS = [("cmeee", 20), ("policy", 20)]
 HEADLINE_CELLS = [*product(("msra", "weibo"), (10, 50)), *_NESTED, *_FIELDS]
@@ -31,7 +33,15 @@ ABLATIONS = {
     "hard-prompts": "hard prompts",
     "soft-prompts": "soft prompts",
     "parser-graph": "zh_core_web_sm's arcs",
-    "paper": "the `paper` preset",
+}
+#: Each with the paper's change in F1 at K=10 and K=50, on its GA corpus.
+PAPER_ABLATIONS = {
+    "paper": ("`paper`", None),
+    "paper-no-graph": ("no GAT", (-1.9, -2.1)),
+    "paper-no-prompts": ("no prompts", (-7.6, -8.9)),
+    "paper-neither": ("neither", (-15.0, -18.8)),
+    "paper-slot": ("slot prompts", (-0.3, -1.2)),
+    "paper-hard": ("hard prompts", (-4.8, -6.4)),
 }
 VERIFIER_ABLATIONS = {
     "whole-verifier": "all four terms, `[CLS]` + `[S]` + `[E]`",
@@ -57,7 +67,10 @@ def _runs(systems: Sequence[str], cells: Sequence[Cell], samples: int = 3) -> li
     ]
 
 
+_GENIA = [Run("verified", "genia", percent, 0, "test") for percent in (10, 30, 100)]
 GRIDS = {
+    "papers": _runs(["paper"], [*product(("msra", "weibo"), (10, 20, 50))]) + _GENIA,
+    "paper-ablations": _runs(list(PAPER_ABLATIONS), [("msra", 10), ("msra", 50)]),
     "default": _runs(["default"], [*HEADLINE_CELLS, *product(["msra"], (100, 200, 500))]),
     "cold": _runs(["cold"], [*PAPERS_F1, ("weibo8", 50), *_NESTED, *_FIELDS]),
     "unbalanced": _runs(["default", "cold"], [("msra_unbalanced", 200)]),
@@ -80,12 +93,8 @@ GRIDS = {
     ),
     "self-training": _runs(["cold", "self-trained"], [("msra", 10), ("chinese_nested", 10)]),
     "int8": _runs(["cold", "int8"], [("msra", 10), ("chinese_nested", 10)]),
-    "verifier": _runs(["cold", "cold-verified"], [("msra", 50), ("chinese_nested", 50)]),
+    "verifier": _runs(["verified"], [("msra", 50), ("chinese_nested", 50)]) + _GENIA,
     "verifier-ablations": _runs(list(VERIFIER_ABLATIONS), [("msra", 10)], samples=1),
-    "genia": [
-        Run(system, "genia", percent, 0, "test500")
-        for system, percent in [*product(["default"], (100, 30, 10)), ("verified", 10)]
-    ],
 }
 
 

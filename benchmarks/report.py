@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import distilling, documents, labelling, layout, repeats, tables
+from . import distilling, documents, labelling, layout, paper_tables, repeats, tables
 from .plot import draw
 from .results import read_results
 from .speed import tables as speed_tables
@@ -18,6 +18,7 @@ _TABLE = re.compile(r"(<!-- table: (\S+) -->\n\n)(?:\|.*\n)*")
 def all_tables() -> dict[str, str]:
     return {
         **tables.format_tables(read_results()),
+        **paper_tables.format_tables(read_results()),
         **speed_tables.format_tables(_read(speed_tables.RESULTS)),
         "vnni": speed_tables.format_tables(_read(speed_tables.VNNI_RESULTS))["speeds"],
         "startup": speed_tables.format_startup(_read(speed_tables.STARTUP_RESULTS)),

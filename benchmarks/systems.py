@@ -8,11 +8,14 @@ from spacy.tokens import Doc
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
+from spacy_mpbcner.corpus.docs import read_group
+from spacy_mpbcner.verifier.component import MpbcnerVerifier
 from spacy_mpbcner.workflow.deploy.exporting import export_pipeline
-from spacy_mpbcner.workflow.files.loading import find_component
+from spacy_mpbcner.workflow.files.loading import find_component, find_verifier
 from spacy_mpbcner.workflow.predict.prediction import predict_records
 
 from .task import LOWEST_SCORE, Decoder, Reader, Task, decode_by_score
+from .verifying import Verified
 
 _MODEL = "components.mpbcner.model"
 _VERIFIER = "components.mpbcner_verifier"
@@ -51,6 +54,11 @@ _VARIANTS = {
     "neither": _cold(graph=None, prompts="none"),
     "parser-graph": _cold(graph=_PARSER),
     **{f"{kind}-prompts": _cold(prompts=kind) for kind in ("slot", "hard", "soft")},
+    "paper-no-graph": Variant("paper", {"graph": None}),
+    "paper-no-prompts": Variant("paper", {"prompts": "none"}),
+    "paper-neither": Variant("paper", {"graph": None, "prompts": "none"}),
+    "paper-slot": Variant("paper", {"prompts": "slot"}),
+    "paper-hard": Variant("paper", {"prompts": "hard"}),
     "whole-verifier": _verified(),
     "no-cross-entropy": _verified(cross_entropy=0.0),
     "no-separation": _verified(alpha=0.0),
@@ -80,6 +88,9 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
     if variant.shares_pointer and not changes:
         return _train_verifier(task, variant, settings)
     nlp = _fit(task, variant, settings)
+    if variant.preset == "verified":
+        verifier = find_verifier(nlp)
+        return lambda texts: _verify(verifier, list(nlp.pipe(texts, disable=[verifier.name])))
     if variant.int8:
         export_pipeline(nlp, int8=True)
     find_component(nlp).threshold = LOWEST_SCORE
@@ -94,8 +105,7 @@ def train(system: str, task: Task, changes: dict[str, Any], parser: str | None) 
 def _train_verifier(task: Task, variant: Variant, settings: dict[str, Any]) -> Reader:
     """The two components learn apart, so one pointer's spans serve all of a sample's verifiers."""
     nlp = _fit(task, variant, settings | {"training.frozen_components": ["mpbcner"]})
-    verifier = find_component(nlp)
-    verifier.threshold = LOWEST_SCORE
+    verifier = find_verifier(nlp)
 
     def read(texts: Sequence[str]) -> Decoder:
         key = repr((task, texts))
@@ -104,9 +114,18 @@ def _train_verifier(task: Task, variant: Variant, settings: dict[str, Any]) -> R
                 task, variant, settings | {"training.frozen_components": [verifier.name]}
             )
             _proposals[key] = list(pointer.pipe(texts, disable=[verifier.name]))
-        return decode_by_score(verifier.predict(_proposals[key]))
+        return _verify(verifier, _proposals[key])
 
     return read
+
+
+def _verify(verifier: MpbcnerVerifier, docs: list[Doc]) -> Verified:
+    """With no budget the verifier reads nothing, and gives what the pointer alone would."""
+    verifier.threshold, budget, verifier.budget = LOWEST_SCORE, verifier.budget, 0
+    unverified = decode_by_score(verifier.predict(docs))(0)
+    verifier.budget = budget
+    candidates = [read_group(doc.spans[verifier.spans_key]) for doc in docs]
+    return Verified(decode_by_score(verifier.predict(docs)), candidates, unverified)
 
 
 def _fit(task: Task, variant: Variant, settings: dict[str, Any]) -> Language:

@@ -18,6 +18,7 @@ CORPUS_NAMES = {
     "chinese_nested": "ChiNesE",
     "cmeee": "CMeEE",
     "policy": "policy",
+    "genia": "GENIA",
 }
 _NOT_RUN = "not run"
 _COMPARED = ("default", "cold", *BASELINES)
@@ -37,12 +38,8 @@ def format_tables(results: Results) -> dict[str, str]:
         "baselines": _baselines(results),
         "roster": _without_roster(results),
         "ablations": _ablations(results, "ablations", ABLATIONS),
-        **{
-            grid: _against_first(results, grid)
-            for grid in ("presets", "self-training", "int8", "verifier")
-        },
+        **{grid: _against_first(results, grid) for grid in ("presets", "self-training", "int8")},
         "verifier-ablations": _ablations(results, "verifier-ablations", VERIFIER_ABLATIONS),
-        "genia": _genia(results),
         "training": _training(results),
     }
     return {name: format_markdown(table) for name, table in rows.items()}
@@ -79,8 +76,8 @@ def _default(results: Results) -> Rows:
     for corpus, k in cells_of("cold"):
         warm, cold = (select(results, name, name, corpus, k) for name in ("default", "cold"))
         yield [
-            *(CORPUS_NAMES[corpus], str(k), _f1(warm), _f1(cold), *_papers(corpus, k)),
-            *(_mean(cold, "sample_texts"), _mean(cold, "sample_characters")),
+            *(CORPUS_NAMES[corpus], str(k), f1_of(warm), f1_of(cold), *_papers(corpus, k)),
+            *(mean_of(cold, "sample_texts"), mean_of(cold, "sample_characters")),
         ]
 
 
@@ -89,7 +86,7 @@ def _no_examples(results: Results) -> Rows:
     for corpus, k in cells_of("no-examples"):
         cell = select(results, "no-examples", "default", corpus, k)
         others = (spread(percentages(cell, name)) for name in ("precision", "recall", "macro_f1"))
-        yield [CORPUS_NAMES[corpus], _f1(cell), *others]
+        yield [CORPUS_NAMES[corpus], f1_of(cell), *others]
 
 
 def _unbalanced(results: Results) -> Rows:
@@ -99,7 +96,7 @@ def _unbalanced(results: Results) -> Rows:
         if cell := select(results, "unbalanced", *run[:3]):
             by_label = [result["f1_by_label"] for result in cell]
             figures = [percentages(cell, "macro_f1"), *(percentages(by_label, n) for n in labels)]
-            yield [_title(run.system), _f1(cell), *map(spread, figures)]
+            yield [_title(run.system), f1_of(cell), *map(spread, figures)]
 
 
 def _baselines(results: Results) -> Rows:
@@ -110,7 +107,7 @@ def _baselines(results: Results) -> Rows:
         if all(cells):
             ours, _, *theirs = (mean(percentages(cell)) for cell in cells)
             lead = f"{ours - max(theirs):+.1f}"
-        yield [CORPUS_NAMES[corpus], str(k), *map(_f1, cells), lead]
+        yield [CORPUS_NAMES[corpus], str(k), *map(f1_of, cells), lead]
 
 
 def _without_roster(results: Results) -> Rows:
@@ -129,7 +126,7 @@ def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Row
         row = [description]
         for corpus, k in cells:
             cell, base = (select(results, grid, name, corpus, k) for name in (system, first))
-            row += [_f1(cell), "" if system == first else spread(_changes(cell, base), "+")]
+            row += [f1_of(cell), "" if system == first else spread(changes_from(cell, base), "+")]
         yield row
 
 
@@ -138,15 +135,8 @@ def _against_first(results: Results, grid: str) -> Rows:
     yield ["corpus", "K", _title(system), f"change from {_title(first)}", *map(_title, others)]
     for corpus, k in cells_of(grid):
         base, cell, *rest = (select(results, grid, n, corpus, k) for n in (first, system, *others))
-        changes = spread(_changes(cell, base), "+")
-        yield [CORPUS_NAMES[corpus], str(k), _f1(cell), changes, *map(_f1, rest)]
-
-
-def _genia(results: Results) -> Rows:
-    yield ["preset", "share", "sentences", "F1"]
-    for run in GRIDS["genia"]:
-        cell = select(results, "genia", *run[:3])
-        yield [f"`{run.system}`", f"{run.k}%", _mean(cell, "sample_texts"), _f1(cell)]
+        changes = spread(changes_from(cell, base), "+")
+        yield [CORPUS_NAMES[corpus], str(k), f1_of(cell), changes, *map(f1_of, rest)]
 
 
 def _training(results: Results) -> Rows:
@@ -163,7 +153,7 @@ def _training(results: Results) -> Rows:
             ]
 
 
-def _changes(cell: list[Result], base: list[Result]) -> list[float]:
+def changes_from(cell: list[Result], base: list[Result]) -> list[float]:
     """Sample by sample, since samples differ more than systems do."""
     return [one - other for one, other in zip(percentages(cell), percentages(base), strict=False)]
 
@@ -177,7 +167,7 @@ def _papers(corpus: str, k: int) -> list[str]:
     return list(map(str, PAPERS_F1.get((corpus, k), ("", ""))))
 
 
-def _f1(cell: list[Result]) -> str:
+def f1_of(cell: list[Result]) -> str:
     return spread(percentages(cell)) or _NOT_RUN
 
 
@@ -187,5 +177,5 @@ def spread(values: list[float], sign: str = "") -> str:
     return f"{mean(values):{sign}.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
 
 
-def _mean(cell: list[Result], name: str) -> str:
+def mean_of(cell: list[Result], name: str) -> str:
     return f"{mean(result[name] for result in cell):,.0f}" if cell else ""

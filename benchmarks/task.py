@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from spacy_mpbcner.core.entities import Entity, Record
 
-#: Each text's entities, when this much is added to the logit of every entity.
-Decoder = Callable[[float], list[list[Entity]]]
+#: Each text's entities.
+Found = list[list[Entity]]
+#: What is found when this much is added to the logit of every entity.
+Decoder = Callable[[float], Found]
 #: A trained system. It reads the texts once, so that trying another offset costs little.
 Reader = Callable[[Sequence[str]], Decoder]
 #: A system that scores spans keeps those from here up, for the offsets to choose among.
@@ -23,10 +25,10 @@ class Task(NamedTuple):
     lang: str = "zh"
 
 
-def decode_by_score(found: list[list[Entity]]) -> Decoder:
+def decode_by_score(found: Found) -> Decoder:
     """Overlaps are resolved best first, so a higher threshold only takes entities away."""
 
-    def decode(offset: float) -> list[list[Entity]]:
+    def decode(offset: float) -> Found:
         threshold = 1 / (1 + math.exp(offset))
         return [[one for one in entities if (one.score or 0) >= threshold] for entities in found]
 

@@ -33,10 +33,12 @@ class EncoderSettings:
     rank: int = 16
     encoder_dropout: float = 0.2
     encoder_rate: float = 1.0
+    #: After a start, this multiplies every rate.
+    start_rate: float = 1.0
     mixed_precision: bool = True
 
     def __post_init__(self) -> None:
-        require(self, "depth", "above 0")
+        require(self, "depth start_rate", "above 0")
         require(self, "frozen_layers rank encoder_rate", "0 or more")
         require(self, "encoder_dropout", "from 0 to under 1")
 
@@ -72,13 +74,11 @@ class PointerSettings(HeadSettings, EncoderSettings):
     prompts_read_text: bool = False
     #: "bundled", or the path of a pre-trained start. None starts cold.
     start: str | None = None
-    #: After a start, the first multiplies every rate, and the second is added to `calibration`.
-    start_rate: float = 1.0
+    #: After a start, this is added to `calibration`.
     start_calibration: float = -0.3
     head_rate: float = 1.0
 
     def __post_init__(self) -> None:
         HeadSettings.__post_init__(self)
         EncoderSettings.__post_init__(self)
-        require(self, "start_rate", "above 0")
         require(self, "prompts", f"one of {', '.join(_PROMPTS)}", self.prompts in _PROMPTS)

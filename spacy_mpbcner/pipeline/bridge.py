@@ -67,6 +67,11 @@ class Bridge(Shim, Generic[AnyBlueprint]):
         return self.is_built and isinstance(self.backend, OnnxBackend)
 
     @property
+    def is_warm(self) -> bool:
+        """Whether this run began from the pre-trained start."""
+        return self.is_built and not self.is_exported and self.network.is_warm
+
+    @property
     def blueprint(self) -> AnyBlueprint:
         return self._built()[0]
 

@@ -14,6 +14,7 @@ from ..core.errors import MpbcnerError
 from ..corpus.docs import add_ents, read_group, rewrite_group
 from ..engine.settings import require
 from ..pipeline import storage
+from ..pipeline.component import Mpbcner
 from ..pipeline.scorer import MAIN_SCORE
 from ..pipeline.span_pipe import DEFAULTS, SpanPipe
 from .bridge import VerifierBridge
@@ -121,6 +122,9 @@ class MpbcnerVerifier(SpanPipe):
         found = find_lookalikes(network, lessons, self._chance)
         self._lookalikes = dict(zip(distinct, found, strict=True))
         self._precedents = Precedents.collect(self.bridge, records, self.kept_mentions)
+        for _, other in nlp.components if nlp else ():
+            if isinstance(other, Mpbcner) and other.bridge.is_warm:
+                network.warm_from(other.bridge.network)
 
     def finish_training(self) -> None:
         super().finish_training()

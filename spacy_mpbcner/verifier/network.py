@@ -34,6 +34,15 @@ class VerifierNetwork(Network):
         count = labels + (labels + 1 if isinstance(negatives, str) else negatives)
         self.prototypes = nn.Parameter(torch.randn(count, dimension) / dimension**0.5)
 
+    def warm_from(self, pointer: Network) -> None:
+        """Take the layers of a pointer that began from the start, if both have one encoder."""
+        theirs = pointer.own_encoder()
+        if theirs is None or pointer.blueprint.shape != self.blueprint.shape:
+            return
+        if torch.equal(theirs.pieces.weight, self.bert.pieces.weight):
+            self.bert.layers.load_state_dict(theirs.layers.state_dict())
+            self.is_warm = True
+
     def forward(self, batch: MarkedRows) -> Tensor:
         """(spans, dimension), each of length 1."""
         states = self.bert(batch, cues=batch.roles @ self.cues)

@@ -42,7 +42,7 @@ def make_plan(
                 pipe.resume(islice(corpus(nlp), _STREAMED_SAMPLE if is_endless else None))
         sizes = [pipe.sample_size for pipe in pipes]
         wanted = base_steps + steps_per_1000_characters * max(sizes, default=0) / 1000
-        if pipes and all(pipe.bridge.is_built and pipe.bridge.network.is_warm for pipe in pipes):
+        if pipes and all(pipe.bridge.is_warm for pipe in pipes):
             wanted *= share_after_a_start
         steps = settled["training"]["max_steps"] or math.ceil(wanted)
         evaluations = _EVALUATIONS if settled["paths"].get("dev") else 1
