@@ -138,7 +138,7 @@ def fit_verified(encoder, records=RECORDS, *, verifier=None, overrides=None, **o
         for name, value in (settings | (verifier or {})).items()
     }
     overrides = model | (overrides or {})
-    return fit_tiny(encoder, records, preset="verified", overrides=overrides, **options)
+    return fit_tiny(encoder, records, overrides=overrides, **{"preset": "verified"} | options)
 
 
 def batch_of(network, *records):

@@ -11,12 +11,14 @@ from benchmarks import (
     labelling,
     layout,
     network,
+    paper_tables,
     plot,
     repeats,
     report,
     results,
     systems,
     tables,
+    verifying,
 )
 from benchmarks.baselines import cnn
 from benchmarks.baselines.bert_crf import flat_levels
@@ -32,7 +34,19 @@ from spacy_mpbcner.corpus.reading import read_examples
 from spacy_mpbcner.corpus.sampling import count_mentions
 from spacy_mpbcner.corpus.source import ReadOptions
 
-from .helpers import MODEL, RECORDS, ROOT, TEXTS, TINY, fit_tiny, found, gold, read_jsonl
+from .helpers import (
+    MODEL,
+    RECORDS,
+    ROOT,
+    TEXTS,
+    TINY,
+    fit_tiny,
+    fit_verified,
+    found,
+    gold,
+    read_jsonl,
+    record,
+)
 
 SIZES = {"sample_texts": 9, "sample_characters": 1200}
 SIZES |= {"train_seconds": 60, "processor": "Z80", "threads": 1}
@@ -145,6 +159,12 @@ def test_the_full_data_config_learns(encoder):
     assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
 
 
+def test_the_full_genia_config_learns(encoder):
+    records = [record("il 2 gene acts", ("il 2 gene", "DNA"), ("il 2", "protein"))]
+    nlp = fit_verified(encoder, records, steps=150, preset=ROOT / "benchmarks" / "full-genia.cfg")
+    assert nlp.lang == "en" and found(nlp(records[0]["text"])) == gold(records[0])
+
+
 def test_the_crfs_levels_are_flat_and_innermost_first():
     city, school, hospital, other = (
         Entity(*span, "A") for span in [(0, 2), (0, 4), (0, 8), (8, 14)]
@@ -172,13 +192,53 @@ def test_every_stored_result_belongs_to_a_table():
 
 
 def test_the_verifiers_gain_is_taken_sample_by_sample():
+    ceiling = dict.fromkeys(verifying.MISTAKES, 0.82) | {"all": 0.9}
     stored = {
-        run: {"f1": 0.7 + run.seed / 10 + 0.005 * is_on, **SIZES}
+        run: {"f1": alone + 0.005, "unverified_f1": alone, "false_hits": [10, 8]}
+        | {"ceiling": ceiling, **SIZES}
         for run in grid.GRIDS["verifier"]
-        for is_on in [run.system == "cold-verified"]
+        for alone in [0.7 + run.seed / 10]
     }
-    printed = tables.format_tables(stored)["verifier"]
-    assert "| 80.5 ± 10.0 | +0.5 ± 0.0 |" in printed
+    printed = paper_tables.format_tables(stored)
+    assert "| MSRA | K=50 | 80.0 ± 10.0 | +0.5 ± 0.0 | -20% |" in printed["verifier"]
+    assert "| MSRA | K=50 | +2.0 | +2.0 | +2.0 | +2.0 | +10.0 |" in printed["ceiling"]
+    assert "| GENIA | 9 sentences | 70.5 |" in printed["papers"]
+
+
+def test_a_perfect_verifier_mends_each_kind_of_mistake_within_the_candidates():
+    right, cut, mislabelled, missed, unproposed = (Entity(n, n + 3, "A") for n in range(0, 25, 5))
+    false = {
+        "boundary": Entity(5, 7, "A", 0.9),
+        "label": Entity(10, 13, "B", 0.9),
+        "stray": Entity(30, 32, "A", 0.9),
+    }
+    true, marked = [right, cut, mislabelled, missed, unproposed], [right, *false.values()]
+    candidates = [*marked, cut, missed]
+    for kind, added in {"boundary": cut, "label": mislabelled, "missed": missed}.items():
+        mended = verifying.mend(true, marked, candidates, [kind])
+        assert set(mended) == {*marked, added} - {false.get(kind)}
+    assert verifying.mend(true, marked, candidates, ["stray"]) == marked[:3]
+    assert set(verifying.mend(true, marked, candidates, verifying.MISTAKES)) == set(true[:4])
+
+
+def test_false_hits_are_counted_at_the_pointers_recall():
+    def spans(*scores):
+        return [[Entity(n, n + 1, "A", score) for n, score in enumerate(scores)]]
+
+    record = Record("abcde", [Entity(0, 1, "A"), Entity(1, 2, "A")])
+    before, after = spans(0.9, 0.6, 0.7, 0.8, 0.55), spans(0.9, 0.3, 0.4, 0.2, 0.1)
+    compared = verifying.compare([record], verifying.Verified(lambda _: after, before, before))
+    assert compared["false_hits"] == [3, 1]
+    assert (compared["unverified_f1"], compared["ceiling"]["stray"]) == (round(4 / 7, 4), 1)
+
+
+def test_the_pointer_alone_is_what_default_gives(encoder):
+    task = Task(list(read_examples(RECORDS)), None, [], str(encoder), seed=0)
+    changes = TINY | {"training.max_steps": 60}
+    alone, beside = (systems.train(n, task, changes, None)(TEXTS) for n in ("default", "verified"))
+    assert any(alone(0)) and [[one.key for one in own] for own in beside.unverified] == [
+        [one.key for one in own] for own in alone(0)
+    ]
 
 
 def test_a_cell_that_lacks_a_sample_shows_no_figure():

@@ -22,6 +22,7 @@ from .helpers import (
     TEXTS,
     TINY,
     fit_tiny,
+    fit_verified,
     found,
     gold,
     pretrain_tiny,
@@ -106,6 +107,32 @@ def test_a_run_is_shorter_only_if_the_start_was_taken(encoder, start):
     with pytest.warns(MpbcnerWarning, match="starts cold"):
         cold = fit_tiny(encoder, settings={"start": "bundled"}, **options)
     assert [one.config["training"]["max_steps"] for one in (warm, cold)] == [5, 10]
+
+
+def test_a_verifier_takes_the_start_only_with_its_pointer_and_on_its_encoder(
+    encoder, start, tmp_path
+):
+    def first_layers(start, **verifier):
+        still = {"encoder_rate": 0.0}
+        nlp = fit_verified(encoder, settings={"start": start} | still, verifier=still | verifier)
+        encoders = (pipe.bridge.network.own_encoder() for _, pipe in nlp.pipeline)
+        return [one.layers[0].query.weight for one in encoders]
+
+    (warm, beside_warm), (cold, beside_cold) = first_layers(str(start)), first_layers(None)
+    assert warm.equal(beside_warm) and cold.equal(beside_cold) and not warm.equal(cold)
+    other = str(save_tiny_encoder(tmp_path))
+    assert first_layers(str(start), depth=2)[1].equal(cold)
+    assert first_layers(str(start), encoder=other)[1].equal(cold)
+
+
+def test_a_warm_pointer_learns_beside_a_verifier_what_it_would_alone(encoder, start):
+    plan = {"base_steps": 10, "steps_per_1000_characters": 0}
+    options = {"steps": 0, "overrides": {f"initialize.after_init.{k}": v for k, v in plan.items()}}
+    alone, beside = (
+        train(encoder, settings={"start": str(start)}, **options).get_pipe("mpbcner").to_bytes()
+        for train in (fit_tiny, fit_verified)
+    )
+    assert alone == beside
 
 
 def test_another_encoder_starts_cold_and_says_so(start, tmp_path):

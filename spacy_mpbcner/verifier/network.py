@@ -36,11 +36,10 @@ class VerifierNetwork(Network):
 
     def warm_from(self, pointer: Network) -> None:
         """Take the layers of a pointer that began from the start, if both have one encoder."""
-        theirs = pointer.own_encoder()
-        if theirs is None or pointer.blueprint.shape != self.blueprint.shape:
-            return
-        if torch.equal(theirs.pieces.weight, self.bert.pieces.weight):
-            self.bert.layers.load_state_dict(theirs.layers.state_dict())
+        ours, theirs = self.blueprint, pointer.blueprint
+        is_same = (ours.settings.encoder, ours.shape) == (theirs.settings.encoder, theirs.shape)
+        if is_same and (encoder := pointer.own_encoder()):
+            self.bert.layers.load_state_dict(encoder.layers.state_dict())
             self.is_warm = True
 
     def forward(self, batch: MarkedRows) -> Tensor:
