@@ -5,7 +5,6 @@ import json
 import platform
 import subprocess
 import time
-from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from statistics import mean
@@ -13,15 +12,13 @@ from typing import Any
 
 import torch
 
-from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.languages import default_encoder
-from spacy_mpbcner.core.scoring import Scores
 
 from . import systems
 from .corpora import CORPORA, fixed_draw, load_corpus
 from .grid import GRIDS
 from .results import RESULTS, SPLITS, Run, read_results
-from .task import Task
+from .task import Task, score
 from .verifying import Verified, compare
 
 _UNLABELLED_TEXTS = 500
@@ -102,10 +99,10 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     decode = read([record.text for record in gold])
     reading_seconds = round(time.perf_counter() - started, 1)
     found = decode(0)
-    scores = _score(gold, found)
+    scores = score(gold, found)
     # MSRA's test draw has a roster that holds a fifth of its entities.
     densest = max(range(len(gold)), key=lambda index: len(gold[index].entities))
-    others = _score(gold[:densest] + gold[densest + 1 :], found[:densest] + found[densest + 1 :])
+    others = score(gold[:densest] + gold[densest + 1 :], found[:densest] + found[densest + 1 :])
     result = {
         **{name: round(scores[name], 4) for name in ("precision", "recall", "f1")},
         "macro_f1": round(mean(one["f1"] for one in scores["labels"].values() if one["gold"]), 4),
@@ -123,15 +120,8 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     if isinstance(decode, Verified):
         result |= compare(gold, decode)
     if run.split == "dev":
-        result["f1_by_offset"] = {n: round(_score(gold, decode(n))["f1"], 4) for n in _OFFSETS}
+        result["f1_by_offset"] = {n: round(score(gold, decode(n))["f1"], 4) for n in _OFFSETS}
     return result
-
-
-def _score(gold: Sequence[Record], found: Sequence[Sequence[Entity]]) -> dict[str, Any]:
-    scores = Scores()
-    for record, entities in zip(gold, found, strict=True):
-        scores.add(record.entities, entities)
-    return scores.to_dict()
 
 
 def _commit() -> str:

@@ -46,8 +46,8 @@ def _ablations(results: Results) -> Rows:
         row = [description]
         for index, one in enumerate(cells):
             cell, base = (select(results, "paper-ablations", n, *one) for n in (system, "paper"))
-            changes = [spread(changes_from(cell, base), "+"), theirs and f"{theirs[index]:+}"]
-            row += [f1_of(cell), *(changes if theirs else ["", ""])]
+            ours = spread(changes_from(cell, base), "+")
+            row += [f1_of(cell), *([ours, f"{theirs[index]:+}"] if theirs else ["", ""])]
         yield row
 
 

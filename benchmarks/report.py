@@ -16,9 +16,10 @@ _TABLE = re.compile(r"(<!-- table: (\S+) -->\n\n)(?:\|.*\n)*")
 
 
 def all_tables() -> dict[str, str]:
+    results = read_results()
     return {
-        **tables.format_tables(read_results()),
-        **paper_tables.format_tables(read_results()),
+        **tables.format_tables(results),
+        **paper_tables.format_tables(results),
         **speed_tables.format_tables(_read(speed_tables.RESULTS)),
         "vnni": speed_tables.format_tables(_read(speed_tables.VNNI_RESULTS))["speeds"],
         "startup": speed_tables.format_startup(_read(speed_tables.STARTUP_RESULTS)),

@@ -1,10 +1,11 @@
-"""What every system is given, and what it hands back."""
+"""What every system is given, what it hands back, and how that is scored."""
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.scoring import Scores
 
 #: Each text's entities.
 Found = list[list[Entity]]
@@ -33,3 +34,10 @@ def decode_by_score(found: Found) -> Decoder:
         return [[one for one in entities if (one.score or 0) >= threshold] for entities in found]
 
     return decode
+
+
+def score(gold: Sequence[Record], found: Found) -> dict[str, Any]:
+    scores = Scores()
+    for record, entities in zip(gold, found, strict=True):
+        scores.add(record.entities, entities)
+    return scores.to_dict()

@@ -1,12 +1,11 @@
 """What a verifier gains on a pointer's candidates, and what a perfect one would."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.core.scoring import Scores
 
-from .task import Decoder, Found
+from .task import Decoder, Found, score
 
 #: The kinds of mistake that a verifier could mend.
 MISTAKES = ("stray", "boundary", "label", "missed")
@@ -27,14 +26,10 @@ class Verified(NamedTuple):
 def compare(gold: Sequence[Record], verified: Verified) -> dict[str, Any]:
     """`false_hits` are the pointer's, and the verifier's once it has as many true ones."""
 
-    def f1(marked: Callable[[Record, list[Entity], list[Entity]], list[Entity]]) -> float:
-        scores = Scores()
-        for record, *own in zip(gold, verified.unverified, verified.candidates, strict=True):
-            scores.add(record.entities, marked(record, *own))
-        return round(float(scores.to_dict()["f1"]), 4)
-
     def mended(*kinds: str) -> float:
-        return f1(lambda record, found, candidates: mend(record.entities, found, candidates, kinds))
+        texts = zip(gold, verified.unverified, verified.candidates, strict=True)
+        found = [mend(record.entities, own, candidates, kinds) for record, own, candidates in texts]
+        return round(score(gold, found)["f1"], 4)
 
     before, after = (_ranked_hits(gold, f) for f in (verified.unverified, verified(_NO_THRESHOLD)))
     true_at = [place for place, is_true in enumerate(after) if is_true]

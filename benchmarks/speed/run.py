@@ -48,12 +48,10 @@ def time_in_turns(
 
 def f1_of(gold: Sequence["Record"], found: Sequence[Sequence[tuple[int, int, str]]]) -> float:
     from spacy_mpbcner.core.entities import Entity
-    from spacy_mpbcner.core.scoring import Scores
 
-    scores = Scores()
-    for record, spans in zip(gold, found, strict=True):
-        scores.add(record.entities, [Entity(*span) for span in spans])
-    return scores.to_dict()["f1"]
+    from ..task import score
+
+    return score(gold, [[Entity(*span) for span in spans] for spans in found])["f1"]
 
 
 def main(argv: list[str] | None = None) -> None:
