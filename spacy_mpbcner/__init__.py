@@ -1,5 +1,6 @@
 """Few-shot nested named entities for Chinese, as a spaCy plugin."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 
 __all__ = ["MpbcnerError", "MpbcnerWarning", "add_rules", "fit", "show", "with_entities"]
 __version__ = "0.1.0"
+
+# Both libraries report to their makers unless they find these as they load. Every way into the
+# package passes here first, `spacy.load` too, and child processes inherit them.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 # Importing spaCy takes seconds, and neither `mpbcner --help` nor `network` needs it.
 _MODULES = {

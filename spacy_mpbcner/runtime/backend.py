@@ -58,6 +58,8 @@ class OnnxBackend:
             raise MpbcnerError(
                 "An exported pipeline needs onnxruntime. Install it, or the export extra."
             ) from None
+        # For a program that imported it before us, and for Windows builds that ignore the variable.
+        onnxruntime.disable_telemetry_events()
         self._opened_for = os.getpid(), self._threads()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._opened_for[1]

@@ -54,8 +54,10 @@ def read_page(picture: Picture, number: int, troubles: defaultdict[str, list[int
 
 @cache
 def _engine() -> Any:
+    import onnxruntime
     from rapidocr import RapidOCR
 
+    onnxruntime.disable_telemetry_events()  # Older builds for Windows ignore the variable.
     # With its default models, which are in its wheel, it fetches nothing.
     settings = {"log_level": "critical", "text_score": 0.0, "max_side_len": 2 * _LONGEST_SIDE}
     return RapidOCR(params={f"Global.{key}": value for key, value in settings.items()})

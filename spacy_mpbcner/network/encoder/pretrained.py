@@ -15,6 +15,7 @@ from ...core.languages import default_encoder, reads_by_character
 from ...engine.blueprint import EncoderShape
 from ...engine.settings import EncoderSettings
 from ...engine.vocabulary import Characters, Vocabulary, WordPieces
+from .hub import locate, unusable
 from .layer import ACTIVATIONS
 
 _POSITIONS_FOLLOW_PADDING = {"roberta", "xlm-roberta"}
@@ -96,23 +97,30 @@ class Pretrained:
         return ours
 
 
-def read_config(name: str) -> Any:
+def locate_checked(name: str) -> str:
+    """For spacy-transformers, which would ask the hub, and explains no failure."""
+    with _explaining(name):
+        _read_config(source := locate(name))
+    return source
+
+
+def _read_config(source: str) -> Any:
     """Google's and HFL's own downloads call it bert_config.json, and name no type of model."""
     from transformers import AutoConfig, BertConfig
 
-    with _explaining(name):
-        files = (Path(name, file) for file in ("config.json", "bert_config.json"))
-        if file := next(filter(Path.is_file, files), None):
-            given = json.loads(file.read_bytes())
-            if "model_type" not in given:
-                return BertConfig(**given)
-        return AutoConfig.from_pretrained(file or name, trust_remote_code=False)
+    files = (Path(source, file) for file in ("config.json", "bert_config.json"))
+    if file := next(filter(Path.is_file, files), None):
+        given = json.loads(file.read_bytes())
+        if "model_type" not in given:
+            return BertConfig(**given)
+    return AutoConfig.from_pretrained(file or source, trust_remote_code=False)
 
 
 def _load(name: str) -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
-    config = read_config(name)
+    with _explaining(name):
+        config = _read_config(source := locate(name))
     if config.model_type not in _MODEL_TYPES or config.hidden_act not in ACTIVATIONS:
         raise MpbcnerError(
             f"The encoder {name!r} is a {config.model_type} model that cannot be used. Choose one "
@@ -120,9 +128,9 @@ def _load(name: str) -> tuple[Any, Any]:
             f"{' or '.join(ACTIVATIONS)}."
         )
     with _explaining(name):
-        tokenizer = AutoTokenizer.from_pretrained(name, config=config, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(source, config=config, trust_remote_code=False)
         options = {"dtype": torch.float32, "add_pooling_layer": False, "output_loading_info": True}
-        model, report = AutoModel.from_pretrained(name, config=config, **options)
+        model, report = AutoModel.from_pretrained(source, config=config, **options)
     if missing := sorted(report["missing_keys"]):
         raise MpbcnerError(
             f"The encoder {name!r} lacks {len(missing)} of its weights, such as {missing[0]}. "
@@ -142,12 +150,9 @@ def _explaining(name: str) -> Iterator[None]:
     logging.set_verbosity_error()
     try:
         yield
+    except MpbcnerError:
+        raise
     except Exception as error:  # The hub, the file system and three formats each raise their own.
-        cause = str(error).strip().partition("\n")[0]
-        raise MpbcnerError(
-            f"Cannot load the encoder {name!r}: {cause}\nGive a model's name on the hub, or a "
-            "folder with its config.json, vocabulary and weights. If the hub is out of reach, "
-            "set HF_ENDPOINT to a mirror."
-        ) from error
+        raise unusable(name, error) from error
     finally:
         logging.set_verbosity(verbosity)

@@ -51,8 +51,8 @@ def configure(
         config["nlp"].pop("tokenizer", None)
         if encoder is None and config["paths"].get("encoder") == CHINESE_ENCODER:
             config["paths"]["encoder"] = default_encoder(lang)
-    if "transformer" in config["components"]:
-        _check_shared_transformer(config)
+    if "transformer" in config["components"] and not spacy.util.is_package("spacy-transformers"):
+        raise MpbcnerError("This config needs spacy-transformers. Install the listener extra.")
     return config
 
 
@@ -64,10 +64,11 @@ def explaining_config(name: str | Path) -> Iterator[None]:
         raise MpbcnerError(f"The config {name} cannot be used:\n{str(error).strip()}") from None
 
 
-def _check_shared_transformer(config: Config) -> None:
-    if not spacy.util.is_package("spacy-transformers"):
-        raise MpbcnerError("This config needs spacy-transformers. Install the listener extra.")
-    if name := config["paths"].get("encoder"):
-        from ...network.encoder.pretrained import read_config
+def with_located_encoder(config: Config) -> Config:
+    """A copy in which a shared transformer reads the encoder from this machine, if it is here."""
+    config = config.copy()
+    if "transformer" in config["components"] and (name := config["paths"].get("encoder")):
+        from ...network.encoder.pretrained import locate_checked
 
-        read_config(name)
+        config["paths"]["encoder"] = locate_checked(name)
+    return config

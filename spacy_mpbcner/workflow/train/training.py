@@ -30,7 +30,7 @@ from ..files.outputs import save_records
 from ..files.saving import claim_checkpoints, saving_checkpoints
 from ..predict.prediction import predict_records
 from . import self_training
-from .configuration import configure, explaining_config
+from .configuration import configure, explaining_config, with_located_encoder
 from .presets import find_preset
 
 Examples = str | Path | Iterable[Any]
@@ -145,7 +145,7 @@ def _train(
             paths["labels"].write_text(json.dumps(label_words), encoding="utf-8")
         config["paths"] |= {name: str(path) for name, path in paths.items() if path.exists()}
         use_device(gpu_id)
-        nlp = init_nlp(config, use_gpu=gpu_id)
+        nlp = init_nlp(with_located_encoder(config), use_gpu=gpu_id)
         evaluated = None if dev is None else Path(scratch)
         stderr = sys.stderr if progress else io.StringIO()
         train(nlp, evaluated, use_gpu=gpu_id, stdout=io.StringIO(), stderr=stderr)
@@ -155,7 +155,7 @@ def _train(
             nlp.meta["performance"] = {}
         else:
             nlp = load_pipeline(evaluated / "model-best")
-    nlp.config["paths"] |= dict.fromkeys(paths)
+    nlp.config["paths"] = config["paths"] | dict.fromkeys(paths)
     return nlp
 
 
