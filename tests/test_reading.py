@@ -4,6 +4,7 @@ import pytest
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.source import ReadOptions
 
 from .samples import NESTED, SAMPLES, SECOND, TEXT, array, lines, regions, task
 
@@ -26,8 +27,7 @@ def test_each_format_is_detected_however_it_was_saved(read, name):
     assert read(content, format=format_name) == expected
     for encoding in ("gb18030", "utf-16"):
         assert read(content.encode(encoding), encoding=encoding) == expected
-        with pytest.raises(MpbcnerError, match=r"line \d+: .*--encoding.*gb18030"):
-            read(content.encode(encoding))
+        assert read(content.encode(encoding)) == expected
 
 
 @pytest.mark.parametrize("name", ["bio", "weibo", "uner"])
@@ -328,7 +328,7 @@ def test_line_formats_stream(tmp_path, name):
         path = tmp_path / "corpus"
         path.write_text((SAMPLES[name][1] + "\n") * copies, encoding="utf-8")
         tracemalloc.start()
-        count = sum(1 for _ in read_corpus(path))
+        count = sum(1 for _ in read_corpus(path, ReadOptions(encoding="utf-8")))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         assert count == 2 * copies

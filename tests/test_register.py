@@ -19,7 +19,7 @@ from spacy_mpbcner.register.sentences import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
 from .document_files import Pdf, paragraph, write_docx
-from .helpers import ROOT, TEXTS, read_jsonl, record, write_jsonl
+from .helpers import TEXTS, read_jsonl, record, write_jsonl
 
 RULES = r"""label,text,rule,name
 LOC,广西,never,
@@ -87,7 +87,7 @@ def test_each_span_has_its_source_name_value_and_place(cli, saved):
 
 def test_one_command_writes_the_register(cli, saved, folder):
     (folder / "e.pdf").write_bytes(b"%PDF-1.4 cut")
-    (folder / "f.txt").write_bytes("北京".encode("gb18030"))
+    (folder / "f.txt").write_bytes("北京".encode() + b"\xff")
     (folder / "g.pptx").write_bytes(b"PK")
     command = ["predict", saved, "in", "--rules", "rules.csv", "-o", "out.xlsx"]
     error = cli(*command, status=1).err
@@ -172,16 +172,6 @@ def test_a_register_among_the_documents_is_not_one_of_them(cli):
     assert "earlier runs skipped: 1" in cli("convert", "in", "-o", "in/out.xlsx", "--overwrite").err
     assert "would destroy" in cli("convert", "in", "-o", "in/c.xlsx", "--overwrite", status=1).err
     assert not any(is_document(f"a{suffix}") for suffix in inputs._RESULTS)
-
-
-def test_wrapped_lines_get_a_message_and_read_as_one_document(read):
-    wrapped = "青岚县水利局向青岚县人民医院迁\n建项目拨付了86\n0万元。\n"
-    assert len(read(wrapped, "a.txt", labelled=False)) == 3 and "--format documents" in read.notes
-    assert read(None, "a.txt", labelled=False, format="documents") == [(wrapped, [])]
-    for name in ("train.jsonl", "test.jsonl"):
-        texts = [one["text"] for one in read_jsonl(ROOT / "assets" / "audit" / name)]
-        for lines in (texts, [text.rstrip("。") for text in texts], TEXTS):
-            assert read("\n".join(lines), "b.txt", labelled=False) and not read.notes
 
 
 @pytest.mark.parametrize(

@@ -68,13 +68,11 @@ def test_a_workbook_gives_the_rules_of_every_sheet_that_has_the_header(tmp_path)
 
 
 @pytest.mark.parametrize("mark", ",;\t")
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030"])
-def test_a_csv_is_utf8_or_in_the_documents_encoding(tmp_path, mark, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])
+def test_a_csv_may_have_any_encoding(tmp_path, mark, encoding):
     content = '名单\r\n"标签"|"文本"\r\nORG|"甲,乙"\r\n'.replace("|", mark)
     (tmp_path / "a.csv").write_bytes(content.encode(encoding))
-    assert read_rule_file(tmp_path / "a.csv", "gb18030").rules == [
-        Rule("ORG", "甲,乙", row="row 3")
-    ]
+    assert read_rule_file(tmp_path / "a.csv").rules == [Rule("ORG", "甲,乙", row="row 3")]
 
 
 @pytest.mark.parametrize(

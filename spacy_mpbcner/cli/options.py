@@ -32,7 +32,7 @@ def add_reading(parser: ArgumentParser) -> None:
         help=f"the input's format, if its content does not tell: {', '.join(INPUT_FORMATS)}",
     )
     group.add_argument(
-        "--encoding", default="utf-8", help="the input's encoding, such as gb18030 (default: utf-8)"
+        "--encoding", help="the input's encoding, such as gb18030 (default: detected for each file)"
     )
     group.add_argument("--column", metavar="NAME", help="the table's column that holds the texts")
     group.add_argument(
@@ -170,8 +170,7 @@ def add_rules(parser: ArgumentParser) -> None:
 
 def open_with_rules(arguments: Namespace) -> "Language":
     """The pipeline as `predict` runs it. A fault in the rules is told before the slow loading."""
-    encoding = getattr(arguments, "encoding", "utf-8")
-    rules = arguments.rules and read_rule_file(arguments.rules, encoding)
+    rules = arguments.rules and read_rule_file(arguments.rules)
     nlp = open_pipeline(arguments)
     from ..workflow.predict.rules import add_rules
 

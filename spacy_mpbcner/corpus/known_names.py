@@ -19,7 +19,7 @@ _COUNT = re.compile(r"[ ,，][0-9]+( [a-z]+)?$")
 _MOST_LISTED = 20
 
 
-def read_names(lists: Iterable[tuple[str, Path]], encoding: str) -> dict[str, set[str]]:
+def read_names(lists: Iterable[tuple[str, Path]], encoding: str | None) -> dict[str, set[str]]:
     """Each name's labels, from pairs of a label and a file with a name a line."""
     names = defaultdict(set)
     for label, path in lists:
@@ -78,4 +78,4 @@ def mark_names(
         )
     used = {label for one, labels in names.items() if one not in unused for label in labels}
     for label in sorted({label for labels in names.values() for label in labels} - used):
-        warn(f"No {label} name was marked in {name}. --encoding applies to the list too.")
+        warn(f"No {label} name was marked in {name}.")

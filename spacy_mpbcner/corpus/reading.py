@@ -47,7 +47,7 @@ _READERS: dict[str, Callable[[FileSource], Iterator[Record]]] = {
     "peoples-daily": slashes.read_peoples_daily,
     "chip": by_character.read_chip,
     "csv": table.read,
-    "text": plain.read_lines,
+    "text": plain.read,
 }
 INPUT_FORMATS = sorted([*_READERS, *folder.FORMATS])
 
@@ -187,7 +187,7 @@ def _check_options(options: ReadOptions, path: Path) -> None:
     if os.path.isdir(path) and options.format not in (None, "text", *folder.FORMATS):
         raise MpbcnerError(f"{path} is a folder, and --format {options.format} takes a file.")
     try:
-        io.TextIOWrapper(io.BytesIO(), options.encoding)
+        io.TextIOWrapper(io.BytesIO(), options.encoding or "utf-8")
     except LookupError:
         raise MpbcnerError(
             f"No encoding is named {options.encoding!r}. Try --encoding utf-8 or gb18030."

@@ -2,10 +2,9 @@
 
 import csv
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from ..core.errors import MpbcnerError, warn
+from ..core.errors import warn
 from ..documents import is_document, read_sheets
 from ..register.rule_table import Row, is_header, read_rules
 from ..register.rules import Rules
@@ -13,15 +12,11 @@ from .formats.texts.table import DELIMITERS, broken
 from .source import ReadOptions, open_source
 
 
-def read_rule_file(path: Path, encoding: str = "utf-8") -> Rules:
-    """A workbook, or a CSV file. `encoding` is the documents', and serves if it is not UTF-8."""
+def read_rule_file(path: Path) -> Rules:
+    """A workbook, or a CSV file."""
     if is_document(path):
         return read_rules(_sheet_rows(path), path.name)
-    if encoding != "utf-8":
-        with suppress(MpbcnerError), open_source(path, ReadOptions()) as source:
-            source.whole()
-            encoding = "utf-8"
-    with open_source(path, ReadOptions(encoding=encoding)) as source:
+    with open_source(path, ReadOptions()) as source:
         rows = ((mark, line.split(mark)) for line in source.head for mark in DELIMITERS)
         mark = next((mark for mark, cells in rows if is_header(cells)), ",")
         reader = csv.reader(source.raw_lines(), delimiter=mark, skipinitialspace=True, strict=True)

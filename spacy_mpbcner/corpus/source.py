@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ..core.entities import DEFAULT_SPANS_KEY
 from ..core.errors import MpbcnerError
@@ -18,10 +18,15 @@ from .notes import Notes
 STANDARD_STREAM = "-"
 MAX_TEXT_LENGTH = 1_000_000  # spaCy's own max_length.
 MAX_LINE_LENGTH = 50_000_000
+MAX_MARKED_LINE_LENGTH = 5_000_000  # A text with its brackets or tags.
 MAX_WHOLE_FILE_LENGTH = 500_000_000
-SURROGATE = re.compile("[\ud800-\udfff]")
 _HEAD_LINES = 200
 _HEAD_LENGTH = 1_000_000
+_SAMPLE_BYTES = 200_000
+# None with one byte to a character: those fit any bytes, so a damaged file would read as nonsense.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
+# On a few words, as in a file of labels, GBK is taken for Big5 about once in a hundred times.
+_ENOUGH_FOR_BIG5 = 40
 
 
 class RecordError(Exception):
@@ -33,11 +38,11 @@ class ReadOptions:
     """`labelled` is false for text to predict on, and `texts_only` takes a labelled file's texts.
 
     `spans_key` is where a Doc has its entities. With `skip_bad`, a document that cannot be read
-    gives a record with no text, which says why.
+    gives a record with no text, which says why. With no `encoding`, each file's own is detected.
     """
 
     format: str | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     column: str | None = None
     doccano_offsets: str | None = None
     labelled: bool = True
@@ -81,7 +86,9 @@ class Source:
 class FileSource(Source):
     """A file or a pipe. It is read once, so detection looks only at its `head`."""
 
-    def __init__(self, path: Path, name: str, stream: io.BufferedReader, options: ReadOptions):
+    def __init__(
+        self, path: Path, name: str, stream: "io.BufferedReader[Any]", options: ReadOptions
+    ):
         super().__init__(name, options)
         self.path = path
         self.stream = stream
@@ -91,27 +98,27 @@ class FileSource(Source):
     def starts_with(self, *starts: bytes) -> bool:
         return self.stream.peek(max(map(len, starts))).startswith(starts)
 
-    def inner(self, name: str, content: bytes, encoding: str) -> "FileSource":
+    def inner(self, name: str, content: bytes, encoding: str | None) -> "FileSource":
         """A file that this one holds."""
-        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
+        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content), _SAMPLE_BYTES + 1)
         options = replace(self.options, encoding=encoding)
         return FileSource(Path(name), f"{self.name}, {name}", stream, options)
 
     @cached_property
     def head(self) -> list[str]:
-        """The first lines that are not blank, without their line ends."""
-        return [line.rstrip("\r\n") for line in self._head if line.strip()]
+        """The first lines that are not blank, without their line ends. A huge one is cut short."""
+        return [line[:_HEAD_LENGTH].rstrip("\r\n") for line in self._head if not line.isspace()]
 
-    def raw_lines(self) -> Iterator[str]:
+    def raw_lines(self, limit: int = MAX_LINE_LENGTH) -> Iterator[str]:
         """Each line, with its line end."""
         for number, line in enumerate(chain(self._head, self._lines), 1):
             self.place = f"line {number}"
-            if len(line) > MAX_LINE_LENGTH:
-                raise RecordError(f"the line is over {MAX_LINE_LENGTH:,} characters. Split it.")
+            if len(line) > limit:
+                raise RecordError(f"the line is over {limit:,} characters. Split it.")
             yield line
 
     def lines(self) -> Iterator[str]:
-        return (line.rstrip("\r\n") for line in self.raw_lines())
+        return (line.rstrip("\r\n") for line in self.raw_lines(MAX_MARKED_LINE_LENGTH))
 
     def filled_lines(self) -> Iterator[str]:
         return (line for line in self.lines() if line.strip())
@@ -143,22 +150,36 @@ class FileSource(Source):
         return self._decode()
 
     def _decode(self) -> Iterator[str]:
-        encoding = self.options.encoding
-        # Escaping bad bytes, where strict decoding would fail a whole buffer, finds their line.
-        self._text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline="")
+        encoding = self.options.encoding or _detect_encoding(self.stream.peek())
+        self._text = io.TextIOWrapper(self.stream, encoding, newline="")
         number = 1
         try:
             while line := self._text.readline(MAX_LINE_LENGTH + 1):
-                if SURROGATE.search(line):
-                    raise UnicodeError
                 yield line.removeprefix("\ufeff") if number == 1 else line
                 number += 1
-        except UnicodeError:
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):  # It met the fault while reading ahead.
+                number += error.object.count(b"\n", 0, error.start)
             self.place = f"line {number}"
             raise RecordError(
-                f"the text is not valid {encoding}. Name its encoding with --encoding: Chinese "
-                "Windows saves gb18030, and what it calls Unicode is utf-16."
+                f"the text is not valid {encoding}. It is damaged, or all or part of it has "
+                "another encoding. Save it again as UTF-8, or name the encoding with --encoding."
             ) from None
+
+
+def _detect_encoding(start: bytes) -> str:
+    import chardet
+
+    has_enough = sum(byte > 0x7F for byte in start[:10_000]) >= _ENOUGH_FOR_BIG5
+    found = chardet.detect(
+        start,
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS + ("big5",) * has_enough,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    # The caller takes off the byte-order mark, and a second one is text.
+    return (found["encoding"] or "utf-8").removesuffix("-sig")
 
 
 @contextmanager
@@ -168,7 +189,9 @@ def open_source(path: Path, options: ReadOptions) -> Iterator[FileSource]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH + 1))
     is_pipe = str(path) == STANDARD_STREAM
     try:
-        with open(sys.stdin.fileno() if is_pipe else path, "rb", closefd=not is_pipe) as stream:
+        file = io.FileIO(sys.stdin.fileno() if is_pipe else path, closefd=not is_pipe)
+        # The buffer is the encoding's sample. One byte more tells chardet that the file goes on.
+        with io.BufferedReader(file, _SAMPLE_BYTES + 1) as stream:
             source = FileSource(path, "standard input" if is_pipe else str(path), stream, options)
             try:
                 yield source

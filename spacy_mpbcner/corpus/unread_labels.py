@@ -7,6 +7,7 @@ from ..core.entities import Record
 from ..documents import PLACES, places_of
 from .formats import inline
 from .source import Source
+from .validation import check_length
 
 _HAN = "[\u4e00-\u9fff]"
 _QUOTE = "['\"]"
@@ -32,6 +33,7 @@ _MARKS = re.compile(
 
 def noting_unread_labels(records: Iterable[Record], source: Source) -> Iterator[Record]:
     for record in records:
+        check_length(record.text)  # Before the search, which is slow.
         if not record.entities and source.options.format not in ("text", "documents"):
             _note(record, source)
         yield record

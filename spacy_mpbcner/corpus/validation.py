@@ -1,22 +1,29 @@
 """The checks that every record passes, whatever its format."""
 
+import re
+
 from ..core.entities import Record, in_reading_order
 from ..core.errors import MpbcnerError
 from ..core.partial import complete_labels
-from .source import MAX_TEXT_LENGTH, SURROGATE, RecordError, Source
+from .source import MAX_TEXT_LENGTH, RecordError, Source
 
 MAX_NESTING = 64
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def validated(record: Record, source: Source) -> Record:
-    """Refuse a broken record. Drop empty and repeated spans, with a count."""
-    text, given = record.text, record.entities if source.options.uses_spans else []
+def check_length(text: str) -> None:
     if len(text) > MAX_TEXT_LENGTH:
         raise RecordError(
             f"the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. "
             "Split it."
         )
-    if any(map(SURROGATE.search, [text, *(entity.label for entity in given)])):
+
+
+def validated(record: Record, source: Source) -> Record:
+    """Refuse a broken record. Drop empty and repeated spans, with a count."""
+    text, given = record.text, record.entities if source.options.uses_spans else []
+    check_length(text)
+    if any(map(_SURROGATE.search, [text, *(entity.label for entity in given)])):
         raise RecordError("it holds half of a surrogate pair, as from a cut emoji. Remove that.")
     if source.options.uses_spans:
         try:

@@ -99,7 +99,7 @@ def other_keys(record: JsonObject, *used: str) -> JsonObject:
 
 
 def _line_values(source: FileSource) -> Iterator[Any]:
-    for line in source.lines():
+    for line in source.raw_lines():
         # Joining files with `cat` leaves their byte-order marks at the starts of lines.
         if line := line.removeprefix("\ufeff").strip():
             value, end = decode(line, 0)

@@ -62,7 +62,7 @@ class NewRule(BaseModel):
 class Upload(BaseModel):
     files: dict[str, Base64Bytes] = Field(min_length=1, max_length=10_000)
     format: str | None = None
-    encoding: Literal["utf-8", "gb18030", "utf-16"] = "utf-8"
+    encoding: Literal["utf-8", "gb18030", "big5", "utf-16"] | None = None
 
 
 def make_app(site: Site, workers: Workers) -> FastAPI:

@@ -16,7 +16,7 @@ def add_rules(
 ) -> None:
     """End the pipeline with an `mpbcner_rules` component, if it has none. It ties short names.
 
-    rules: A workbook or a UTF-8 CSV file. Its rules replace any that the pipeline has.
+    rules: A workbook or a CSV file. Its rules replace any that the pipeline has.
     repeats: Whether a name that was found with confidence is marked at its other occurrences.
     """
     if isinstance(rules, str | Path):

@@ -1,11 +1,9 @@
 """Word, PDF and Excel files as records, and the records of files that were not read."""
 
-import re
 from pathlib import Path
 
 from ....core.entities import Record
-from ....documents import PLACES, Places, read_document
-from ....documents.places import Run
+from ....documents import PLACES, read_document
 
 #: The key that lists what was left out of a file. With no text, all of it was.
 UNREAD = "unread"
@@ -30,8 +28,3 @@ def reasons_of(record: Record) -> list[str]:
     """None where the key is the input's own."""
     reasons = record.extra.get(UNREAD)
     return list(map(str, reasons)) if isinstance(reasons, list) and "file" in record.extra else []
-
-
-def line_places(text: str) -> Places:
-    starts = [0, *(end.end() for end in re.finditer(r"(?:\r\n?+|\n)(?!\Z)", text))]
-    return [Run(within={}, key="line", starts=starts, values=[*range(1, len(starts) + 1)])]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
-from ....documents import PLACES, is_document, is_lock_file
+from ....documents import is_document, is_lock_file
 from ...notes import Notes
 from ...project.database import is_project
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
@@ -16,7 +16,7 @@ from ...unread_labels import noting_unread_labels
 from ...validation import validated
 from ..reports.workbook import is_register
 from ..tools import brat, yedda
-from . import documents
+from . import documents, plain
 
 FORMATS = ("brat", "documents")
 _WINDOWS_OWN = ("Thumbs.db", "desktop.ini")
@@ -74,13 +74,15 @@ def _read_text(
         notes.add("documents with no .ann file skipped", name)
         return []
     with open_source(file, options) as source:
-        source.is_plain = not (annotated or _is_yedda(file))
-        own = yedda.read(source) if _is_yedda(file) else [Record(source.whole(MAX_TEXT_LENGTH))]
-        named = (replace(one, extra={"file": name}) for one in own)
-        records = [validated(one, source) for one in noting_unread_labels(named, source)]
-    if source.is_plain:
-        records[0].extra[PLACES] = documents.line_places(records[0].text)
-    elif not _is_yedda(file):
+        own: Iterator[Record]
+        if _is_yedda(file):
+            own = (replace(one, extra={"file": name}) for one in yedda.read(source))
+        elif annotated:
+            own = iter([Record(source.whole(MAX_TEXT_LENGTH), [], {"file": name})])
+        else:
+            own = plain.read_document(source, name)
+        records = [validated(one, source) for one in noting_unread_labels(own, source)]
+    if annotated and not _is_yedda(file):
         with open_source(file.with_suffix(".ann"), options) as source:
             records[0].entities = brat.read_entities(source, records[0].text)
             records = [validated(records[0], source)]

@@ -1,40 +1,73 @@
-"""Unlabelled text."""
+"""Unlabelled text, as a text on each line or as one document."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain
 
-from ....core.breaks import find_breaks
 from ....core.entities import Record
-from ....core.errors import warn
-from ...source import FileSource, RecordError
+from ....documents.places import PLACES, Run
+from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
+from ...validation import check_length
 from .. import inline
-
-_ENDED = re.compile(r"[。！？；：.!?;:…][”’」』）)\"']*\s*$")
-_FULL_SHARE = 0.85
+from .wraps import are_wrapped, ends_sentence
 
 
-def read_lines(source: FileSource) -> Iterator[Record]:
-    """Blank lines are records too, so that output lines up with input."""
+def read(source: FileSource) -> Iterator[Record]:
+    """Blank lines are records too, so that output lines up with input, unless it is wrapped."""
     source.is_plain = True
-    only_guessed = source.options.labelled and source.options.format is None
-    if source.options.format is None and _are_wrapped(source.head):
-        warn(
-            f"{source.name}: each line was read as a text, but sentences seem to run on over the "
-            "line ends. --format documents reads the file as one document, and --format text "
-            "keeps it as it is."
-        )
-    for line in source.lines():
-        if only_guessed and inline.matches_line(line):
+    is_guess = source.options.format is None
+    lines = _checked_lines(source, may_be_labelled=is_guess and source.options.labelled)
+    first = _take(lines, MAX_TEXT_LENGTH) if is_guess else []
+    if are_wrapped(first):
+        yield from _parts(chain(first, lines), source.path.name)
+        return
+    for number, line in enumerate(chain(first, lines), 1):
+        source.place = f"line {number}"
+        yield Record(line.rstrip("\r\n"))
+
+
+def read_document(source: FileSource, name: str) -> Iterator[Record]:
+    """The text as it is, in as many parts as its length takes."""
+    source.is_plain = True
+    return _parts(_checked_lines(source, may_be_labelled=False), name)
+
+
+def _checked_lines(source: FileSource, *, may_be_labelled: bool) -> Iterator[str]:
+    for line in source.raw_lines():
+        check_length(line.rstrip("\r\n"))
+        if may_be_labelled and inline.matches_line(line):
             raise RecordError("the first brackets come late. Choose --format inline or text.")
-        source.note_spans("lines read as plain text, as no labelled format fits", only_guessed)
-        yield Record(line)
+        source.note_spans("lines read as plain text, as no labelled format fits", may_be_labelled)
+        yield line
 
 
-def _are_wrapped(lines: list[str]) -> bool:
-    """Whether a third of the lines are about as long as the longest, and end in mid-sentence."""
-    breaks = {gap.end for gap in find_breaks("\n".join(line.strip() for line in lines))}
-    full, wraps, end = _FULL_SHARE * max(map(len, lines), default=0), 0, 0
-    for line in lines[:-1]:
-        end += len(line.strip()) + 1
-        wraps += len(line) >= full and end not in breaks and not _ENDED.search(line)
-    return 3 * wraps >= len(lines) and any(map(_ENDED.search, lines))
+def _take(lines: Iterator[str], length: int) -> list[str]:
+    """The next lines, up to the one that reaches `length` characters."""
+    taken = []
+    while length > 0 and (line := next(lines, None)) is not None:
+        taken.append(line)
+        length -= len(line)
+    return taken
+
+
+def _parts(lines: Iterable[str], name: str) -> Iterator[Record]:
+    held: list[str] = []
+    number, length = 1, 0
+    for line in lines:
+        while held and length + len(line) > MAX_TEXT_LENGTH:
+            # After a sentence, if any line ends one, so that no name or sum is cut.
+            ends = (n for n, one in enumerate(held, 1) if one.isspace() or ends_sentence(one))
+            count = max(ends, default=len(held))
+            yield _part(held[:count], number, name)
+            held, number = held[count:], number + count
+            length = sum(map(len, held))
+        held.append(line)
+        length += len(line)
+    yield _part(held or [""], number, name)
+
+
+def _part(lines: list[str], number: int, name: str) -> Record:
+    starts = [0, *accumulate(map(len, lines[:-1]))]
+    numbers: list[str | int] = [*range(number, number + len(lines))]
+    places = [Run(within={}, key="line", starts=starts, values=numbers)]
+    # Only the end of a line that is as long as a text may be can stand past the limit.
+    return Record("".join(lines)[:MAX_TEXT_LENGTH], [], {"file": name, PLACES: places})

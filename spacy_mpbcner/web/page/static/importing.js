@@ -27,7 +27,7 @@ export function showImport() {
       const { added, kept, notes } = await act("POST", "import", {
         files: Object.fromEntries(await Promise.all(chosen.map(encoded))),
         format: format.value || null,
-        encoding: encoding.value,
+        encoding: encoding.value || null,
       });
       showDialog(
         t("importLabels"),
@@ -43,8 +43,10 @@ export function showImport() {
   }
   const formats = [["", t("automatic")], ...store.overview.formats.map((name) => [name, name])];
   const encodings = [
+    ["", t("automatic")],
     ["utf-8", "UTF-8"],
     ["gb18030", "GB18030 / GBK"],
+    ["big5", "Big5"],
     ["utf-16", "UTF-16"],
   ];
   showDialog(
