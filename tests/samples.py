@@ -168,7 +168,11 @@ SAMPLES = {
         ),
         NESTED,
     ),
-    "doccano label": ("doccano", lines(*both("text", "label", TRIPLES, Comments=[])), NESTED),
+    "doccano label": (
+        "doccano",
+        lines(*both("text", "label", TRIPLES, Comments=[], is_confirmed=True)),
+        NESTED,
+    ),
     "doccano labels": ("doccano", lines(*both("data", "labels", TRIPLES)), NESTED),
     "doccano entities": (
         "doccano",

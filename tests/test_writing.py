@@ -47,7 +47,7 @@ EXPRESSIBLE = {
     "jsonl": records() | records().map(with_extras),
     "docbin": records() | records().map(with_extras),
     "label-studio": records() | records().map(with_extras),
-    "doccano": records().map(lambda one: Record(one.text, one.entities, {"id": 7})),
+    "doccano": records().map(lambda one: Record(one.text, one.entities, {"page": 7})),
     "inline": limited(records(ONE_LINE, labels=PLAIN_LABELS), WRITABLE),
     "bio": limited(records(ONE_LINE.replace("\t", ""), labels=PLAIN_LABELS), ()),
 }

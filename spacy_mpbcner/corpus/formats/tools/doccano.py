@@ -1,8 +1,7 @@
-"""doccano's exports and imports. They say neither how offsets count nor which rows were opened."""
+"""doccano's exports and imports. Few say which rows were opened, and none how offsets count."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 from ....core.entities import Entity, Record
@@ -15,14 +14,10 @@ from ..offsets import CODE_POINTS, GRAPHEMES, UTF16, recount
 
 #: doccano's own two, its default first, and that of files which scripts write for it.
 COUNTINGS = {"utf-16": UTF16, "graphemes": GRAPHEMES, "code-points": CODE_POINTS}
-_CAUSE = "doccano also exports the rows that nobody opened"
 _SET_ASIDE = (
-    f"rows with no span, not learned as having no entity, since {_CAUSE}. If all were read, say "
-    "so with `mpbcner convert --complete LABEL...`"
+    "rows with no span, not learned as having no entity, since doccano also exports the rows that "
+    "nobody opened. If all were read, say so with `mpbcner convert --complete LABEL...`"
 )
-_LEARNED = f"rows with no span, learned as having no entity, though {_CAUSE}. Remove any such rows"
-_MANY_EMPTY_ROWS = 5
-_BY_CHANCE = 0.01
 
 
 def span_keys(row: JsonObject) -> list[str]:
@@ -46,15 +41,12 @@ def read(rows: Iterable[JsonObject], source: Source) -> Iterator[Record]:
         return
     places, records = zip(*((source.place, record) for record in parsed), strict=True)
     name = source.options.doccano_offsets or _likeliest_counting(records, places, source)
-    unopened = _unopened(records)
-    learned = sum(not record.entities for record in records) - len(unopened)
-    for index, record in enumerate(records):
-        source.place = places[index]
-        if index in unopened:
-            source.note(_SET_ASIDE)
-            record.extra[PARTIAL] = True
-        elif not record.entities:
-            source.note(_LEARNED, 1 < learned < len(records) < 5 * learned)
+    for place, record in zip(places, records, strict=True):
+        source.place = place
+        if not record.entities:
+            if _may_be_unopened(record.extra, source):
+                source.note(_SET_ASIDE)
+                record.extra[PARTIAL] = True
         elif (entities := recount(record.entities, COUNTINGS[name].offsets(record.text))) is None:
             raise RecordError(
                 f"a span lies outside the text or cuts an emoji, if offsets count {name}. Correct "
@@ -148,17 +140,7 @@ def _likeness(text: str, entities: Sequence[Entity]) -> int:
     return edges + sum(tag.startswith("n") for tag in classes)
 
 
-def _unopened(records: Sequence[Record]) -> set[int]:
-    """All the empty rows if they are half of an export, or else their runs too long for chance."""
-    empty = {n for n, record in enumerate(records) if not record.entities and "id" in record.extra}
-    total = len(records)
-    if len(empty) == total:
-        return set()
-    if len(empty) >= max(_MANY_EMPTY_ROWS, total / 2):
-        return empty
-    runs = [[*run] for is_empty, run in groupby(range(total), empty.__contains__) if is_empty]
-
-    def chance(length: int) -> float:
-        return total * ((len(empty) - length + 1) / (total - length + 2)) ** length
-
-    return {index for run in runs if chance(len(run)) < _BY_CHANCE for index in run}
+def _may_be_unopened(keys: JsonObject, source: Source) -> bool:
+    """A row with none of an export's keys was written for doccano, and has never been in it."""
+    is_export = source.is_archive or "id" in keys or "Comments" in keys
+    return is_export and not (keys.get("is_confirmed") is True or keys.get("annotation_approver"))
