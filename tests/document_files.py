@@ -1,9 +1,14 @@
 """Small Word, Excel and PDF files, with the quirks of real ones."""
 
 import zipfile
+from pathlib import Path
 
+import pytest
+
+from spacy_mpbcner import MpbcnerWarning
 from spacy_mpbcner.documents import place_at, read_document
 
+INPUTS = Path(__file__).with_name("inputs")
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
@@ -11,6 +16,12 @@ WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 def read(path):
     [document] = read_document(path)
     return document
+
+
+def read_cut(path, said=""):
+    """The text of a file that must warn of what it hides."""
+    with pytest.warns(MpbcnerWarning, match=f"hidden or struck-out text was left out {said}"):
+        return read(path).text
 
 
 def blocks(path):
@@ -36,8 +47,8 @@ def links(**targets):
     return f"<Relationships>{listed}</Relationships>"
 
 
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
+def run(text, look=""):
+    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
 
 
 def paragraph(content):
@@ -56,12 +67,12 @@ def write_docx(path, body, namespace=WORD, prolog="", **others):
     return write_zip(path, parts | {f"word/{k}.xml": part(k, v) for k, v in others.items()})
 
 
-def write_sheet(path, rows, prolog=""):
+def write_sheet(path, rows, prolog="", settings=""):
     """A workbook with this XML for its rows, as a program other than Excel may write it."""
     sheets = f'<sheets><sheet name="表" xmlns:r="{OFFICE}" r:id="worksheet"/></sheets>'
     parts = {
         "_rels/.rels": links(officeDocument="xl/workbook.xml"),
-        "xl/workbook.xml": f"<workbook>{sheets}</workbook>",
+        "xl/workbook.xml": f"<workbook>{sheets}{settings}</workbook>",
         "xl/_rels/workbook.xml.rels": links(worksheet="/xl/Sheet.xml"),
         "xl/sheet.xml": f'{prolog}<worksheet><dimension ref="A1"/><sheetData>{rows}</sheetData>'
         "</worksheet>",

@@ -78,7 +78,7 @@ def test_names_of_documents():
 
 
 def test_importing_loads_no_library():
-    heavy = "{'lxml', 'pypdfium2', 'python_calamine', 'rapidocr', 'numpy', 'xlsxwriter', 'PIL'}"
+    heavy = "{'lxml', 'pypdfium2', 'xlrd', 'rapidocr', 'numpy', 'xlsxwriter', 'PIL'}"
     code = f"import sys, spacy_mpbcner.documents; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

@@ -133,18 +133,29 @@ def _find_tables(source: FileSource) -> list[tuple[str, FileSource]]:
         tagged = None if options.column else detect_tags(sheet)
         return tagged or ("csv" if table.has_texts(sheet) else None)
 
+    def named_sheets(with_hidden: bool) -> list[tuple[str | None, FileSource]]:
+        notes.clear()
+        sheets = containers.open_sheets(source, notes, with_hidden=with_hidden)
+        return [(name_format(sheet), sheet) for sheet in sheets]
+
     options = source.options
+    notes: list[str] = []
     if is_document(source.path) and source.path.suffix.lower() not in WORKBOOKS:
         return []
     is_asked = options.column or options.format not in (None, "text")
     try:
-        sheets = [(name_format(sheet), sheet) for sheet in containers.open_sheets(source)]
+        sheets = named_sheets(with_hidden=False)
+        # A filter that was left on must not take tokens out of their sentences.
+        if notes and any(name not in (None, "csv") for name, _ in sheets):
+            sheets = named_sheets(with_hidden=True)
     except MpbcnerError:
         if is_asked:
             raise
         return []
     if not any(name for name, _ in sheets):
         return [(options.format or "csv", sheet) for _, sheet in sheets if is_asked]
+    for note in notes:
+        warn(f"{source.path}: {note}")
     for sheet in (sheet for name, sheet in sheets if not name):
         warn(
             f"{sheet.name} was skipped, since it has neither tags nor a column of texts. "

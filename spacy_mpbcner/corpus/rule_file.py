@@ -28,7 +28,10 @@ def read_rule_file(path: Path) -> Rules:
 
 def _sheet_rows(path: Path) -> Iterator[Row]:
     """Of every sheet that has the header."""
-    sheets = read_sheets(path)
+    notes: list[str] = []
+    sheets = read_sheets(path, notes, with_hidden=True)
+    for note in notes:
+        warn(f"{path}: {note}")
     for name, rows in sheets.items():
         first = next((n for n, cells in enumerate(rows) if is_header(cells)), None)
         if first is None:

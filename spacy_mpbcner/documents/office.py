@@ -58,10 +58,10 @@ class Package:
         with self._open(part) as file:
             return _without_doctype(etree.parse(file, etree.XMLParser(**_SAFE)).getroot())
 
-    def stream(self, part: str, name: str) -> Iterator[Element]:
-        """Each element of this name, forgotten once the next is asked for."""
+    def stream(self, part: str, *names: str) -> Iterator[Element]:
+        """Each element of these names, forgotten once the next is asked for."""
         with self._open(part) as file:
-            for _, element in etree.iterparse(file, tag="{*}" + name, **_SAFE):
+            for _, element in etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE):
                 yield _without_doctype(element)
                 element.clear()
                 while element.getprevious() is not None:

@@ -42,7 +42,7 @@ def read_document(path: str | os.PathLike[str], notes: list[str] | None = None) 
     """
     notes = [] if notes is None else notes
     with _naming(path):
-        parts = assemble(_read_blocks(Path(path), notes))
+        parts = assemble(_read_blocks(Path(path), notes, with_hidden=False))
     if not (parts or notes):
         notes.append("it has no text.")
     for note in notes:
@@ -50,17 +50,21 @@ def read_document(path: str | os.PathLike[str], notes: list[str] | None = None) 
     return parts
 
 
-def read_sheets(path: Path) -> dict[str, list[list[str]]]:
-    """Each filled sheet's rows, from A1. An empty row has no cells, and the others one width."""
+def read_sheets(path: Path, notes: list[str], *, with_hidden: bool) -> dict[str, list[list[str]]]:
+    """Each filled sheet's rows, from A1. An empty row has no cells, and the others one width.
+
+    Rules and labels are wanted `with_hidden` rows, columns and sheets, whatever filter was left on.
+    What was left out is added to `notes`.
+    """
     from xlsxwriter.utility import xl_cell_to_rowcol
 
     cells: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
     sheets = {}
     with _naming(path):
-        for text, place, _ in chain.from_iterable(_read_blocks(path, [])):
+        for text, place, _ in chain.from_iterable(_read_blocks(path, notes, with_hidden)):
             if "sheet" not in place:
                 raise MpbcnerError("it is not a workbook. Give a CSV file or an .xlsx.")
-            if "cell" in place:
+            if "cell" in place and text:
                 row, column = xl_cell_to_rowcol(place["cell"])
                 cells[str(place["sheet"])][row][column] = text
         size = 0
@@ -91,7 +95,7 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise MpbcnerError(f"{path}: it is damaged or incomplete ({error}). {remedy}") from error
 
 
-def _read_blocks(path: Path, notes: list[str]) -> Iterator[Block]:
+def _read_blocks(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
     if is_lock_file(path):
         raise MpbcnerError("it only accompanies a document of a like name. Give that one.")
     with path.open("rb") as file:
@@ -99,9 +103,9 @@ def _read_blocks(path: Path, notes: list[str]) -> Iterator[Block]:
     if not head:
         raise MpbcnerError("it is empty (0 bytes). Copy or download it again.")
     if head.startswith(b"PK"):
-        return _read_package(path, notes)
+        return _read_package(path, notes, with_hidden)
     if head.startswith(_COMPOUND_FILE):
-        return _read_compound_file(path)
+        return _read_compound_file(path, notes, with_hidden)
     if _PICTURE.match(head):
         from .pages.pictures import read_picture
 
@@ -118,15 +122,15 @@ def _read_blocks(path: Path, notes: list[str]) -> Iterator[Block]:
     )
 
 
-def _read_package(path: Path, notes: list[str]) -> Iterator[Block]:
-    from .excel import read_workbook
+def _read_package(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+    from .excel.xlsx import read_workbook
     from .office import Package
-    from .word import read_word
+    from .word.body import read_word
 
     with zipfile.ZipFile(path) as archive:
         package = Package(archive)
         if package.main.endswith("workbook.xml"):
-            yield from read_workbook(package, notes)
+            yield from read_workbook(package, notes, with_hidden)
         elif "document" in package.main:
             yield from read_word(package, notes)
         else:
@@ -135,9 +139,10 @@ def _read_package(path: Path, notes: list[str]) -> Iterator[Block]:
             )
 
 
-def _read_compound_file(path: Path) -> Iterator[Block]:
+def _read_compound_file(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
     """Old Office files have this wrapping, and so do new ones that are encrypted."""
-    from .excel import PASSWORD, read_old_workbook
+    from .excel.sheet import PASSWORD
+    from .excel.xls import read_old_workbook
 
     limits.refuse_past(limits.EXCEL_BYTES, path.stat().st_size, "bytes")
     content = path.read_bytes()
@@ -146,7 +151,7 @@ def _read_compound_file(path: Path) -> Iterator[Block]:
     # Either kind may have the other embedded in it, and then only the name tells them apart.
     word, workbook = (name.encode("utf-16-le") in content for name in ("WordDocument", "Workbook"))
     if workbook if word != workbook else path.suffix.lower() in _OLD_WORKBOOKS:
-        return read_old_workbook(content)
+        return read_old_workbook(content, notes, with_hidden)
     raise MpbcnerError(
         "it is in an old format of Word or WPS. Open it there, and save it as .docx."
     )

@@ -46,10 +46,10 @@ def archived_rows(archive: zipfile.ZipFile, source: FileSource) -> Iterator[Json
             raise member.error(cause) from None
 
 
-def open_sheets(source: FileSource) -> list[FileSource]:
+def open_sheets(source: FileSource, notes: list[str], *, with_hidden: bool) -> list[FileSource]:
     """Each sheet that is not empty, as a CSV whose lines are its rows."""
     sheets = []
-    for name, rows in read_sheets(source.path).items():
+    for name, rows in read_sheets(source.path, notes, with_hidden=with_hidden).items():
         csv.writer(text := io.StringIO()).writerows(rows)
         sheets.append(source.inner(f"sheet {name}", text.getvalue().encode(), "utf-8"))
         sheets[-1].sheet = name

@@ -1,7 +1,9 @@
-"""Show a cell's number as Chinese Excel does under the cell's number format."""
+"""Show a cell as Chinese Excel does under its number format, but with the sign that is stored."""
 
 import math
+import operator
 import re
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
@@ -46,63 +48,140 @@ _NUMBERS_OF = {
 }
 BUILT_IN = {number: code for code, numbers in _NUMBERS_OF.items() for number in numbers}
 _TOKEN = re.compile(
-    r'"[^"]*"|[\\!_*].|\[[^\]]*\]|general|g/通用格式|am/pm|上午/下午|e[+-]|a{3,4}|y+|m+|d+|h+|s+|.',
+    r'"[^"]*"|[\\!_*].|\[[^\]]*\]|general|g/通用格式|am/pm|上午/下午|(?<=[0#?.])e[+-][0#]+'
+    r"|a{3,4}|y+|e+|g+|m+|d+|h+|s+|.",
     re.IGNORECASE | re.DOTALL,
 )
-_OF_TIME = re.compile(r"[ymdhs]+|\[(?:h+|m+|s+)\]|am/pm|上午/下午|a{3,4}")
+_OF_TIME = re.compile(r"[yemdhs]+|\[(?:h+|m+|s+)\]|am/pm|上午/下午|a{3,4}")
 _GENERAL = {"general", "g/通用格式", "@"}
 _DIGITS = {"0", "#", "?"}
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*\]")
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
+# Several currencies share these signs, and the format's locale tells which is meant.
+_CURRENCIES = {
+    "¥": {0x411: "JPY"},
+    "$": {0xC09: "AUD", 0x1009: "CAD", 0xC0C: "CAD", 0x1409: "NZD", 0x1004: "SGD", 0x4809: "SGD"}
+    | {0xC04: "HKD", 0x3C09: "HKD", 0x404: "TWD", 0x80A: "MXN"},
+}
+_LOCALES = {"ja-jp": 0x411, "en-au": 0xC09, "en-ca": 0x1009, "fr-ca": 0xC0C, "en-nz": 0x1409}
+_LOCALES |= {"zh-sg": 0x1004, "en-sg": 0x4809, "zh-hk": 0xC04, "zh-tw": 0x404, "es-mx": 0x80A}
+_MONEY = r"(?:[A-Z]{0,3}[¥￥$€£]|[A-Z]{3}|人民币)"
+_SIGN = r"[-−－–△▲▽▼负]"
+# What a format draws for a sign: brackets around the figure, or a mark before or after it.
+_DRAWN_SIGNS = [
+    (re.compile(r"^(\D*?)[(（<]([^()（）]*\d[^()（）]*)[)）>](\D*)$"), r"\1\2\3"),
+    (re.compile(rf"^({_MONEY}?)\s*{_SIGN}\s*(?={_MONEY}?\s*[\d.])"), r"\1"),
+    (re.compile(r"(?<=[\d元])\s*-$"), ""),
+]
+_SIGNS_PLACE = re.compile(rf"{_SIGN}?(?={_MONEY}?\s*\.?\d)")
+_ERA = re.compile("(?:中[華华])?民[國国]")
 _LONGEST_CODE = 255  # Excel's own limit.
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 Section = list[tuple[str, str]]  # Each token in lower case, and how it is shown as mere text.
+_AS_GENERAL: Section = [("general", "")]
 
 
 def show_number(number: float, code: str, epoch: datetime = EPOCH) -> str:
+    """Empty if the format hides the number."""
     if not math.isfinite(number):
         return str(number)
-    sections = _sections(code)
-    index = 1 if number < 0 else 2 if number == 0 else 0
-    section = sections[index if index < len(sections) else 0]
-    if number and not section:
-        return _general(number)
+    section = _section_for(number, code)
     tokens = {token for token, _ in section}
-    if any(map(_OF_TIME.fullmatch, tokens)):
+    if not tokens & _DIGITS and not tokens & _GENERAL and any(map(_OF_TIME.fullmatch, tokens)):
         in_calendar = 0 <= number < (datetime.max - epoch).days
         return _show_time(number, section, epoch) if in_calendar else _general(number)
-    sign = "-" if number < 0 and len(sections) == 1 else ""
-    if tokens & _GENERAL or not tokens & _DIGITS:
+    if tokens & _GENERAL:
         shown = "".join(_general(abs(number)) if t in _GENERAL else text for t, text in section)
-    else:
+    elif tokens & _DIGITS:
         shown = _show_digits(abs(number), section)
-    # A negative number that only its colour tells from a positive one keeps its sign.
-    if number < 0 and set(shown).isdisjoint("-−(（△▲负"):
-        sign = "-"
-    return sign + shown.strip() if re.search("[1-9]", shown) else shown.strip()
+    else:
+        return "".join(text for _, text in section).strip()
+    return _with_sign(shown.strip(), number < 0 and re.search("[1-9]", shown) is not None)
+
+
+def show_text(text: str, code: str) -> str:
+    """Empty if the format hides the text."""
+    sections = _sections(code)
+    if len(sections) < 4 and ("@", "@") not in sections[-1]:
+        return text
+    return "".join(text if t in _GENERAL else shown for t, shown in sections[-1])
+
+
+def _with_sign(shown: str, is_negative: bool) -> str:
+    """A bracket or a triangle has other meanings too, and a colour is lost in text."""
+    for drawn, without in _DRAWN_SIGNS:
+        shown = drawn.sub(without, shown).strip()
+    return _SIGNS_PLACE.sub("-", shown, count=1) if is_negative else shown
+
+
+def _section_for(number: float, code: str) -> Section:
+    choices = _choices(code)
+    fitting = (section for section, compare, bound in choices if compare(number, bound))
+    return next(fitting, _AS_GENERAL)
+
+
+@lru_cache(maxsize=1024)
+def _choices(code: str) -> Sequence[tuple[Section, Callable[[float, float], bool], float]]:
+    """The sections for numbers, each with its condition. The first that holds is taken."""
+    sections = _sections(code)[:3]
+    if sections[1:] and ("@", "@") in sections[-1]:
+        sections = sections[:-1]
+    usual = [[], [(operator.ge, 0.0)], [(operator.gt, 0.0), (operator.lt, 0.0)]][len(sections) - 1]
+    choices = []
+    for section, (compare, bound) in zip(sections, [*usual, (operator.ge, -math.inf)], strict=True):
+        for token, _ in section:
+            if condition := _CONDITION.fullmatch(token):
+                compare, bound = _COMPARISONS[condition[1]], float(condition[2])
+        choices.append((section, compare, bound))
+    return choices
 
 
 @lru_cache(maxsize=1024)
 def _sections(code: str) -> list[Section]:
-    """For positive numbers, negative ones and zero."""
+    """For positive numbers, negative ones, zero and text."""
     if re.match(r"\[\$-(?:F800|x-sysdate)", code, re.IGNORECASE):  # The system's long date.
         code = BUILT_IN[31]
     sections: list[Section] = [[]]
-    for token in _TOKEN.findall(code[:_LONGEST_CODE]):
+    for token in _TOKEN.findall(code[:_LONGEST_CODE] or "General"):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append((token.lower(), _as_text(token)))
-    tokens = [token for section in sections for token, _ in section]
-    has_fraction = "/" in tokens and "?" in tokens
-    if not tokens or has_fraction or any(re.match(r"e[+-]|\[[<>=]", token) for token in tokens):
-        return [[("general", "")]]
-    return sections
+    return [*map(_simplified, sections[:4])]
+
+
+def _simplified(section: Section) -> Section:
+    """A fraction or a power of ten comes as a plain number, and a time without parts of seconds."""
+    tokens = [token for token, _ in section]
+    slots = [i for i, token in enumerate(tokens) if token in _DIGITS or re.match("e[+-]", token)]
+    if not slots:
+        # Years are always Gregorian, so an era's name would mislead.
+        is_date = "e" in tokens or "ee" in tokens
+        return [
+            (token, "" if token[0] == "g" and token not in _GENERAL else _ERA.sub("", text))
+            if is_date
+            else (token, text)
+            for token, text in section
+        ]
+    first, last = slots[0], slots[-1]
+    if "".join(tokens[:first]).endswith(("s.", "s].")):
+        return section[: first - 1] + section[last + 1 :]
+    if fraction := re.search(r"\?/([?#\d]+)", "".join(one[0] for one in tokens)):
+        last = fraction.end() - 1
+    elif tokens[last] in _DIGITS:
+        return section
+    return [*section[:first], *_AS_GENERAL, *section[last + 1 :]]
 
 
 def _as_text(token: str) -> str:
-    if token[0] == "[":
-        return token[2:-1].partition("-")[0] if token[1:2] == "$" else ""
-    if token[0] in "_*":  # Padding.
+    if token.startswith("[$"):
+        sign, _, locale = token[2:-1].lower().partition("-")
+        is_number = re.fullmatch("[0-9a-f]+", locale)
+        country = int(locale[-4:], 16) if is_number else _LOCALES.get(locale, 0)
+        return _CURRENCIES.get(sign.replace("￥", "¥"), {}).get(country) or token[2 : 2 + len(sign)]
+    if token[0] in "[_*":  # A colour, a condition or padding.
         return ""
     return token[1:] if token[0] in "\\!" else token.strip('"')
 
@@ -163,6 +242,8 @@ def _show_time(days: float, section: Section, epoch: datetime) -> str:
             text = token.upper().split("/")[moment.hour >= 12]
         elif token[0] == "[":
             text = str(seconds // {"h": 3600, "m": 60, "s": 1}[kind])
+        elif kind == "e":
+            text = str(moment.year)
         elif kind == "y":
             text = str(moment.year)[-2 if size <= 2 else 0 :]
         elif size > 2 and kind in "ad":
