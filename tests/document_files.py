@@ -113,12 +113,21 @@ class Pdf:
         self.pages[-1].append(" ".join([*path, "S"]))
         return self
 
-    def picture(self, width=595, height=842):
-        image = "BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID ff> EI"
-        self.pages[-1].append(f"q {width} 0 0 {height} 0 0 cm {image} Q")
+    def picture(self, width=595, height=842, at="0 0", grey="ff"):
+        image = f"BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID {grey}> EI"
+        return self.raw(f"q {width} 0 0 {height} {at} cm {image} Q")
+
+    def box(self, x, y, width, paint="0 g"):
+        """Over so much of a line of text at `x` and `y`."""
+        return self.raw(f"q {paint} {x} {842 - y - 3} {width} 13 re f Q")
+
+    def raw(self, operators):
+        self.pages[-1].append(operators)
         return self
 
-    def write(self, path, trailer="", mapped=True):
+    def write(self, path, trailer="", mapped=True, catalog="", resources="", more=()):
+        """`more` objects are numbered on from the last page's, so from 7 after one page."""
+
         def stream(content):
             return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"
 
@@ -130,7 +139,7 @@ class Pdf:
         kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(self.pages)))
         names = ("/x" if mapped else "/nameless") * len(self.characters)
         objects = [
-            "<</Type/Catalog/Pages 2 0 R>>",
+            f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
             f"<</Type/Pages/Kids[{kids}]/Count {len(self.pages)}>>",
             f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 33/Widths[{widths}]"
             f"/LastChar {32 + len(self.characters)}/Encoding<</Differences[33{names}]>>"
@@ -139,15 +148,16 @@ class Pdf:
         ]
         for page in self.pages:
             objects.append(
-                "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+                "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]"
+                f"/Resources<</Font<</F 3 0 R>>{resources}>>"
                 f"/Contents {len(objects) + 2} 0 R{self.annotations}>>"
             )
             objects.append(stream("\n".join(page)))
         content, table = "%PDF-1.4\n", "0000000000 65535 f \n"
-        for number, one in enumerate(objects, 1):
+        for number, one in enumerate([*objects, *more], 1):
             table += f"{len(content):010} 00000 n \n"
             content += f"{number} 0 obj\n{one}\nendobj\n"
-        size = len(objects) + 1
+        size = len(objects) + len(more) + 1
         end = f"trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(content)}\n%%EOF"
         path.write_bytes(f"{content}xref\n0 {size}\n{table}{end}".encode())
         return path

@@ -1,36 +1,19 @@
-"""From the characters that a PDF page draws to its lines."""
+"""The characters that a PDF page draws, and where they stand."""
 
 import ctypes
 import math
-import unicodedata
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from .. import limits
-from .page import Box, Line, Rules, is_wide
+from ..symbols import in_font, is_private
+from .page import Box
+from .sight import Seen, Sight
 
-# Fonts draw a radical and a character with one glyph, and PDF writers often name the radical.
-_SIMPLIFIED_RADICALS = (
-    "⺁厂 ⺇几 ⺌小 ⺎兀 ⺏尣 ⺐尢 ⺒巳 ⺓幺 ⺛旡 ⺜日 ⺝月 ⺟母 ⺠民 ⺩王 ⺮竹 "
-    "⺶羊 ⺼肉 ⺽臼 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻊足 ⻋车 ⻑長 ⻒镸 ⻓长 ⻔门 ⻗雨 "
-    "⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻡首 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 "
-    "⻪黾 ⻫斉 ⻬齐 ⻭歯 ⻮齿 ⻯竜 ⻰龙 ⻱龜 ⻲亀 ⻳龟 ⼾户 "
-)
-_MENDED = {
-    **{
-        code: unicodedata.normalize("NFKC", chr(code))
-        for code in (*range(0x2F00, 0x2FD6), *range(0xF900, 0xFB07))
-    },
-    **{ord(pair[0]): pair[1] for pair in _SIMPLIFIED_RADICALS.split()},
-    **dict.fromkeys((0xF06C, 0xF06E, 0xF075, 0xF0A7, 0xF0B2, 0xF0B7, 0xF0D8, 0xF0FC), "•"),
-    **dict.fromkeys((0x2, 0xAD, 0xFFFE), "-"),  # A hyphen at the end of a line.
-}
 UNKNOWN = "\ufffd"
 _SLANT = 0.12  # In quarter turns. The text layer of a crooked scan stays within it.
-# Gaps, in font sizes.
-_WORD_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.8, 1.7
+ABOVE_BASELINE = 0.35  # A character's middle, in font sizes.
 
 
 class Glyph(NamedTuple):
@@ -40,12 +23,12 @@ class Glyph(NamedTuple):
     middle: float
     size: float
     spaced: bool  # The writer typed a space before it.
+    seen: Seen
 
 
 class Glyphs(NamedTuple):
     by_turn: dict[int, list[Glyph]]  # By the quarter turns of their writing.
     slanted: list[Any]  # The objects that draw a watermark.
-    hidden: bool  # As is the text that OCR lays over a scan.
 
 
 def upright(left: float, bottom: float, right: float, top: float, turn: int, page: Box) -> Box:
@@ -66,13 +49,13 @@ def upright(left: float, bottom: float, right: float, top: float, turn: int, pag
     return Box(height - top, width - right, height - bottom, width - left)
 
 
-def read_glyphs(text_page: Any, page: Box) -> Glyphs:
+def read_glyphs(text_page: Any, page: Box, sight: Sight) -> Glyphs:
     count = pdfium.FPDFText_CountChars(text_page)
     limits.refuse_past(
         limits.PAGE_CHARACTERS, count, "characters on a page", "Leave that page out."
     )
     by_turn: dict[int, list[Glyph]] = {}
-    slanted = []
+    slanted, sides = [], (page.width, page.height)
     rect, unmapped = pdfium.FS_RECTF(), _unmapped(text_page, count)
     spaced, band, turn, middle, size = False, (0.0, 0.0), None, 0.0, 0.0
     for index in range(count):
@@ -83,6 +66,8 @@ def read_glyphs(text_page: Any, page: Box) -> Glyphs:
             continue
         if character == "\0" or index in unmapped:
             character = UNKNOWN
+        elif is_private(character) and _is_in_symbol_font(text_page, index):
+            character = in_font(character, "Symbol")
         pdfium.FPDFText_GetLooseCharBox(text_page, index, rect)
         # Each call costs, so the rest is asked only where the line or the font changes.
         if (edges := (rect.bottom, rect.top)) != band:
@@ -92,13 +77,23 @@ def read_glyphs(text_page: Any, page: Box) -> Glyphs:
             slanted.append(pdfium.FPDFText_GetTextObject(text_page, index))
         else:
             box = upright(rect.left, edges[0], rect.right, edges[1], turn, page)
-            glyph = Glyph(character, box.left, box.right, middle, size, spaced)
+            seen, (x, y) = sight.see(text_page, index)
+            if not (
+                0 <= box.left + box.right <= 2 * sides[turn % 2]
+                and 0 <= middle <= sides[1 - turn % 2]
+            ):
+                seen = Seen.CLIPPED
+            height = middle + (y, -x, -y, x)[turn]
+            glyph = Glyph(character, box.left, box.right, height, size, spaced, seen)
             by_turn.setdefault(turn, []).append(glyph)
         spaced = False
-    samples = (pdfium.FPDFText_GetTextObject(text_page, i) for i in range(0, count, count // 8 + 1))
-    modes = [pdfium.FPDFTextObj_GetTextRenderMode(sample) for sample in samples if sample]
-    hidden = 2 * modes.count(pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
-    return Glyphs(by_turn, slanted, hidden)
+    return Glyphs(by_turn, slanted)
+
+
+def _is_in_symbol_font(text_page: Any, index: int) -> bool:
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
+    return name.value.rpartition(b"+")[2].startswith(b"Symbol")
 
 
 def _unmapped(text_page: Any, count: int) -> set[int]:
@@ -123,72 +118,4 @@ def _setting(text_page: Any, index: int, rect: Any, page: Box) -> tuple[int | No
     if size < (box.bottom - box.top) / 4:  # A font that has its own unit.
         size = box.bottom - box.top
     baseline = upright(x.value, y.value, x.value, y.value, turn, page).top
-    return turn, baseline - 0.35 * size, max(size, 0.1)
-
-
-def to_lines(glyphs: list[Glyph], rules: Rules) -> list[Line]:
-    """Keeps the order of drawing, in which columns and cells come whole."""
-    runs: list[list[Glyph]] = []
-    texts: list[list[str]] = []
-    for glyph in _once(glyphs):
-        between = _between(runs[-1][-1], glyph, rules) if runs else None
-        if between is None:
-            runs.append([glyph])
-            texts.append([glyph.character])
-        else:
-            runs[-1].append(glyph)
-            texts[-1].append(between + glyph.character)
-    lines = []
-    for run, text in zip(runs, texts, strict=True):
-        usual = sorted(run, key=lambda glyph: glyph.size)[len(run) // 2]
-        lines.append(
-            Line(_mended("".join(text)), run[0].left, run[-1].right, usual.middle, usual.size)
-        )
-    return lines
-
-
-def _once(glyphs: list[Glyph]) -> Iterable[Glyph]:
-    """Bold is often made by drawing the text again, a hair to the side."""
-    seen: dict[tuple[str, float, float], list[Glyph]] = {}  # By the squares that they are near.
-    for glyph in glyphs:
-        character, left, right, middle, size, _ = glyph
-        dx, dy = min(0.3 * (right - left), 2), min(0.15 * size, 2)
-        near = seen.get((character, left // 16, middle // 16))
-        if (
-            near
-            and any(
-                abs(other.left - left) < dx
-                and abs(other.middle - middle) < dy
-                # The letters of a ligature share one box.
-                and not (character == "f" and other.left == left)
-                for other in near[-16:]
-            )
-        ):
-            continue
-        x, y = (left - dx) // 16, (middle - dy) // 16
-        far_x, far_y = (left + dx) // 16, (middle + dy) // 16
-        for square in {(x, y), (x, far_y), (far_x, y), (far_x, far_y)}:
-            seen.setdefault((character, *square), []).append(glyph)
-        yield glyph
-
-
-def _between(before: Glyph, after: Glyph, rules: Rules) -> str | None:
-    """What parts two characters of one line, or None if they are not of one."""
-    size = max(before.size, after.size)
-    gap = (after.left - before.right) / size
-    if abs(after.middle - before.middle) > 0.6 * size or after.left < before.left - 0.6 * size:
-        return None
-    if gap > _WORD_GAP:
-        too_wide = gap > (_SPACED_CELL_GAP if after.spaced else _CELL_GAP)
-        if too_wide or any(before.right <= x <= after.left for x in rules.walls(after.middle)):
-            return None
-        # Word widens the gap between Chinese and digits, and letter spacing parts no number.
-        pair = before.character + after.character
-        if not any(map(is_wide, pair)) and (gap > 0.3 or pair.strip("0123456789.,")):
-            return " "
-    return " " if after.spaced else ""
-
-
-def _mended(text: str) -> str:
-    """pdfium gives a rare character as two UTF-16 units."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_MENDED)
+    return turn, baseline - ABOVE_BASELINE * size, max(size, 0.1)

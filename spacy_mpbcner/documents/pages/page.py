@@ -28,8 +28,22 @@ class Box(NamedTuple):
     bottom: float
 
     @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
     def area(self) -> float:
-        return (self.right - self.left) * (self.bottom - self.top)
+        return max(self.width, 0) * max(self.height, 0)
+
+    def __and__(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def shrunk(self, by: float) -> "Box":
+        return Box(self.left + by, self.top + by, self.right - by, self.bottom - by)
 
 
 @dataclass(slots=True, eq=False)
@@ -100,13 +114,27 @@ class Page:
     lines: list[Line]  # In reading order.
     rules: Rules = field(repr=False)
     ocr: bool = False
-    aside: bool = False  # Holds the text that is turned against the rest of its page.
+    aside: bool = False  # Holds text that is no part of its page's flow, as where it is turned.
 
     def __post_init__(self) -> None:
         for line in self.lines:
-            walls, centre = self.rules.walls(line.middle), (line.left + line.right) / 2
-            line.left_wall = max((x for x in walls if x < centre), default=-inf)
-            line.right_wall = min((x for x in walls if x > centre), default=inf)
+            self._find_walls(line)
+
+    def add(self, line: Line) -> None:
+        """After the line on its left, or else after those above it."""
+        self._find_walls(line)
+        earlier = (
+            index + 1
+            for index, other in enumerate(self.lines)
+            if other.left < line.left and abs(other.middle - line.middle) < 0.7 * other.size
+        )
+        above = (index + 1 for index, other in enumerate(self.lines) if other.bottom < line.middle)
+        self.lines.insert(max(earlier, default=0) or max(above, default=0), line)
+
+    def _find_walls(self, line: Line) -> None:
+        walls, centre = self.rules.walls(line.middle), (line.left + line.right) / 2
+        line.left_wall = max((x for x in walls if x < centre), default=-inf)
+        line.right_wall = min((x for x in walls if x > centre), default=inf)
 
 
 def level_rows(lines: Iterable[Line]) -> list[list[Line]]:

@@ -28,11 +28,10 @@ Row = list[_Paragraph]
 
 
 def join_pages(pages: list[Page]) -> Iterator[Block]:
-    strip_running_heads(pages)
     rows: list[Row] = []
     earlier: list[_Paragraph] = []
     heads: set[str] = set()
-    for page in pages:
+    for page in strip_running_heads(pages):
         close_gaps(page)
         paragraphs = _paragraphs(Layout(page)) if page.lines else []
         if not page.aside:

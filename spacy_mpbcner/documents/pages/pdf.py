@@ -14,10 +14,14 @@ from ...core.errors import MpbcnerError
 from .. import limits
 from ..text import Block
 from . import ocr
+from .annotations import Field, load_flat, open_form
 from .drawing import Drawing
-from .glyphs import UNKNOWN, Glyphs, read_glyphs, to_lines, upright
-from .page import Box, Page, Rules, name_pages
+from .glyphs import UNKNOWN, Glyphs, read_glyphs, upright
+from .lines import to_lines
+from .page import Box, Line, Page, Rules, ems, name_pages
 from .paragraphs import join_pages
+from .sight import Seen, Sight
+from .unseen import mark_struck, without_unseen
 
 _PDFIUM = threading.Lock()  # It is not thread-safe, even for different files.
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
@@ -31,19 +35,30 @@ _PICTURE_NOTE = (
     "the pictures among the text of {} were not read. If they are scans, save them as picture "
     "files, which the ocr extra reads."
 )
+_UNSEEN_NOTE = (
+    "hidden or struck-out text was left out on {}, as is all that is covered, white or cut off by "
+    "an edge. To have it read, get a copy that shows it."
+)
+_MOST_NUDGES = 4
 _SLANT_NOTE = "slanted text on {} was left out, as a watermark or a seal."
 _SCAN_NOTE = f"there is no text to read on {{}}, as in a scan. {ocr.INSTALL}"
 
 
 def read_pdf(path: Path, notes: list[str]) -> Iterator[Block]:
     troubles: defaultdict[str, list[int]] = defaultdict(list)
-    with _PDFIUM, path.open("rb") as file, closing(_open(file)) as document:
+    with (
+        _PDFIUM,
+        path.open("rb") as file,
+        closing(_open(file)) as document,
+        open_form(document) as form,
+    ):
         count = len(document)
         limits.refuse_past(limits.PAGES, count, "pages")
         pages, length = [], 0
         for number in range(1, count + 1):
-            with closing(_load(document, number)) as page:
-                found = _read_page(page, number, troubles)
+            page, fields = load_flat(document, form, number - 1)
+            with closing(page):
+                found = _read_page(page, fields, number, troubles)
             pages += found
             length += sum(len(line.text) for one in found for line in one.lines)
             limits.refuse_past(limits.CHARACTERS, length, "characters")
@@ -66,41 +81,44 @@ def _open(file: Any) -> pypdfium2.PdfDocument:
         raise MpbcnerError("it has a password. Open it, and print it to a new PDF.") from None
 
 
-def _load(document: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
-    """What was typed into a form is no part of the page until it is flattened, in memory."""
-    page = document[number - 1]
-    if pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY) != pdfium.FLATTEN_SUCCESS:
-        return page
-    page.close()
-    return document[number - 1]
-
-
 def _read_page(
-    source: pypdfium2.PdfPage, number: int, troubles: defaultdict[str, list[int]]
+    source: pypdfium2.PdfPage,
+    fields: list[Field],
+    number: int,
+    troubles: defaultdict[str, list[int]],
 ) -> list[Page]:
     frame, drawing = Box(*source.get_bbox()), Drawing(source)
-    glyphs = _glyphs(source, frame)
+    sight = Sight(source, frame, drawing)
+    glyphs = _glyphs(source, frame, sight)
     turns = sorted(glyphs.by_turn, key=lambda turn: -len(glyphs.by_turn[turn])) or [0]
     if glyphs.by_turn and source.get_rotation() != 90 * turns[0]:
         # pdfium sorts what it takes for one line, which shuffles the lines of a turned page.
         source.set_rotation(90 * turns[0])
-        glyphs = _glyphs(source, frame)
-    pages = [_turned(number, frame, glyphs, drawing, turn) for turn in turns]
+        glyphs = _glyphs(source, frame, sight)
+    pages = [_turned(number, frame, glyphs, drawing, turn, sight.has_ocr_layer) for turn in turns]
+    if any(one.seen is not Seen.SHOWN for own in glyphs.by_turn.values() for one in own):
+        troubles[_UNSEEN_NOTE].append(number)
     for aside in pages[1:]:
         aside.aside = True
     page = pages[0]
     pictures = [upright(*box, turns[0], frame) for box in drawing.pictures]
     text = "".join(line.text for one in pages for line in one.lines)
+    typed = [
+        line for one in fields for line in _typed(one.text, upright(*one.box, turns[0], frame))
+    ]
     if glyphs.slanted:
         troubles[_SLANT_NOTE].append(number)
     if text.count(UNKNOWN) > len(text) / 4 or _is_scan(page, pictures, drawing.segments):
+        on_scan = [Page(number, page.width, page.height, typed, page.rules, aside=True)]
         if not ocr.is_installed():
             troubles[_SCAN_NOTE].append(number)
-            return [] if UNKNOWN in text else pages
+            return [*([] if UNKNOWN in text else pages), *on_scan]
         for watermark in glyphs.slanted:
             pdfium.FPDFPageObj_SetIsActive(watermark, False)
         scale = ocr.fitting_scale(*source.get_size())
-        return [ocr.read_page(source.render(scale=scale).to_pil(), number, troubles)]
+        return [ocr.read_page(source.render(scale=scale).to_pil(), number, troubles), *on_scan]
+    for line in typed:
+        page.add(line)
     if UNKNOWN in text:
         troubles[_UNKNOWN_NOTE].append(number)
     # A picture with much text on it is a background.
@@ -110,16 +128,33 @@ def _read_page(
     return pages
 
 
-def _glyphs(source: pypdfium2.PdfPage, frame: Box) -> Glyphs:
-    with closing(source.get_textpage()) as text_page:
-        return read_glyphs(text_page.raw, frame)
+def _glyphs(source: pypdfium2.PdfPage, frame: Box, sight: Sight) -> Glyphs:
+    for _ in range(_MOST_NUDGES):
+        with closing(source.get_textpage()) as text_page:
+            glyphs = read_glyphs(text_page.raw, frame, sight)
+        if not sight.nudge():
+            break
+    return glyphs
 
 
-def _turned(number: int, frame: Box, glyphs: Glyphs, drawing: Drawing, turn: int) -> Page:
+def _turned(
+    number: int, frame: Box, glyphs: Glyphs, drawing: Drawing, turn: int, is_ocr: bool
+) -> Page:
     _, _, width, height = upright(*frame, turn, frame)
-    rules = Rules((upright(*box, turn, frame) for box in drawing.strokes), height)
-    lines = to_lines(glyphs.by_turn.get(turn, []), rules)
-    return Page(number, width, height, lines, rules, ocr=glyphs.hidden)
+    strokes = [upright(*box, turn, frame) for box in drawing.strokes]
+    own, rules = glyphs.by_turn.get(turn, []), Rules(strokes, height)
+    mark_struck(own, strokes + [upright(*box, turn, frame) for box in drawing.dashes])
+    lines = to_lines(without_unseen(own), rules, is_ocr=is_ocr)
+    return Page(number, width, height, lines, rules, ocr=is_ocr)
+
+
+def _typed(value: str, box: Box) -> Iterator[Line]:
+    texts = [text for line in value.splitlines() if (text := line.strip())]
+    pitch = box.height / len(texts)
+    size = min(0.7 * pitch, 12)
+    for index, text in enumerate(texts):
+        right = min(box.left + ems(text) * size, box.right)
+        yield Line(text, box.left, right, box.top + (index + 0.5) * pitch, size)
 
 
 def _is_scan(page: Page, pictures: list[Box], segments: int) -> bool:
