@@ -48,7 +48,7 @@ def look_at_height(rise: float, size: float, usual_size: float) -> Look:
         return Look.PLAIN
     if rise > 0.18 * usual_size:
         return Look.RAISED
-    return Look.LOWERED if rise < -0.06 * usual_size and size < 0.75 * usual_size else Look.PLAIN
+    return Look.LOWERED if rise < -0.07 * usual_size else Look.PLAIN
 
 
 def has_unseen(runs: Iterable[Run]) -> bool:

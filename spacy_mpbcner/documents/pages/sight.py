@@ -132,8 +132,12 @@ class Sight:
             return Seen.SHOWN  # It has no ink, or lies off the page, which its caller sees.
         covers = [one for one in suspect.covers if (one.box & box).area > _MOST_OF_IT * box.area]
         if suspect.is_layer:
-            is_filled = any(one.colour for one in covers) or pixels.max() < _DARK / 2
-            is_unseen = is_filled and np.ptp(pixels) < _ALIKE
+            # OCR's boxes are rough, so a point's may lie on bare paper, or on a stroke.
+            line = suspect.writing.box
+            spots = [one.box.shrunk(1) & line for one in covers if one.colour]
+            if pixels.max() < _DARK / 2:
+                spots.append(line._replace(left=box.left, right=box.right))
+            is_unseen = any(_is_even(shown[self._pixels(one)]) for one in spots)
         elif self._changed(suspect, box):
             # A neighbour's ink, or the rim of this one's, may lie just beside the cover.
             inner = (one.box.shrunk(1 / self._scale) & box for one in covers)
@@ -169,6 +173,10 @@ class Sight:
 
 def _key(handle: Any) -> int:
     return ctypes.addressof(handle.contents) if handle else 0
+
+
+def _is_even(pixels: np.ndarray) -> bool:
+    return bool(pixels.size and np.ptp(pixels) < _ALIKE)
 
 
 def _can_be_drawn(writing: Writing, code: int) -> bool:
