@@ -2,10 +2,12 @@
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 import warnings
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -22,7 +24,7 @@ from spacy_mpbcner.documents import (
 )
 from spacy_mpbcner.documents.text import Piece, assemble
 
-from .document_files import Pdf, paragraph, read, write_docx, write_sheet, write_zip
+from .document_files import INPUTS, Pdf, paragraph, read, write_docx, write_sheet, write_zip
 
 COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
 ROW = "<row><c><v>1</v></c><c><v>2</v></c></row>"
@@ -168,12 +170,21 @@ def test_a_cut_off_file_is_never_read_in_part(tmp_path):
     assert "damaged" in refusal(write_zip(path, parts))
 
 
+def test_an_old_workbook_whose_sectors_run_in_a_circle_is_refused(tmp_path):
+    content = bytearray((INPUTS / "draft.xls").read_bytes())
+    table = 512 * (1 + int.from_bytes(content[60:64], "little"))  # That of the small sectors.
+    content[table + 4 : table + 8] = bytes(4)
+    (tmp_path / "a.xls").write_bytes(content)
+    assert "damaged" in refusal(tmp_path / "a.xls")
+
+
 def test_damage_raises_no_other_error(tmp_path):
     rng, refused = random.Random(0), 0
     paths = [
         write_docx(tmp_path / "a.docx", paragraph("甲方")),
         write_sheet(tmp_path / "a.xlsx", ROW),
         Pdf().text(100, 300, "甲方").write(tmp_path / "a.pdf"),
+        Path(shutil.copy(INPUTS / "draft.xls", tmp_path)),
     ]
     for path in paths:
         whole = path.read_bytes()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+import olefile
 import xlrd
 from xlrd.formatting import std_format_strings
 
@@ -21,13 +22,11 @@ _SOLID = 1
 def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> Iterator[Block]:
     try:
         book = xlrd.open_workbook(
-            file_contents=content,
+            file_contents=_workbook_stream(content),
             logfile=io.StringIO(),
             formatting_info=True,
             ragged_rows=True,
             on_demand=True,
-            # Many programs that export workbooks write the wrapping loosely, and Excel opens it.
-            ignore_workbook_corruption=True,
         )
     except xlrd.XLRDError as error:
         raise MpbcnerError(PASSWORD) if "encrypted" in str(error) else error from None
@@ -40,6 +39,16 @@ def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> It
         book.unload_sheet(index)
         yield from sheet.blocks()
     notes += reading.notes()
+
+
+def _workbook_stream(content: bytes) -> bytes:
+    """xlrd refuses a wrapping that is written loosely, and never leaves one that is damaged."""
+    with olefile.OleFileIO(io.BytesIO(content)) as wrapping:
+        name = "Workbook" if wrapping.exists("Workbook") else "Book"
+        stream = wrapping.openstream(name).read()
+        if not stream or len(stream) < wrapping.get_size(name):
+            raise ValueError("its sheets are cut off")
+    return stream
 
 
 def _fill(sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font]) -> None:
