@@ -74,7 +74,8 @@ class Styles:
             look = Look.BLANK
         else:
             look = _SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
-        font = attribute(found["rFonts"], "ascii") if "rFonts" in found else ""
+        fonts = found.get("rFonts")
+        font = "" if fonts is None else attribute(fonts, "ascii") or attribute(fonts, "hAnsi")
         size, rise = (_half_points(found.get(name)) for name in ("sz", "position"))
         return Setting(look, font, size or 21, rise)
 
