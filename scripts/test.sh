@@ -4,15 +4,21 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 bash scripts/install.sh test
-# The pages are tested in Chromium, with a Chinese font. Without it they skip, but fail if CI is set.
-browser=(chromium fonts-noto-cjk)
-if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
-    if [ "$(dpkg-query --show --showformat='${db:Status-Status} ' "${browser[@]}" 2>&1)" != "installed installed " ]; then
+# Chromium and a Chinese font test the pages, and strace and ip that nothing leaves the machine.
+# Without them those tests skip, but fail if CI is set.
+tools=(chromium fonts-noto-cjk iproute2 strace)
+if command -v apt-get >/dev/null; then
+    missing=()
+    for tool in "${tools[@]}"; do
+        [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$tool" 2>&1)" = installed ] ||
+            missing+=("$tool")
+    done
+    if [ ${#missing[@]} != 0 ] && [ "$(id -u)" = 0 ]; then
         apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${browser[@]}"
+        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+    elif [ ${#missing[@]} != 0 ]; then
+        echo "To run every test: sudo apt-get install ${missing[*]}" >&2
     fi
-elif ! command -v chromium google-chrome >/dev/null; then
-    echo "To test the pages too: sudo apt-get install ${browser[*]}" >&2
 fi
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
