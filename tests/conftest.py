@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from spacy_mpbcner.cli.main import main
+from spacy_mpbcner.core.local_paths import CACHE_VARIABLE
 from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 
@@ -13,6 +14,11 @@ from .helpers import fit_tiny, fit_verified, pretrain_tiny, save_tiny_encoder, w
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ[CACHE_VARIABLE] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture

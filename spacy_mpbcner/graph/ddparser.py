@@ -10,6 +10,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..core.errors import MpbcnerError
+from ..core.local_paths import reveal
 from ..corpus.formats.json_values import JsonObject, expect, field, optional, read_objects
 from ..corpus.source import ReadOptions, RecordError, open_source
 from .parser import Parser, Word, join_sentences, parse_by_sentence
@@ -56,11 +57,11 @@ class DDParserWorker(Parser):
             f"site, as the top of {_REQUIREMENTS} shows, and then that file. Name its interpreter "
             f"in the graph's `python` setting or in {PYTHON_VARIABLE}."
         )
-        python = os.environ.get(PYTHON_VARIABLE) or self._python
+        python = os.environ.get(PYTHON_VARIABLE) or reveal(self._python or "")
         if not python:
             raise MpbcnerError(f"DDParser has no interpreter. {remedy}")
         # -I keeps this environment's PYTHONPATH, and the script's own folder, out of the worker's.
-        command = [python, "-I", str(_SCRIPT), *([self._model] if self._model else [])]
+        command = [python, "-I", str(_SCRIPT), *([reveal(self._model)] if self._model else [])]
         return Worker("DDParser", command, timeout=self._timeout, remedy=remedy)
 
 
@@ -90,7 +91,7 @@ class DDParserFile(Parser):
     @cached_property
     def _index(self) -> tuple[dict[str, list[Word]], dict[str, list[int]]]:
         """The trees by their text, and the texts' lengths by first character, longest first."""
-        with open_source(self._path, ReadOptions()) as source:
+        with open_source(Path(reveal(str(self._path))), ReadOptions()) as source:
             trees = dict(map(read_tree, read_objects(source)))
         lengths = defaultdict(set)
         for sentence in filter(None, trees):

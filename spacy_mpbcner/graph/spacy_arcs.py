@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from thinc.api import Config
 
 from ..core.errors import MpbcnerError
+from ..core.local_paths import reveal
 from .parser import Parser, Word, parse_by_sentence
 
 _MAX_SENTENCE = 1000
@@ -62,7 +63,7 @@ class SpacyParser(Parser):
 
     def initialize(self) -> None:
         try:
-            nlp = spacy.load(self._name, exclude=["ner", "senter", "lemmatizer"])
+            nlp = spacy.load(reveal(self._name), exclude=["ner", "senter", "lemmatizer"])
         except (OSError, ImportError) as error:
             cause = str(error).partition("\n")[0]
             raise MpbcnerError(f"Cannot load the parser: {cause}\n{_HOW_TO_GET}") from None

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ...core.errors import MpbcnerError
 from ...core.languages import default_encoder, reads_by_character
+from ...core.local_paths import reveal
 from ...engine.blueprint import EncoderShape
 from ...engine.settings import EncoderSettings
 from ...engine.vocabulary import Characters, Vocabulary, WordPieces
@@ -36,7 +37,7 @@ class Pretrained:
     """An encoder's lowest `depth` layers, or all of them if it has fewer."""
 
     def __init__(self, settings: EncoderSettings, lang: str) -> None:
-        name = settings.encoder or default_encoder(lang)
+        name = reveal(settings.encoder or default_encoder(lang))
         self._tokenizer, self.model = _load(name)
         config, tokenizer = self.model.config, self._tokenizer
         self._first_position = (

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.util import registry
 
 from ...core.errors import MpbcnerError, warn
+from ..sharing import shareable
 
 
 @registry.callbacks("mpbcner.Checkpoints.v1")
@@ -24,7 +25,7 @@ def make_checkpoints(path: Path, count: int = 3) -> Callable[[Language, dict[str
             try:
                 folder.parent.mkdir(parents=True, exist_ok=True)
                 with tempfile.TemporaryDirectory(".partial", ".", path) as scratch:
-                    nlp.to_disk(new := Path(scratch, "new"))
+                    shareable(nlp).to_disk(new := Path(scratch, "new"))
                     new.rename(folder)
             except OSError as error:
                 warn(f"Cannot write {folder}: {error.strerror}. Training goes on without it.")

@@ -37,7 +37,7 @@ def claim_folder(path: Path, *, overwrite: bool) -> None:
 def save_pipeline(nlp: "Language", path: Path, *, overwrite: bool) -> None:
     try:
         with writing(path), _scratch_for(path) as scratch:
-            nlp.to_disk(new := scratch / "new")
+            _write(nlp, new := scratch / "new")
             old = _replaceable(path, overwrite)
             if path.exists():
                 # The folder itself stays: it may be a mount point, or a shell may stand in it.
@@ -71,6 +71,12 @@ def saving_checkpoints(path: Path) -> Iterator[None]:
                     _replaceable(step, overwrite=True)
                     shutil.rmtree(step)
             raise
+
+
+def _write(nlp: "Language", folder: Path) -> None:
+    from ...pipeline.sharing import shareable
+
+    shareable(nlp).to_disk(folder)
 
 
 @contextmanager
@@ -140,7 +146,7 @@ def _keep_elsewhere(nlp: "Language", path: Path) -> str:
     target = Path(os.path.realpath(path))
     for find_place in (lambda: target.parent, tempfile.gettempdir, Path.home):
         with suppress(MpbcnerError), writing(path), scratch_in(Path(find_place())) as scratch:
-            nlp.to_disk(scratch / "new")
+            _write(nlp, scratch / "new")
             kept = scratch.with_name(f"{target.name[:40]}-kept-{scratch.stem[1:]}")
             (scratch / "new").rename(kept)
             return f"The finished pipeline is kept in {kept}"

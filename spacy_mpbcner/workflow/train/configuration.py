@@ -12,6 +12,7 @@ from thinc.api import Config, ConfigValidationError
 
 from ...core.errors import MpbcnerError
 from ...core.languages import CHINESE_ENCODER, default_encoder
+from ...pipeline.sharing import reveal_paths
 
 _MAX_SEED = 2**32 - 1
 
@@ -51,6 +52,7 @@ def configure(
         config["nlp"].pop("tokenizer", None)
         if encoder is None and config["paths"].get("encoder") == CHINESE_ENCODER:
             config["paths"]["encoder"] = default_encoder(lang)
+    reveal_paths(config)
     if "transformer" in config["components"] and not spacy.util.is_package("spacy-transformers"):
         raise MpbcnerError("This config needs spacy-transformers. Install the listener extra.")
     return config

@@ -24,6 +24,7 @@ from ...corpus.label_file import read_label_file
 from ...corpus.reading import read_corpus, read_examples, require_entities
 from ...corpus.source import ReadOptions
 from ...pipeline.component import Mpbcner
+from ...pipeline.sharing import forget_training
 from ...pipeline.training.plan import PLANNED
 from ..files.loading import load_pipeline, span_pipes, use_device
 from ..files.outputs import save_records
@@ -125,6 +126,7 @@ def _from_words(config: Config, label_words: dict[str, str]) -> Language:
     model["start"] = model.get("start") or "bundled"
     nlp = load_model_from_config(config, auto_fill=True)
     cast(Mpbcner, nlp.get_pipe("mpbcner")).initialize(list, nlp=nlp, labels=label_words)
+    forget_training(nlp)
     return nlp
 
 
@@ -155,7 +157,8 @@ def _train(
             nlp.meta["performance"] = {}
         else:
             nlp = load_pipeline(evaluated / "model-best")
-    nlp.config["paths"] = config["paths"] | dict.fromkeys(paths)
+    nlp.config["paths"] = config["paths"].copy()
+    forget_training(nlp)
     return nlp
 
 
