@@ -32,19 +32,20 @@ def test_the_sample_files():
     [
         lambda pdf: pdf.box(120, 200, 15),
         lambda pdf: pdf.box(120, 200, 5),  # The rest would read as 60万元.
+        lambda pdf: pdf.box(135, 200, 10),  # And here as 860.
         lambda pdf: pdf.box(120.7, 200, 13.6, "1 0 0 rg"),
         lambda pdf: pdf.picture(15, 13, "120 639", grey="80"),
         lambda pdf: pdf.raw("13 w 120 645 m 135 645 l S"),
     ],
 )
 def test_a_bar_stands_for_what_it_covers(path, cover):
-    assert read_cut(cover(paid()).write(path)) == "支付█万元，已结清。"
+    assert read_cut(cover(paid()).write(path)) == "支付█元，已结清。"
 
 
 def test_a_box_that_is_an_annotation_covers_too(path):
     pdf = paid()
     pdf.annotations = "/Annots[<</Subtype/Square/F 4/IC[0 0 0]/Rect[120 638 135 653]>>]"
-    assert read_cut(pdf.write(path)) == "支付█万元，已结清。"
+    assert read_cut(pdf.write(path)) == "支付█元，已结清。"
 
 
 @pytest.mark.parametrize("turn", ["1 0 0 1 0 0", "0 1 -1 0 842 0", "-1 0 0 -1 595 842"])
@@ -114,7 +115,7 @@ def test_the_text_of_a_scan_is_read_over_it_or_under_it(path):
     for pdf in Pdf().picture().text(100, 200, PAID, mode=3), paid().picture():
         document = read(pdf.write(path))
         assert (document.text, where(document, "860")) == (PAID, {"page": 1, "ocr": True})
-        assert read_cut(pdf.box(119, 200, 17).write(path)) == "支付█万元，已结清。"
+        assert read_cut(pdf.box(119, 200, 17).write(path)) == "支付█元，已结清。"
 
 
 @pytest.mark.parametrize("heights", [[3], [2.2, 4.2]])

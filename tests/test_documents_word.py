@@ -223,6 +223,11 @@ def test_raised_text_joins_no_neighbour(tmp_path, look, before, raised, after, r
     assert read(line(tmp_path, before, run(raised, look), after)).text == read_as
 
 
+def test_raised_digits_that_are_typed(tmp_path):
+    text = "工程款¹²860万元，1.2×10⁴万元，10⁻²，5m³"
+    assert read(line(tmp_path, text)).text == text.replace("¹²", "")
+
+
 def test_other_small_print(tmp_path):
     by_hand = '<w:position w:val="8"/><w:sz w:val="14"/>'
     assert read(line(tmp_path, "工程款", run("1", by_hand), "860万元")).text == "工程款860万元"

@@ -1,7 +1,7 @@
 """Join a line's runs as a person reads them. What is struck, hidden or raised joins no figure."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
@@ -29,6 +29,8 @@ UNSEEN = (Look.STRUCK, Look.HIDDEN, Look.BLANK)
 _SCRIPTED = "0123456789０１２３４５６７８９+-−–()n"
 SUPERSCRIPTS = str.maketrans(_SCRIPTED, "⁰¹²³⁴⁵⁶⁷⁸⁹" * 2 + "⁺⁻⁻⁻⁽⁾ⁿ")
 SUBSCRIPTS = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉" * 2 + "₊₋₋₋₍₎ₙ")
+_LEVEL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_TYPED_HIGH = re.compile("((?<![⁰¹²³⁴-⁹⁻⁺⁽])[⁰¹²³⁴-⁹]+)")
 _NOTE_MARK = re.compile(
     r"(?:[\[(（［【〔]?(?:附?[注註]释?\s?[\d一二三四五六七八九十]{0,2}|\d{1,2}(?!\d)|[①-⒇*†‡])"
     r"[\])）］】〕]?[-–,，、 ]?){1,6}|[\[［]\d{3}[\]］]"
@@ -56,10 +58,9 @@ def has_unseen(runs: Iterable[Run]) -> bool:
 
 
 def join_runs(runs: Iterable[Run]) -> str:
-    kept = (run for run in runs if run.look is not Look.HIDDEN and (run.text or run == GAP))
     merged = [
         Run("".join(run.text for run in group), look)
-        for look, group in groupby(kept, lambda run: run.look)
+        for look, group in groupby(_shown(runs), lambda run: run.look)
     ]
     if len(merged) == 1 and merged[0].look not in UNSEEN:
         return merged[0].text  # With nothing beside it, it is not raised above anything.
@@ -73,6 +74,16 @@ def join_runs(runs: Iterable[Run]) -> str:
     return "".join(texts)
 
 
+def _shown(runs: Iterable[Run]) -> Iterator[Run]:
+    """A mark may also be typed with the characters for raised digits."""
+    for run in runs:
+        if run.look is Look.PLAIN:
+            for index, text in enumerate(_TYPED_HIGH.split(run.text)):
+                yield from [Run(text, Look.RAISED if index % 2 else Look.PLAIN)] if text else []
+        elif run.look is not Look.HIDDEN and (run.text or run == GAP):
+            yield run
+
+
 def _read_as(run: Run, before: str, after: str) -> str:
     text, look = run
     if look is Look.PLAIN or text.isspace():
@@ -82,7 +93,7 @@ def _read_as(run: Run, before: str, after: str) -> str:
     gap = CELL_BREAK if _TOUCHING_FIGURES.search(f"{before}\0{after}") else ""
     if look in UNSEEN:
         return gap
-    if look is Look.RAISED and _is_note_mark(text.strip(), before, after):
+    if look is Look.RAISED and _is_note_mark(text.strip().translate(_LEVEL), before, after):
         return gap or " " * (text != text.strip())
     scripted = text.translate(SUPERSCRIPTS if look is Look.RAISED else SUBSCRIPTS)
     if re.search("[\u3400-\u9fff]", text):

@@ -8,7 +8,9 @@ from .page import Box
 from .sight import Seen
 
 _BAR = "█"
-_OF_A_FIGURE = frozenset("0123456789０１２３４５６７８９.,．")
+_OF_A_FIGURE = frozenset(
+    "0123456789０１２３４５６７８９.,．-−〇零一二三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟"
+)
 _CUTTING = (Seen.BARRED, Seen.CLIPPED)
 # In font sizes.
 _STRIKE_HEIGHT, _STRIKE_OVERHANG, _TOUCHING = 0.17, 1.0, 0.35
