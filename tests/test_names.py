@@ -4,6 +4,8 @@ from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.register.document import find_mentions
 from spacy_mpbcner.register.rules import Rule, Rules
 
+from .helpers import ROOT
+
 FULL = "云川市远岫精密机械有限公司"
 
 
@@ -103,6 +105,53 @@ def test_a_short_name_is_tied_to_the_full_one(definition):
 )
 def test_nothing_else_is_tied(marked):
     assert all((source, name) == ("model", text) for text, _, source, name in mentions(marked))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "该公司",
+        "该<公司/ORG>",
+        "本公司、贵公司和各子公司",
+        "两家公司",
+        "其控制的公司",
+        "青岚电网公司",
+        "青岚电网<公司/ORG>",
+        "<青岚电网/LOC>公司",
+        "<青岚电网公司/LOC>",
+        "<青岚电网<公司/ORG>/ORG>",
+        "青岚电网\n公司",
+        "云浦开发公司",
+        "ABC公司",
+        "公司法",
+    ],
+)
+def test_a_short_name_is_a_word_of_its_own(other):
+    found = mentions(f"<{FULL}/ORG>（以下简称“公司”）中标。招标人为{other}。")
+    assert [text for text, _, _, name in found if name == FULL] == [FULL]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "公司",
+        "他与公司",
+        "他担任公司董事",
+        "2023年公司",
+        "报告期内公司",
+        "目前<公司/ORG>",
+        "甲\t公司",
+    ],
+)
+def test_a_common_noun_on_its_own_is_the_short_name(own):
+    found = mentions(f"<{FULL}/ORG>（以下简称“公司”）中标。{own}。")
+    assert [text for text, _, _, name in found if name == FULL] == [FULL, "公司"]
+
+
+def test_only_the_last_company_of_the_sample_is_the_short_name():
+    text = (ROOT / "tests/amounts/short-name.txt").read_text("utf-8")
+    found = find_mentions(text, [Entity(0, text.index("（"), "ORG", 0.9)])
+    assert [one.entity.start for one in found] == [0, text.rindex("公司")]
 
 
 def test_the_longest_entity_is_the_full_name():

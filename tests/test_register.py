@@ -1,6 +1,8 @@
 """From a folder of documents to the workbook."""
 
+import csv
 import io
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from spacy_mpbcner.register.sentences import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
 from .document_files import Pdf, paragraph, write_docx
-from .helpers import TEXTS, read_jsonl, record, write_jsonl
+from .helpers import ROOT, TEXTS, read_jsonl, record, write_jsonl
 
 RULES = r"""label,text,rule,name
 LOC,广西,never,
@@ -150,6 +152,76 @@ def test_the_workbook_is_ready_to_hand_in(cli):
     )
     stand_out = [row[0].fill.fill_type is not None for row in workbook.active.iter_rows(min_row=2)]
     assert stand_out == [True, False, False, True, False]
+
+
+def test_accountants_losses_are_negative(cli, saved):
+    Path("rules.csv").write_text('label,text,rule\n金额,"\\d[\\d,.]+",pattern', encoding="utf-8")
+    cli(
+        "predict",
+        saved,
+        ROOT / "tests/amounts/losses.docx",
+        "--rules",
+        "rules.csv",
+        "-o",
+        "out.xlsx",
+    )
+    losses = [-1200, -352000, -86.5, -865000, -3400, -12505000, -125000]
+    assert pick(sheets()["mentions"], "amount", "check", label="金额") == [
+        (n, None) for n in losses
+    ]
+
+
+def test_every_output_has_the_same_values_and_doubts(cli, saved):
+    text = "支出约5万元，价款（7万元）。定金壹万元整（¥10,000.00），尾款贰万元整（¥2,000.00）。"
+    places = [{"within": {"ocr": True}, "key": "page", "starts": [0], "values": [1]}]
+    write_jsonl(Path("in.jsonl"), [{"text": text, "places": places}])
+    rules = 'label,text,rule\n金额,"[\\d壹贰][\\d,.]*万?元?整?",pattern'
+    Path("rules.csv").write_text(rules, encoding="utf-8")
+    for kind in ("jsonl", "csv", "xlsx", "html"):
+        cli("predict", saved, "in.jsonl", "--rules", "rules.csv", "-o", f"out.{kind}")
+    right = [
+        ("约5万元", 50000, "yes", "OCR"),
+        ("（7万元）", None, None, "sign unclear; OCR"),
+        ("壹万元整", 10000, None, "OCR"),
+        ("贰万元整", None, None, "capitals and figures differ; OCR"),
+    ]
+    columns = "name", "amount", "vague", "check"
+    assert pick(sheets()["mentions"], *columns, label="金额") == right
+    assert pick(sheets()["co-occurrence"], "amounts", "amount")[0] == ("约5万元; （7万元）", None)
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
+        rows = pick(csv.DictReader(file), *columns, label="金额")
+    assert rows == [tuple(str(cell or "") for cell in row) for row in right]
+    assert [
+        (
+            one.get("name", one["text"]),
+            one.get("value"),
+            one.get("vague") and "yes",
+            "; ".join(one["check"]),
+        )
+        for one in read_jsonl(Path("out.jsonl"))[0]["spans"]
+        if one["label"] == "金额"
+    ] == right
+    page = Path("out.html").read_text("utf-8")
+    rows = [re.findall("<td>(.*?)</td>", row) for row in page.splitlines() if "<td>金额<" in row]
+    assert [(row[0], row[2], *row[4:]) for row in rows] == [
+        (name, f"{value:,}" if value else "", vague or "", check)
+        for name, value, vague, check in right
+    ]
+
+
+def test_a_sum_that_is_marked_twice_by_hand_counts_once(cli):
+    spans = ("壹万元整", "A"), ("¥10,000.00", "A")
+    cli(
+        "convert",
+        write_jsonl(Path("in.jsonl"), [record("壹万元整（¥10,000.00）", *spans)]),
+        "-o",
+        "out.xlsx",
+    )
+    assert pick(sheets()["mentions"], "amount", "check") == [
+        (10000, None),
+        (None, "same sum as another row"),
+    ]
+    assert pick(sheets()["co-occurrence"], "amount") == [(10000,)]
 
 
 def test_a_workbook_is_a_table_only_with_a_column_of_texts(read):

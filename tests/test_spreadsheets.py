@@ -19,7 +19,7 @@ def test_a_csv_has_a_mark_for_excel_and_no_formula(cli, tmp_path):
     cli("convert", write_jsonl(tmp_path / "in.jsonl", HOSTILE), "-o", tmp_path / "out.csv")
     lines = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
     assert lines[0].startswith("\ufeff") and not lines[0].startswith("\ufeff\ufeff")
-    assert list(csv.reader([lines[0][1:], *lines[1:3]])) == [
+    assert [row[:7] for row in csv.reader([lines[0][1:], *lines[1:3]])] == [
         HEAD,
         ["'-a.txt", "'@SUM(A1)", "'=1+1", "", "0", "4", '【=1+1】 "北京",'],
         ["'-a.txt", "LOC", "北京", "", "6", "8", '\'=1+1 "【北京】",'],

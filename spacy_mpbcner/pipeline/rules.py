@@ -8,22 +8,34 @@ from typing import Self
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..core.entities import DEFAULT_SPANS_KEY
+from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
 from ..engine.settings import require
 from ..register.document import find_mentions
 from ..register.mentions import MODEL
+from ..register.readings import read_spans
 from ..register.rules import Rules
-from ..register.values import value_of
+from ..register.value import Value
 from . import storage
 
 FACTORY = "mpbcner_rules"
 _FILE = "rules.json"
+# In tokens. A Doc's whole text takes too long to build for each span.
+_AROUND = 200
+
+
+def _value_of(span: Span) -> Value | None:
+    around = span.doc[max(span.start - _AROUND, 0) : span.end + _AROUND]
+    start = span.start_char - around.start_char
+    entity = Entity(start, start + len(span.text), span.label_)
+    reading = read_spans(around.text, [entity]).get(entity)
+    return reading.value if reading else None
+
 
 # Every program that has this package installed gets these, so they keep to names of our own.
 Span.set_extension("mpbcner_source", default=MODEL, force=True)
 Span.set_extension("mpbcner_name", default=None, force=True)
-Span.set_extension("mpbcner_value", getter=lambda span: value_of(span.text), force=True)
+Span.set_extension("mpbcner_value", getter=_value_of, force=True)
 
 
 class MpbcnerRules:

@@ -6,30 +6,36 @@ from decimal import Decimal
 from .numerals import NUMERALS, PLAIN, TO_ARABIC, read_number
 from .value import RANGE_MARK, Value
 
-_CURRENCIES = {
+CURRENCIES = {
     word: words.split()[0]
     for words in (
-        "CNY RMB 人民币 人民幣",
-        "USD US$ 美元 美金",
-        "HKD HK$ 港元 港币 港幣",
-        "EUR € 欧元 歐元",
-        "GBP £ 英镑 英鎊",
-        "JPY 日元 日圆",
-        "TWD NT$ 新台币 新臺幣 台币",
+        "CNY RMB 人民币",
+        "USD US$ 美元 美金 美圆",
+        "HKD HK$ 港元 港币 港圆",
+        "EUR € 欧元",
+        "GBP £ 英镑",
+        "JPY 日元 日圆 日币 円",
+        "TWD NT$ 新台币 台币",
         "MOP 澳门元 澳门币",
-        "SGD S$ 新加坡元",
-        "AUD A$ 澳元 澳大利亚元",
-        "CAD C$ 加元 加拿大元",
+        "SGD S$ 新加坡元 新加坡币 新币",
+        "AUD A$ 澳元 澳大利亚元 澳洲元",
+        "CAD C$ 加元 加拿大元 加币",
         "CHF 瑞士法郎",
-        "KRW 韩元",
+        "KRW ₩ 韩元 韩币 韩圆",
         "RUB 卢布",
+        "NZD NZ$ 新西兰元 新西兰币 纽币",
+        "THB 泰铢",
+        "MYR 林吉特 马币",
+        "VND 越南盾",
+        "IDR 印尼盾",
+        "INR 印度卢比",
     )
     for word in words.split()
 }
 # These give way to a currency that is named, as in 港币3万元.
-_SIGNS = {"$": "USD", "¥": "CNY", "元": "CNY", "圆": "CNY", "圓": "CNY", "块钱": "CNY"}
+_SIGNS = {"$": "USD", "¥": "CNY", "元": "CNY", "圆": "CNY", "块钱": "CNY"}
 # Each spelling's base unit, and how many of those it is.
-_UNITS: dict[str, tuple[str, int | Decimal]] = {
+UNITS: dict[str, tuple[str, int | Decimal]] = {
     word: (words.split("=")[0], 1)
     for words in re.findall(
         r"\S+",
@@ -48,36 +54,38 @@ _UNITS: dict[str, tuple[str, int | Decimal]] = {
 }
 
 
-def _any_of(*words: str) -> str:
+def any_of(*words: str) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
-_CURRENCY, _SIGN = _any_of(*_CURRENCIES), _any_of(*_SIGNS)
-_ABOUT = (
-    "大约|大概|约合|约为|约计|约|将近|接近|近|逾|不?超过|超|不[足到满]|不[少低高多]于|[少低高多]于"
-    "|至少|至多|最[多少高低]|上(?=[百千万亿])|[<>≤≥≈]"
+CURRENCY, _SIGN = any_of(*CURRENCIES), any_of(*_SIGNS)
+ABOUT = (
+    "大约|大概|约[合为计有达]?|将近|接近|近|逾|[不未]?超过|超|不[足到满]|[不未]?[少低高多大小]于"
+    "|至少|至多|最[多少高低]|上(?=[百千万亿])|[<>]=?|[≤≥≦≧≈]"
 )
-_OR_SO = r"(?:左右|上下|及?以[上下内]|之内|有余|余|多)(?:\(不?含(?:本数)?\))?"
+OR_SO = r"(?:左右|上下|及?以[上下内]|之内|有余|余|多)(?:\(不?含(?:本数)?\))?"
 _DIGIT = rf"[\d{NUMERALS.partition('十')[0]}]"
 _PARTS = {"百": "%", "千": "‰", "万": "‱"}
 _LEAD_IN = re.compile(r"^(?:合计|共计|总计|共|计)|(?:\([大小]写\)|[大小]写):?|(?<=币):")
 _AMOUNT = re.compile(
-    rf"""(?P<about>{_ABOUT})? (?P<minus>[-−–负])?
-    (?P<named>{_CURRENCY})? (?P<about2>{_ABOUT})? (?P<sign>[$¥])? (?P<minus2>[-−–负+])?
+    rf"""(?P<about>{ABOUT})? (?P<minus>[-−–负])?
+    (?P<named>{CURRENCY})? (?P<about2>{ABOUT})? (?P<sign>[$¥])? (?P<minus2>[-−–负+])?
     (?:(?P<parts>[百千万])分之)?
     (?P<number>[\d.,点{NUMERALS}]+) (?:(?P<more>[余多来])(?P<scale>[千万亿]*))?
-    (?:(?P<sign2>{_SIGN})?(?P<named2>{_CURRENCY})? | (?P<unit>{_any_of(*_UNITS)}))
-    (?P<change>(?:零?{_DIGIT}[角毛])?(?:零?{_DIGIT}分)?) [整正]?
-    (?P<per>/[^\W\d]{{1,4}}?)? (?P<or_so>{_OR_SO})?""",
+    (?:(?P<sign2>{_SIGN})?(?P<named2>{CURRENCY})? | (?P<unit>{any_of(*UNITS)}))
+    (?P<change>(?:零?{_DIGIT}[角毛])?(?:零?{_DIGIT}分)?) 钱?[整正]?
+    (?P<per>(?:[/·][^\W\d]{{1,4}}?){{1,2}})? (?P<or_so>{OR_SO})?""",
     re.VERBOSE,
 )
 # Alone, other 分 may be minutes or marks, and 三毛 is a name.
-_ONLY_CHANGE = re.compile(r"^(?=.角|[壹贰叁肆伍陆柒捌玖]分整?$)|(?<=币)(?=.[角分])")
+_ONLY_CHANGE = re.compile(
+    r"^(?=.角|[壹贰叁肆伍陆柒捌玖]分整?$)|(?<=币)(?=.[角分])|(?<=CNY)(?=.[角分])"
+)
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")
 
 
 def read_amount(text: str) -> Value | None:
-    """`text` is in half-width forms."""
+    """`text` is in half-width forms and Simplified characters."""
     # Digits are spaced in threes, or all through. Any other space parts two numbers.
     if re.search(r"\S\S", text):
         text = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", ",", text)
@@ -148,12 +156,12 @@ def _read_one(text: str) -> Value | None:
     # 近百万元 is an amount, while 万元 and 千米 are units.
     if (vague and digits[0] in "百千万亿") or (match["parts"] and digits == "百"):
         digits = "一" + digits
-    unit, factor = _UNITS.get(match["unit"] or _PARTS.get(match["parts"], ""), (None, 1))
+    unit, factor = UNITS.get(match["unit"] or _PARTS.get(match["parts"], ""), (None, 1))
     number = read_number(digits)
     if unit and digits.endswith(("万千", "亿千")):  # 3万千瓦
         number, factor = read_number(digits[:-1]), factor * 1000
     sign = match["sign"] or match["sign2"]
-    named = {_CURRENCIES[word] for word in match.group("named", "named2") if word}
+    named = {CURRENCIES[word] for word in match.group("named", "named2") if word}
     units = [*(named or ([_SIGNS[sign]] if sign else [])), *([unit] if unit else [])]
     if number is None or len(units) > 1 or all(match.group("minus", "minus2")):
         return None

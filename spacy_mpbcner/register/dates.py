@@ -15,20 +15,42 @@ _TIME_OF_DAY = (
 )
 _DATE = re.compile(
     rf"""(?:(?P<year>{_YEAR})年(?:度|全年)?)?
-    (?: (?P<half>[上下])半年 | (?P<until>前)?(?:第?(?P<quarter>[1-4])季度|Q(?P<quarter2>[1-4]))
+    (?: (?P<half>[上下])半年 | (?P<until>前)?(?:第?(?P<quarter>[1-4])季度?|Q(?P<quarter2>[1-4]))
       | (?:(?P<month>\d\d?)月份?)? (?:(?P<day>\d\d?)[日号]{_TIME_OF_DAY})? )
     (?P<part>[年月]?[初中底末]|[上中下]旬|[春夏秋冬][季天]?)?""",
     re.VERBOSE,
 )
+# 一二月 is January or February, and not December.
+_ONE_OR_TWO = re.compile(f"[{DIGITS[1:]}两]{{2}}[月日号]")
 _FRAME = re.compile(
     r"(?:截[至止]到?|自从|[自从于]|公元)?(?P<about>大?约)?(?P<dates>.+?)"
     r"(?:为?止|期?间|(?P<open>左右|前后|[以之]?[前后]|以来|起))?"
+)
+
+_FIGURE = rf"(?:\d{{1,9}}|[{DIGITS}〇○◯两十廿卅壹贰叁肆伍陆柒捌玖拾Oo\u039f\u041e]{{1,9}})"
+_FIGURES = rf"{_FIGURE}(?:(?:{RANGE_MARK}|、)第?{_FIGURE}){{0,11}}"
+_IN_A_YEAR = rf"""(?: [上下]半年 | 前?第?{_FIGURES}季度? | Q\d | 前{_FIGURE}个?月
+    | (?:{_FIGURES}|元)月份? (?:{_FIGURES}[日号] | {_FIGURE}(?![\w%]|[.,]\d))? )"""
+# 中 and the seasons begin many words, as in 2023年中标.
+_PART = r"(?:[上中下]旬|[春夏秋冬][季天]|[年月]?(?:[初底末]|[中春夏秋冬](?!\w)))?"
+_WITH_MARKS = rf"""{_YEAR}(?: [-./−–]\d\d?[-./−–]\d\d?[日号]? | [-/−–]\d\d?月?
+    | \.\d\d?(?:月|(?={RANGE_MARK}{_YEAR}\.)) | Q\d )(?![\d万亿元%]|[.,]\d)"""
+_ONE_DATE = rf"""(?: {_WITH_MARKS} | {_IN_A_YEAR}
+    | {_FIGURE}(?:(?:{RANGE_MARK}|/){_FIGURE})?年(?:度|全年)?{_IN_A_YEAR}? ){_PART}"""
+#: All that seems to belong to one date or range, also where `read_date` will refuse it.
+WRITTEN_DATE = re.compile(
+    rf"""(?:农历|阴历|民[国國]|公元前|大?约)? (?P<first>{_ONE_DATE})
+    (?: 起?{RANGE_MARK} (?P<last>{_ONE_DATE}|{_FIGURE}[日号](?!元)|{_YEAR}\.\d\d?(?!\d)) )?
+    (?:左右|前后|[以之]?[前后]|以来|起)?""",
+    re.VERBOSE,
 )
 
 
 def read_date(text: str) -> Value | None:
     """`text` is in half-width forms."""
     text = re.sub(r"(?<=\d) (?=\d\d?:)", "T", text).replace(" ", "")
+    if _ONE_OR_TWO.search(text):
+        return None
     # 2023.5 could as well be a sum, and 2011-12 two years.
     short = re.fullmatch(r"(\d{4})([-./–])(\d\d?)", text)
     if short and (short[2] == "." or short[3] == str(int(short[1]) + 1)[2:]):
@@ -54,7 +76,8 @@ def read_date(text: str) -> Value | None:
         return None
     if first[: len(last)] > last[: len(first)]:
         return None
-    vague = any([frame["about"], frame["open"], *(match["part"] for match in matches)])
+    parts = (match["part"] for match in matches if not _edge_month(match))
+    vague = any([frame["about"], frame["open"], *parts])
     return Value(_iso(first), _iso(last) if last != first else None, None, vague)
 
 
@@ -75,6 +98,8 @@ def _ends(match: re.Match[str], earlier: tuple[int, ...]) -> tuple[tuple[int, ..
         months = [1, 6] if match["half"] == "上" else [7, 12]
     elif quarter := int(match["quarter"] or match["quarter2"] or 0):
         months = [1 if match["until"] else quarter * 3 - 2, quarter * 3]
+    if edge := _edge_month(match):
+        months = [months[edge != "初"]] * 2
     ends = []
     for month in months:
         written = [match["year"], month, match["day"]]
@@ -85,6 +110,12 @@ def _ends(match: re.Match[str], earlier: tuple[int, ...]) -> tuple[tuple[int, ..
         date(*[*fields, 1, 1][:3])  # Refuses 2月30日.
         ends.append(tuple(fields))
     return tuple(ends)
+
+
+def _edge_month(match: re.Match[str]) -> str | None:
+    """The end of a quarter or a half is its last month, and its beginning its first."""
+    is_period = any(match.group("half", "quarter", "quarter2"))
+    return match["part"] if is_period and match["part"] in ("初", "底", "末") else None
 
 
 def _iso(fields: tuple[int, ...]) -> str:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from ..core.entities import Entity
 from .mentions import Mention
+from .readings import second_readings
 from .repeats import add_repeats
 from .rules import Rules
 from .short_names import tie_short_names
@@ -37,11 +38,14 @@ def find_mentions(
 ) -> list[Mention]:
     """Apply the rules, find repeats if there is a `confidence`, and tie short names.
 
-    Without `nested`, no repeat or short name is marked inside or around another mention.
+    A sum keeps one mention of each label. Without `nested`, no repeat or short name is marked
+    inside or around another mention.
     """
     rules, word_edges = rules or Rules(), _WordEdges(text)
     mentions = rules.apply(text, entities)
     if confidence is not None:
         mentions = add_repeats(text, mentions, word_edges, confidence=confidence, nested=nested)
     mentions = tie_short_names(text, mentions, word_edges, nested=nested)
-    return [mention for mention in mentions if not rules.forbids(text, mention.entity)]
+    mentions = [mention for mention in mentions if not rules.forbids(text, mention.entity)]
+    again = second_readings(text, [mention.entity for mention in mentions])
+    return [mention for mention in mentions if mention.entity not in again]

@@ -5,6 +5,14 @@ from typing import NamedTuple
 
 #: What parts the two ends of a range.
 RANGE_MARK = r"(?:[-−–—―~〜]{1,2}|至|到)"
+#: In characters. No amount or date is longer.
+LONGEST = 100
+
+# Why a mention has no value. The outputs hold these words.
+UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_DATE = "figure unclear", "sign unclear", "date unclear"
+UNIT_ELSEWHERE = "unit in a heading"
+CAPITALS_DIFFER = "capitals and figures differ"
+COUNTED_ELSEWHERE = "same sum as another row"
 
 
 class Value(NamedTuple):

@@ -1,9 +1,10 @@
 """Fill the templates, which escape all that they are given."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from ..core.entities import Record
 from ..core.passages import split_passages
 from ..core.scoring import percent
 from .lanes import lay_out
@@ -17,6 +18,10 @@ _COLOURS = (
     *("#0b5cad", "#c2410c", "#15803d", "#9333ea", "#0e7490"),
     *("#be185d", "#854d0e", "#4d7c0f", "#4338ca", "#57534e"),
 )
+
+
+def passages(record: Record) -> Iterator[Record]:
+    return split_passages(record, _PASSAGE_LENGTH)
 
 
 def render(template: str, labels: Iterable[str] = (), **values: Any) -> Iterator[str]:
@@ -42,7 +47,6 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    passages = partial(split_passages, size=_PASSAGE_LENGTH)
     environment.globals |= {"lay_out": lay_out, "passages": passages}
     environment.filters["percent"] = percent
     return environment

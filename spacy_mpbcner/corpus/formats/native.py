@@ -10,7 +10,7 @@ from ..source import RecordError, Source
 from .json_values import JsonObject, field, items, other_keys
 from .offsets import read_claim
 
-_DETAILS = {"source", "name", "value", "value_to", "unit", "vague", "place"}
+_DETAILS = {"source", "name", "value", "value_to", "unit", "vague", "check", "place"}
 _SPAN_KEYS = {"start", "end", "label", "text", "score", *_DETAILS}
 
 

@@ -8,8 +8,7 @@ from spacy.tokens import SpanGroup
 
 from ...core.entities import Entity, Record
 from ...corpus.docs import read_group
-from ...documents import place_at, places_of
-from ...register.values import value_of
+from ...corpus.formats.reports.findings import findings_of
 from ..children import map_in_forks
 from ..files.loading import find_component
 
@@ -21,7 +20,7 @@ _SCORE_DIGITS = 6
 def predict_records(
     nlp: Language, records: Iterable[Record], processes: int = 1
 ) -> Iterator[Record]:
-    """The records with their entities, and with each one's source, name, value and place."""
+    """The records with their entities, and each one's source, name, value, doubts and place."""
     if processes == 1:
         return _described(nlp, records)
     batches = map_in_forks(lambda own: list(_described(nlp, own)), _batches(records), processes)
@@ -30,16 +29,14 @@ def predict_records(
 
 def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
     for record, group in _with_groups(nlp, records):
-        found, places = Record(record.text, [], record.extra), places_of(record.extra)
+        found = Record(record.text, [], record.extra)
         for entity, span in zip(read_group(group), group, strict=True):
             found.entities.append(entity._replace(score=round(entity.score or 0, _SCORE_DIGITS)))
-            details = found.details[entity.key] = {"source": span._.mpbcner_source}
-            if name := span._.mpbcner_name:
-                details["name"] = name
-            if value := value_of(record.text[entity.start : entity.end]):
-                details |= value.to_json()
-            if places:
-                details["place"] = place_at(places, entity.start)
+            found.details[entity.key] = {
+                "source": span._.mpbcner_source,
+                "name": span._.mpbcner_name,
+            }
+        found.details = {one.entity.key: one.to_json() for one in findings_of(found)}
         yield found
 
 

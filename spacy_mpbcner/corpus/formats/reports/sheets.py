@@ -9,14 +9,21 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ....core.entities import Entity, Record
+from ....core.entities import Record
 from ....core.languages import CHINESE
-from ....documents import PLACES, describe_place, place_at, places_of
+from ....documents import PLACES, describe_place, places_of
 from ....register.sentences import group_by_sentence
 from ....register.spelling import fold, tidy
-from ....register.value import Value
-from ....register.values import value_of
+from ....register.value import (
+    CAPITALS_DIFFER,
+    COUNTED_ELSEWHERE,
+    UNCLEAR_DATE,
+    UNCLEAR_FIGURE,
+    UNCLEAR_SIGN,
+    UNIT_ELSEWHERE,
+)
 from ..texts.documents import UNREAD, reasons_of
+from .findings import LOW_SCORE, Finding, findings_of
 
 
 class IsoDate(str):
@@ -26,10 +33,11 @@ class IsoDate(str):
 Cell = str | int | float | Decimal | None
 Row = list[Cell]
 
-#: A mention that scores less is marked for checking.
-DOUBTFUL = 0.7
-FIRST_COLUMNS = ("document", "label", "text", "score", "start", "end", "context")
 CHECK = "check"
+MENTION_COLUMNS = (
+    *("document", "label", "text", "score", "start", "end", "context", "place", "name"),
+    *("amount", "amount to", "unit", "date", "date to", "vague", "source", CHECK),
+)
 # Each column's Chinese title, and its width.
 _COLUMNS = {
     "document": ("文件", 24),
@@ -48,7 +56,7 @@ _COLUMNS = {
     "date to": ("截止日期", 12),
     "vague": ("约数", 9),
     "source": ("来源", 11),
-    CHECK: ("待核", 16),
+    CHECK: ("待核", 26),
     "other spellings": ("其他写法", 34),
     "count": ("次数", 9),
     "file count": ("文件数", 12),
@@ -71,8 +79,16 @@ _WORDS = {
     "confirmed": "已确认",
     "repeat": "重现",
     "short_name": "简称",
-    "low score": "得分低",
+    LOW_SCORE: "得分低",
     "OCR": "OCR识别",
+    "hidden": "隐藏内容",
+    UNCLEAR_FIGURE: "数额不明",
+    UNCLEAR_SIGN: "正负不明",
+    UNCLEAR_DATE: "日期不明",
+    UNIT_ELSEWHERE: "单位在表头",
+    CAPITALS_DIFFER: "大小写不符",
+    COUNTED_ELSEWHERE: "与另一行为同一笔",
+    "value": "数值",
     "yes": "是",
     "input": "输入",
 }
@@ -91,34 +107,31 @@ class Sheet(NamedTuple):
     check: int | None = None
 
 
-class _Mention(NamedTuple):
-    entity: Entity
-    text: str
-    name: str
-    place: str
-    value: Value | None
-    source: str
-    doubts: list[str]
-
-    @property
-    def is_amount(self) -> bool:
-        return self.value is not None and isinstance(self.value.value, Decimal)
-
-    @property
-    def is_vague(self) -> bool:
-        return self.value is not None and self.value.vague
+def say(lang: str, *words: str) -> str:
+    """Titles, sources or doubts, in one cell."""
+    if lang == CHINESE:
+        words = tuple(
+            _COLUMNS[one][0] if one in _COLUMNS else _WORDS.get(one, one) for one in words
+        )
+    return _JOINT.join(dict.fromkeys(words))
 
 
-def title_of(word: str, lang: str) -> str:
-    chinese = _COLUMNS[word][0] if word in _COLUMNS else _WORDS.get(word, word)
-    return chinese if lang == CHINESE else word
-
-
-def first_cells(record: Record, entity: Entity, number: int) -> Row:
-    text, (start, end, label, score) = record.text, entity
+def mention_cells(record: Record, one: Finding, number: int, lang: str) -> Row:
+    """Under MENTION_COLUMNS."""
+    text, (start, end, label, score) = record.text, one.entity
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    context = " ".join(f"{before}【{text[start:end]}】{after}".split())
-    return [record.name(number), label, text[start:end], score, start, end, context]
+    context = " ".join(f"{before}【{one.text}】{after}".split())
+    value: Row = [None] * 6
+    if one.value and one.is_amount:
+        value[:3] = one.value[:3]
+    elif one.value:
+        value[3:5] = (IsoDate(end) if end else None for end in one.value[:2])
+    value[5] = say(lang, "yes") if one.is_vague else None
+    return [
+        *(record.name(number), label, one.text, score, start, end, context),
+        *(describe_place(one.place, lang), one.name, *value),
+        *(say(lang, one.source), say(lang, *one.doubts)),
+    ]
 
 
 class Register:
@@ -135,9 +148,7 @@ class Register:
             keys |= dict.fromkeys(_own_keys(record))
             labels |= {one.entity.label for one in mentions if not one.is_amount}
             has_unread |= bool(reasons_of(record))
-        added = ["place", "name", "amount", "amount to", "unit", "date", "date to", "vague"]
-        columns = [*FIRST_COLUMNS, *added, "source", CHECK]
-        yield self._sheet("mentions", self._mentions([*keys]), columns, keys)
+        yield self._sheet("mentions", self._mentions([*keys]), [*MENTION_COLUMNS], keys)
         columns = ["name", "label", "other spellings", "count", "file count", "files"]
         columns += ["first document", "first place", CHECK]
         yield self._sheet("entities", self._entities(), columns)
@@ -170,37 +181,18 @@ class Register:
         return Sheet(self._say(name), columns, rows, next(check, None))
 
     def _say(self, *words: str) -> str:
-        return _JOINT.join(title_of(word, self._lang) for word in dict.fromkeys(words))
+        return say(self._lang, *words)
 
-    def _read(self) -> Iterator[tuple[int, Record, list[_Mention]]]:
+    def _read(self) -> Iterator[tuple[int, Record, list[Finding]]]:
         for number, record in enumerate(self._records(), 1):
-            places, mentions = places_of(record.extra), []
-            for entity in record.entities:
-                start, end, _, score = entity
-                text, details = record.text[start:end], record.details.get(entity.key, {})
-                ends = [place_at(places, at) for at in (start, end - 1)] if places else [{}]
-                doubts = ["low score"] * (score is not None and score < DOUBTFUL)
-                doubts += ["OCR"] * any(place.get("ocr") for place in ends)
-                name, source = str(details.get("name") or tidy(text)), details.get("source") or ""
-                place = describe_place(ends[0], self._lang)
-                mentions.append(
-                    _Mention(entity, text, name, place, value_of(text), str(source), doubts)
-                )
-            yield number, record, mentions
+            yield number, record, findings_of(record)
 
     def _mentions(self, keys: list[str]) -> Iterator[Row]:
         for number, record, mentions in self._read():
             own = _own_keys(record)
             cells = [_as_cell(own.get(key)) for key in keys]
             for one in mentions:
-                value: Row = [None] * 6
-                if one.value and one.is_amount:
-                    value[:3] = one.value[:3]
-                elif one.value:
-                    value[3:5] = (IsoDate(end) if end else None for end in one.value[:2])
-                value[5] = self._say("yes") if one.is_vague else None
-                added = [one.place, one.name, *value, self._say(one.source), self._say(*one.doubts)]
-                yield [*first_cells(record, one.entity, number), *added, *cells]
+                yield [*mention_cells(record, one, number, self._lang), *cells]
 
     def _entities(self) -> Iterator[Row]:
         """By label, the commonest first. SQLite sorts on disk, however many there are."""
@@ -208,9 +200,11 @@ class Register:
         def listed() -> Iterator[tuple[str, str, str]]:
             for number, record, mentions in self._read():
                 for one in mentions:
-                    label, text = one.entity.label, tidy(one.text)
-                    same = one.value.to_json() if one.value and one.name == text else fold(one.name)
-                    facts = [one.name, text, record.name(number), one.place, one.doubts]
+                    label, text = one.entity.label, one.reading.written or tidy(one.text)
+                    is_unnamed = one.name == one.reading.written
+                    same = one.value.to_json() if one.value and is_unnamed else fold(one.name)
+                    place = describe_place(one.place, self._lang)
+                    facts = [one.name, text, record.name(number), place, one.doubts]
                     yield label, json.dumps(same), json.dumps(facts)
 
         try:
@@ -245,6 +239,7 @@ class Register:
             has_wraps = not places or places[0]["key"] == "line"
             for sentence, entities in group_by_sentence(record.text, record.entities, has_wraps):
                 own = [by_entity[entity] for entity in entities]
+                own = [one for one in own if COUNTED_ELSEWHERE not in one.doubts]
                 if not (amounts := [one for one in own if one.is_amount]):
                     continue
                 names: dict[str, dict[str, None]] = defaultdict(dict)
@@ -252,12 +247,12 @@ class Register:
                     if not one.is_amount:
                         names[one.entity.label][one.name] = None
                 # Several amounts may be a total and its parts, so they are not added up.
-                value, *others = {one.entity[:2]: one.value for one in amounts}.values()
+                value, *others = (one.value for one in amounts)
                 is_single = not others and value is not None and value.to is None
                 yield [
                     record.name(number),
-                    amounts[0].place,
-                    _JOINT.join({one.entity[:2]: tidy(one.text) for one in amounts}.values()),
+                    describe_place(amounts[0].place, self._lang),
+                    _JOINT.join(one.reading.written or tidy(one.text) for one in amounts),
                     *((value.value, value.unit) if value and is_single else (None, None)),
                     self._say(*("yes" for one in amounts if one.is_vague)),
                     *(_JOINT.join(names[label]) for label in labels),

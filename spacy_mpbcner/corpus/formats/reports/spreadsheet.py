@@ -4,19 +4,26 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import chain
 
 from ....core.entities import Record
 from ...sink import Sink
-from .sheets import FIRST_COLUMNS, Cell, first_cells, title_of
+from .findings import findings_of
+from .sheets import MENTION_COLUMNS, Cell, mention_cells, say
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def write_csv(records: Iterable[Record], sink: Sink) -> Iterator[str | bytes]:
     yield codecs.BOM_UTF8  # Without it, Excel reads the system's old encoding.
-    head: list[Cell] = [title_of(column, sink.options.headers) for column in FIRST_COLUMNS]
-    rows = (first_cells(one, entity, sink.count) for one in records for entity in one.entities)
+    lang = sink.options.headers
+    head: list[Cell] = [say(lang, column) for column in MENTION_COLUMNS]
+    rows = (
+        mention_cells(record, one, sink.count, lang)
+        for record in records
+        for one in findings_of(record)
+    )
     for row in chain([head], rows):
         line = io.StringIO()
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_defused, row))
@@ -25,5 +32,7 @@ def write_csv(records: Iterable[Record], sink: Sink) -> Iterator[str | bytes]:
 
 def _defused(cell: Cell) -> Cell:
     """CSV has no types, so an apostrophe is all that keeps such a cell text."""
+    if isinstance(cell, Decimal):
+        return float(cell) if cell % 1 else int(cell)
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

@@ -1,0 +1,164 @@
+"""The values of a text's spans. Each is read with what stands around it, and a sum counts once."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..core.entities import Entity, in_reading_order
+from .dates import read_date
+from .expressions import find_expressions
+from .line import Line
+from .numerals import NUMERALS
+from .restatements import Written
+from .spelling import tidy
+from .sums import CAPITALS
+from .value import COUNTED_ELSEWHERE, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
+from .values import value_of
+
+_NUMERAL = re.compile(rf"[\d{NUMERALS}]")
+_NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
+_FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]")
+# Words that a span may take in around a sum, as in 合同金额：860万元的, and still be that sum.
+_MOST_BEFORE, _AFTER = 12, re.compile(r"[\W的]*")
+
+
+class Reading(NamedTuple):
+    """`written` is all that was read. With a `doubt`, there is no value."""
+
+    value: Value | None
+    doubt: str | None = None
+    written: str = ""
+    #: The spans of one sum have the same number here.
+    sum: int | None = None
+    is_conversion: bool = False
+
+
+def read_spans(text: str, entities: Sequence[Entity]) -> dict[Entity, Reading]:
+    """For the entities that are amounts or dates. Of those of one sum, the best has the value."""
+    readings = _Reader(text, entities).read_all()
+    for own in _by_sum(readings):
+        for entity in own[1:]:
+            readings[entity] = readings[entity]._replace(value=None, doubt=COUNTED_ELSEWHERE)
+    return readings
+
+
+def second_readings(text: str, entities: Sequence[Entity]) -> set[Entity]:
+    """The entities that mark a sum again, or a piece of it, with the same label."""
+    reader = _Reader(text, entities)
+    readings, again = reader.read_all(), set()
+    kept: dict[tuple[int | None, str], Entity] = {}
+    for own in _by_sum(readings):
+        for entity in own:
+            if not readings[entity].is_conversion:
+                kept.setdefault((readings[entity].sum, entity.label), entity)
+    for entity in entities if kept else ():
+        touched = reader.sums_at(entity)
+        if touched and all(
+            not one.is_conversion and kept.get((one.group, entity.label), entity) != entity
+            for one in touched
+        ):
+            again.add(entity)
+    return again
+
+
+def _by_sum(readings: dict[Entity, Reading]) -> Iterable[list[Entity]]:
+    """The best first: one with a value, then the surest, then the one that fits the sum best."""
+
+    def rank(entity: Entity) -> tuple[object, ...]:
+        value, _, written, _, is_conversion = readings[entity]
+        length = entity.end - entity.start
+        misfit = abs(length - len(written))
+        score = 1 if entity.score is None else entity.score
+        return value is None, is_conversion, -score, misfit, entity.key
+
+    groups = defaultdict(list)
+    for entity in sorted(readings, key=rank):
+        if readings[entity].sum is not None:
+            groups[readings[entity].sum].append(entity)
+    return groups.values()
+
+
+class _Reader:
+    def __init__(self, text: str, entities: Sequence[Entity]) -> None:
+        self._text, self._entities = text, entities
+
+    @cached_property
+    def _line(self) -> Line:
+        return Line(self._text)
+
+    @cached_property
+    def _found(self) -> tuple[list[Written], list[re.Match[str]]]:
+        return find_expressions(self._line)
+
+    @cached_property
+    def _ending_at(self) -> dict[int, Entity]:
+        """The longest entity that ends at each offset of the line."""
+        return {self._edges(one)[1]: one for one in reversed(in_reading_order(self._entities))}
+
+    def read_all(self) -> dict[Entity, Reading]:
+        numbered = (one for one in self._entities if _NUMERAL.search(self._text, *one[:2]))
+        return {one: reading for one in numbered if (reading := self._read(one))}
+
+    def sums_at(self, entity: Entity) -> list[Written]:
+        (start, end), sums = self._edges(entity), self._found[0]
+        first = bisect_right(sums, start, key=lambda one: one.sum.end)
+        return sums[first : bisect_left(sums, end, key=lambda one: one.sum.start)]
+
+    def _edges(self, entity: Entity) -> tuple[int, int]:
+        return self._line.from_original(entity.start), self._line.from_original(entity.end)
+
+    def _read(self, entity: Entity) -> Reading | None:
+        (start, end), dates = self._edges(entity), self._found[1]
+        first = bisect_right(dates, start, key=re.Match.end)
+        dates = dates[first : bisect_left(dates, end, key=re.Match.start)]
+        sums = [one for one in self.sums_at(entity) if one.value or one.doubt]
+        if dates and not any(one.sum.is_money for one in sums):
+            return self._read_date(start, end, dates)
+        return self._read_sum(entity, sums) if sums else None
+
+    def _read_date(self, start: int, end: int, dates: list[re.Match[str]]) -> Reading | None:
+        line, date = self._line, dates[0]
+        whole = min(start, date.start()), max(end, dates[-1].end())
+        # A span of just one end of a range is that date: its label may say "from" or "until".
+        is_an_end = date["last"] and (
+            (start, end) == date.span("last")
+            or ((start, end) == date.span("first") and date.end("last") in self._ending_at)
+        )
+        for first, last in [(start, end), whole] if is_an_end else [whole]:
+            if value := read_date(line.text[first:last]):
+                return Reading(value, written=tidy(line.as_written(first, last)))
+        if whole == date.span() and _FULL_YEAR.match(date["first"]):
+            return Reading(None, UNCLEAR_DATE, tidy(line.as_written(*whole)))
+        return None
+
+    def _read_sum(self, entity: Entity, sums: list[Written]) -> Reading | None:
+        line, (start, end) = self._line, self._edges(entity)
+        sums = [one for one in sums if one.sum.core[0] < end and start < one.sum.end] or sums
+        found, last = sums[0], sums[-1].sum
+        if start < found.sum.start or end > last.end:
+            has_words = found.sum.start - start <= _MOST_BEFORE and _AFTER.fullmatch(
+                line.text[last.end : end]
+            )
+            is_sum = has_words and last.is_money and _NO_NAME.search(line.text, start, end)
+            if not (is_sum or value_of(self._text[entity.start : entity.end])):
+                return None
+        if any(one.group != found.group for one in sums):
+            return Reading(None, UNCLEAR_FIGURE)
+        value, doubt, first = found.value, found.doubt, found.sum.start
+        # A name may end like the beginning of a sum, as in 付给王五三万元.
+        name = self._ending_at.get(start)
+        is_cut = name and name.label != entity.label and self._edges(name)[0] < first < start
+        if (
+            is_cut
+            and line.text[start - 1].isalpha()
+            and (rest := value_of(line.text[start : last.end]))
+        ):
+            if value and value[:3] != rest[:3]:
+                value, doubt = None, UNCLEAR_FIGURE
+            elif doubt in (None, UNCLEAR_FIGURE):
+                value, doubt, first = rest, None, start
+        written = tidy(line.as_written(first, last.end))
+        return Reading(value, doubt, written, found.group, found.is_conversion)

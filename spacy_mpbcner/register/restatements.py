@@ -1,0 +1,124 @@
+"""Sums that say the same money twice: in capitals and in figures, or in two currencies."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from .line import Line
+from .sums import Sum
+from .value import CAPITALS_DIFFER, Value
+
+_WRITTEN_AS = re.compile("[大小]写")
+_ONLY_A_JOINT = re.compile(r"(?:[\s,;:()\[\]/]|即为?|[大小]写|金额|人民币|为)*")
+_CONVERTED = re.compile(
+    r"[,;(]*(?:按[^,;()。]{1,16})?约?(?:折合?|折算|合|相当于|等值于?|即)约?[为成]?"
+)
+_LONGEST_JOINT = 24
+
+
+class Written(NamedTuple):
+    """A sum in a `Line`. Those that say the same money twice have the same `group`."""
+
+    sum: Sum
+    value: Value | None
+    doubt: str | None
+    group: int
+    #: Whether it gives an earlier sum in another currency.
+    is_conversion: bool = False
+
+
+def join_restatements(line: Line, written: list[Written]) -> list[Written]:
+    """Pairs that agree are joined first, so that neither half is held against a neighbour."""
+    paired: set[int] = set()
+    for join in (_agreeing, _differing, _converted):
+        for first, second in pairwise(range(len(written))):
+            one, other = written[first], written[second]
+            is_free = join is _converted or not {first, second} & paired
+            if is_free and other.sum.start - one.sum.end <= _LONGEST_JOINT:
+                pair = join(line, one, other)
+                if pair is None:
+                    continue
+                written[first], written[second] = pair[0], pair[1]._replace(group=one.group)
+                paired |= {first, second}
+    return written
+
+
+def _joint(line: Line, one: Written, other: Written) -> str:
+    return line.text[one.sum.end : other.sum.start]
+
+
+def _capitals_first(one: Written, other: Written) -> list[Sum]:
+    return sorted((one.sum, other.sum), key=lambda own: own.figure[0].isdigit())
+
+
+def _agreeing(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
+    joint, (words, figures) = _joint(line, one, other), _capitals_first(one, other)
+    is_said = _WRITTEN_AS.search(joint) or "即" in joint or other.sum.is_bracketed
+    is_beside = _ONLY_A_JOINT.fullmatch(joint)
+    if words.figure[0].isdigit() == figures.figure[0].isdigit():
+        is_pair = bool(is_said and is_beside and words.figure != figures.figure)
+    else:
+        is_pair = bool(
+            _WRITTEN_AS.search(joint) or (is_beside and (is_said or words.is_in_capitals))
+        )
+    if not (is_pair and (words.is_money or figures.is_money)):
+        return None
+    # Each may leave its currency to the other, and brackets around one of a pair are no loss.
+    named = words.currencies or figures.currencies
+    first, second = (
+        replace(
+            own,
+            currencies=own.currencies or named,
+            symbol=own.symbol or words.symbol or figures.symbol,
+            unit=own.unit or "元",
+            sign="" if own.is_bracketed else own.sign,
+        )
+        for own in (words, figures)
+    )
+    if not (first.size and second.size and first.size[:3] == second.size[:3]):
+        return None
+    doubt = first.doubt or second.doubt
+    value = None if doubt else first.size._replace(vague=first.size.vague or second.size.vague)
+    return one._replace(value=value, doubt=doubt), other._replace(value=value, doubt=doubt)
+
+
+def _differing(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
+    joint, (words, figures) = _joint(line, one, other), _capitals_first(one, other)
+    if words.figure[0].isdigit() or not figures.figure[0].isdigit():
+        return None
+    if not all(own.is_money or not own.unit for own in (words, figures)):
+        return None
+    if not (words.is_money or figures.is_money) or _is_other_currency(words, figures):
+        return None
+    around = line.text[max(one.sum.start - _LONGEST_JOINT, 0) : other.sum.core[0]]
+    is_said = bool(_WRITTEN_AS.search(line.text, one.sum.end, other.sum.core[0]))
+    if _ONLY_A_JOINT.fullmatch(joint):
+        is_beside = words.is_in_capitals and figures.is_money and not re.search(r"[,;\n]", joint)
+        is_pair = is_said or is_beside or other.sum.is_bracketed or "即" in joint
+    else:
+        is_pair = is_said and "大写" in around and "小写" in around and "。" not in joint
+    if not is_pair:
+        return None
+    return (
+        one._replace(value=None, doubt=CAPITALS_DIFFER),
+        other._replace(value=None, doubt=CAPITALS_DIFFER),
+    )
+
+
+def _converted(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
+    """As in 100万美元（折合人民币700万元）."""
+    joint = _joint(line, one, other)
+    is_said = _CONVERTED.fullmatch(joint) or (
+        joint in ("", ",", ";") and (other.sum.is_bracketed or other.sum.qualifier == "约合")
+    )
+    if is_said and one.value and _is_other_currency(one.sum, other.sum):
+        return one, other._replace(is_conversion=True)
+    return None
+
+
+def _is_other_currency(one: Sum, other: Sum) -> bool:
+    """Whether they differ as a sum and its conversion do."""
+    if not (one.size and other.size and one.is_money and other.is_money):
+        return False
+    return one.size.unit != other.size.unit and one.size.value != other.size.value

@@ -1,0 +1,49 @@
+"""Whether a mark or a bracket makes a sum negative. Each has other uses in prose."""
+
+import re
+
+from .line import CELL_END, LINE_END, Line
+
+#: What may be a sign.
+MARK = r"(?:[-−–—―﹣‐‑‒]{1,3}|正负|\+/?-|[负△Δ∆▲▼▽±+])"
+PLUS, MINUS, UNCLEAR = "", "-", "?"
+
+_HYPHENS, _TRIANGLES = "-−–﹣‐‑‒", "△Δ∆"
+# What follows these is a figure, and no remark or item of a list.
+_INTRODUCES = re.compile(r"(?:[为是达至到=]|[币$¥]|[A-Z]{3})\Z")
+# Elsewhere 负 may be a verb, as in 被告负50%的责任.
+_BEFORE_NEGATIVE = re.compile(r"(?:\A|[\W润额余益产值流量率长入利计约了])\Z")
+
+
+def sign_of_mark(line: Line, mark: tuple[int, int], end: int) -> str:
+    """`end` is that of the sum."""
+    written, before = line.text[slice(*mark)], line.before(mark[0], 3)
+    is_cell = _is_cell(line, mark[0], end)
+    if written == "+":
+        return PLUS
+    if written[0] in "正+±▲▼▽":
+        return UNCLEAR
+    if len(written) > 1:  # The dash of Chinese prose.
+        return UNCLEAR if is_cell or _INTRODUCES.search(before) else PLUS
+    if is_cell or _INTRODUCES.search(before) or before.endswith((":", "(")):
+        return MINUS
+    if written == "负":
+        return MINUS if _BEFORE_NEGATIVE.search(before) else UNCLEAR
+    opens_line = before[-1:] in ("", LINE_END, CELL_END)
+    if re.search(r"[A-Za-z\d]\Z", before) or (line.is_spaced(mark[1]) and written != "−"):
+        return UNCLEAR
+    if written in _HYPHENS or (opens_line and line.text[end : end + 1] in ("", LINE_END)):
+        return MINUS
+    return MINUS if written in _TRIANGLES and not opens_line else UNCLEAR
+
+
+def sign_of_brackets(line: Line, start: int, end: int, *, is_money: bool) -> str:
+    """The offsets take in the brackets. Accounts put a loss in them, and prose a remark."""
+    if _is_cell(line, start, end) or line.text[start - 1 : start] in ("为", "是"):
+        return MINUS
+    return UNCLEAR if is_money else PLUS
+
+
+def _is_cell(line: Line, start: int, end: int) -> bool:
+    edges = {line.text[start - 1 : start], line.text[end : end + 1]}
+    return CELL_END in edges and edges <= {CELL_END, LINE_END, ""}

@@ -1,0 +1,233 @@
+"""One written sum, with all that belongs to it: its sign, currency, unit and qualifier."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from .amounts import ABOUT, CURRENCIES, CURRENCY, OR_SO, UNITS, any_of, read_amount
+from .line import CELL_END, LINE_END, Line
+from .numerals import NUMERALS
+from .signs import MARK, MINUS, PLUS, UNCLEAR, sign_of_brackets, sign_of_mark
+from .value import LONGEST, RANGE_MARK, UNCLEAR_FIGURE, UNCLEAR_SIGN, Value
+
+CAPITALS = "壹贰貳叁參叄肆伍陆陸柒捌玖拾佰仟"
+_SCALE = "[十百千万亿拾佰仟]"
+_YUAN = "(?:[元圆]|块钱)"
+_MEASURE = rf"(?:{any_of(*UNITS)})(?![a-z])"
+_PER = (
+    rf"(?:/(?:{_MEASURE}|小时|季度|[年月日天周]|[^\W\d](?!\w))(?:[/·](?:{_MEASURE}|[年月日天]))?)"
+)
+# It takes in what makes a number unreadable, so that no part of one passes for the whole.
+_DIGITS = r"""(?: \d\ \d(?!\d) | \d{1,3}(?:\ \d{3}(?!\d)){1,6} | \.?\d+ )
+    (?: (?:\.(?!(?:19|20)\d\d年)|[,·点'/×*^]|[OoIl]{1,3}|[Ee][-+]?)\d+ | [⁰¹²³⁴-⁹]+ )*+"""
+_IN_DIGITS = rf"""{_DIGITS} (?: {_SCALE}{{1,2}}余?零?
+    (?:{_DIGITS}|[一二两三四五六七八九])(?={_SCALE}|{_YUAN}|{CURRENCY}|(?![\w%])) )* {_SCALE}*"""
+# Between capitals, any other character is a slip, as in 壹佰参拾万.
+_SLIP = rf"(?<=[{CAPITALS}万亿])(?![元圆角分至到和与及或即口])[^\W\d](?=[{CAPITALS}])"
+_IN_NUMERALS = rf"""[数几廿卅]?[{NUMERALS}](?:[几{NUMERALS}]|{_SLIP})*+ (?:点[{NUMERALS}]+)?
+    (?:(?<={_SCALE}){_IN_DIGITS}(?={_YUAN}|{CURRENCY}))?"""
+_COIN = rf"[\d{NUMERALS.partition('十')[0]}]"
+_CHANGE = rf"""(?: 零?{_COIN}[角毛](?:零?{_COIN}分|{_COIN}(?!\w))?
+    | (?:零{_COIN}|[{CAPITALS}]|{_COIN}(?=分(?:钱|整|(?!\w))))分 | {_COIN}(?![\w%]|[.,:)、]) )"""
+# As in （万元）, （单位：人民币万元） and （港币，下同）.
+_UNIT_WORDS = rf"""(?:(?:单位|币种):?)? (?P<before>{CURRENCY})?[/,;:]? (?P<scale>{_SCALE}{{0,2}})
+    (?P<unit>{_YUAN}|{_MEASURE})? [/,;]?(?P<after>{CURRENCY})? (?P<per>{_PER})?"""
+_IN_BRACKETS = re.compile(rf"[(\[](?=[\w%]){_UNIT_WORDS}(?:[,;][^()\d]{{1,6}})?[)\]]", re.VERBOSE)
+_KEY = re.compile(
+    rf"""(?:[(\[/]|(?=单位:|币种:)){_UNIT_WORDS}(?:[,;][^()\d]{{1,6}})?
+    (?:[)\]](?:\([^()\d]{{1,6}}\))?[:为是]?|[:;,](?:[^\W\d]{{2,6}}:)?)[\t\n\ ]*\Z""",
+    re.VERBOSE,
+)
+_KEY_REACH = 30
+#: All that seems to belong to one sum, also where `read_amount` will refuse it.
+WRITTEN_SUM = re.compile(
+    rf"""(?P<about>(?:{ABOUT})[为是]?:?)? (?P<mark>{MARK})?
+    (?:(?P<named>{CURRENCY})(?:\(?[大小]写\)?)?[:为计\ ]?)? (?P<about2>{ABOUT})?
+    (?P<symbol>[$¥])? (?P<mark2>{MARK})?
+    (?: \((?P<loss>\d[\d,.]*)\) (?:(?={_SCALE}|{_YUAN}|{CURRENCY}|%)|(?(symbol)|(?!)))
+        (?P<scale>{_SCALE}*)
+      | (?P<figure>(?:[{NUMERALS}]{{1,4}}分之)?(?:{_IN_DIGITS}|{_IN_NUMERALS})) )
+    (?P<more>[余多来几](?:[千万亿]+|(?={_YUAN}|{CURRENCY}|{_MEASURE}|\(|的|(?!\w))))?
+    (?: \ ?(?P<named2>{CURRENCY})(?:(?<=元)|(?!\ ?\d))(?:(?<=币){_YUAN})?
+      | (?P<yuan>{_YUAN}{_CHANGE}?|(?<={_COIN})(?:角(?:{_COIN}分)?|(?<=[{CAPITALS}])分))钱?
+        (?:整|正(?!\w))? (?:/?(?P<named3>{CURRENCY})(?![\d{NUMERALS}]))?
+      | (?P<other>个多?[月万亿]|块{_COIN}|\ ?(?i:[mb]illion|thousand|bn)|[kKMBwW](?![A-Za-z]))
+      | \ ?(?P<measure>{_MEASURE}) )?
+    (?P<per>{_PER})?""",
+    re.VERBOSE,
+)
+_OR_SO = re.compile(rf"(?![余多][^\W的]){OR_SO}")
+_UNKNOWN_CURRENCY = re.compile(r"\(?[^\W\d的]{1,4}(?<![货硬纸金本民])币(?!种)")
+_CHANGES_BY = re.compile(r"[增减升降提调][^为是]?了?\Z")
+_UNREADABLE = "?"
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+@dataclass(frozen=True)
+class Sum:
+    """The offsets are a `Line`'s. Between `core`'s stands the number. A range has a `high` end."""
+
+    start: int
+    end: int
+    core: tuple[int, int]
+    figure: str
+    unit: str = ""
+    per: str = ""
+    symbol: str = ""
+    currencies: frozenset[str] = frozenset()
+    sign: str = PLUS
+    qualifier: str = ""
+    is_bracketed: bool = False
+    #: The words before it that gave its unit.
+    key: re.Match[str] | None = None
+    high: "Sum | None" = None
+
+    @property
+    def is_money(self) -> bool:
+        return bool(self.currencies or self.symbol or re.match(f"{_YUAN}|[角分]", self.unit))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is digits, with no word of its scale or unit."""
+        return not self.unit and self.figure[-1].isdigit()
+
+    @property
+    def is_in_capitals(self) -> bool:
+        return any(digit in self.figure for digit in CAPITALS)
+
+    @cached_property
+    def size(self) -> Value | None:
+        """The value, as if a sign that is unclear were none."""
+        written = "至".join(one._in_one_spelling() for one in (self, self.high) if one)
+        return read_amount(written) if len(written) <= LONGEST else None
+
+    @property
+    def doubt(self) -> str | None:
+        ends = [one for one in (self, self.high) if one]
+        if self.size is None:
+            is_sum = any(
+                one.is_money or re.search(".[万亿]", one.figure + one.unit) for one in ends
+            )
+            return UNCLEAR_FIGURE if is_sum else None
+        return UNCLEAR_SIGN if any(one.sign == UNCLEAR for one in ends) else None
+
+    def _in_one_spelling(self) -> str:
+        before = "约" * bool(self.qualifier) + MINUS * (self.sign == MINUS)
+        # Or a sign would make a quantity of a code.
+        if self.is_bare and not self.is_money and self.is_bracketed and self.figure.isdigit():
+            before = ""
+        return before + "".join([*self.currencies, self.symbol, self.figure, self.unit, self.per])
+
+
+def read_sum(line: Line, match: re.Match[str], floor: int) -> Sum:
+    """`match` is one of WRITTEN_SUM. What stands before `floor` belongs to something else."""
+    figure = match["figure"] or match["loss"] + match["scale"]
+    named = match.group("named", "named2", "named3")
+    unit = match["yuan"] or match["measure"] or match["other"] or "元" * bool(match["named2"])
+    one = Sum(
+        *match.span(),
+        core=match.span("figure" if match["figure"] else "loss"),
+        figure=figure + (match["more"] or ""),
+        unit=unit,
+        per=match["per"] or "",
+        symbol=match["symbol"] or "",
+        currencies=frozenset(CURRENCIES[word] for word in named if word),
+        qualifier=match["about"] or match["about2"] or "",
+    )
+    if (words := _IN_BRACKETS.match(line.masked, one.end)) and _says_unit(words):
+        one = replace(_with_unit(one, words), end=words.end())
+    elif one.is_money and not one.currencies and _has_unknown_currency(line, one):
+        one = replace(one, currencies=frozenset([_UNREADABLE]))
+    if or_so := _OR_SO.match(line.masked, one.end):
+        one = replace(one, end=or_so.end(), qualifier=or_so[0])
+    return _with_key(line, _with_sign(line, one, match), floor)
+
+
+def join_range(line: Line, low: Sum, high: Sum) -> Sum | None:
+    """The two as one range, where they are one. It may be one that cannot be read."""
+    gap, bounds = line.text[low.end : high.start], low.qualifier[:2] + high.qualifier[:2]
+    if low.high or low.is_bracketed or high.is_bracketed or low.per not in ("", high.per):
+        return None
+    # 增加100万元至300万元 gives a change and its result.
+    if gap and low.is_money and _CHANGES_BY.search(line.before(low.start, 3)):
+        return None
+    if gap in ("", ",", ";") and bounds in ("以上以下", "以上以内"):
+        low, high = replace(low, qualifier=""), replace(high, qualifier="")
+    elif not gap and re.match(RANGE_MARK, line.text[high.start]):
+        high = replace(high, sign=PLUS)
+    elif not re.fullmatch(RANGE_MARK, gap):
+        return None
+    if low.key:
+        high = _with_unit(high, low.key)
+    named = low.currencies or high.currencies
+    high = replace(high, currencies=high.currencies or named)
+    both = replace(low, end=high.end, core=(low.core[0], high.core[1]), currencies=named, high=high)
+    # In 项目一-500万元 and 2021-860万元, the dash may as well be a sign or a colon.
+    is_year = low.is_bare and _YEAR.fullmatch(low.figure) and "万" in high.figure
+    if is_year or low.figure[0].isdigit() != high.figure[0].isdigit():
+        both = replace(both, figure=_UNREADABLE)
+    stands_alone = low.unit or low.symbol or re.search(".[万亿]", low.figure)
+    return both if both.size or not stands_alone else None
+
+
+def _says_unit(words: re.Match[str]) -> bool:
+    return any(words.group("before", "scale", "unit", "after"))
+
+
+def _with_unit(one: Sum, words: re.Match[str]) -> Sum:
+    """What a sum says of itself beats what is said beside it."""
+    named = frozenset(CURRENCIES[word] for word in words.group("before", "after") if word)
+    unit = words["unit"] or "元" * bool(named)
+    if one.is_money and unit in UNITS:
+        return one
+    if one.is_bare:
+        one = replace(one, figure=one.figure + words["scale"])
+    if not one.unit:
+        one = replace(one, unit=unit)
+    if one.is_money:
+        one = replace(one, currencies=one.currencies or named)
+    return replace(one, per=one.per or words["per"] or "")
+
+
+def _with_key(line: Line, one: Sum, floor: int) -> Sum:
+    """As in 金额（万元）：259.07. In a row of several figures, it may not hold for each."""
+    key = _KEY.search(line.masked, max(one.start - _KEY_REACH, floor), one.start)
+    if not (key and _says_unit(key)):
+        return one
+    if key[0][-1] in (CELL_END, LINE_END) and not key[0].rstrip().endswith(":"):
+        is_row = re.match(r"\t\W?\d", line.text[one.end : one.end + 3])
+        if LINE_END in key[0] or is_row or _YEAR.fullmatch(one.figure):
+            return one
+    is_count = re.match(r"[^\W的至到]|[.)、]\D", line.text[one.end : one.end + 2])
+    if is_count and one.is_bare and one.figure.isdigit():  # Or it numbers an item.
+        return one
+    keyed = _with_unit(one, key)
+    return replace(keyed, start=key.start(), key=key) if keyed != one else one
+
+
+def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
+    marks = [match.span(group) for group in ("mark", "mark2") if match[group]]
+    if marks:
+        sign = sign_of_mark(line, marks[0], one.end) if len(marks) == 1 else UNCLEAR
+        return replace(one, sign=sign)
+    if match["loss"]:
+        # A form's blank is in brackets too, as in 人民币（ 500 ）元.
+        is_plain = match["loss"].isdigit() and not one.symbol
+        is_blank = is_plain or match["named"] or line.is_spaced(one.core[0])
+        return replace(one, sign=UNCLEAR if is_blank else MINUS, is_bracketed=True)
+    if re.match(r"[-−](?:[\t\n]|\Z)", line.text[one.end : one.end + 2]):  # As some ledgers do.
+        return replace(one, end=one.end + 1, sign=UNCLEAR)
+    if line.text[one.start - 1 : one.start] + line.text[one.end : one.end + 1] != "()":
+        return one
+    start, end, sign = one.start - 1, one.end + 1, PLUS
+    if one.figure[0].isdigit() and not one.qualifier:
+        is_money = one.is_money or not one.unit
+        sign = sign_of_brackets(line, start, end, is_money=is_money)
+    return replace(one, start=start, end=end, sign=sign, is_bracketed=True)
+
+
+def _has_unknown_currency(line: Line, one: Sum) -> bool:
+    """As 缅甸币 is. Its 元 is not the yuan."""
+    after = _UNKNOWN_CURRENCY.match(line.text, one.end)
+    is_after = after and not re.search(f"[折合兑换为]|{CURRENCY}", after[0])
+    return bool(is_after or re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2)))
