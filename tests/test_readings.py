@@ -97,9 +97,15 @@ US$‹3.5› million，‹5›k元 | figure unclear; -
 壹佰参‹拾万元›，廿‹五万元› | figure unclear; figure unclear
 附件1港币‹5万元›，USD ‹100› HKD ‹200› | 50000 HKD; 100 USD; 200 HKD
 序号→金额（万元）→⏎⏎‹1›→甲 | -
+利润是负的‹86万元›，‹5万元›（亏损） | -860000 CNY; sign unclear
+总价（含税，万元）：‹259.07›，金额 万元：‹86› | 2590700 CNY; 860000 CNY
+‹500万元›（以港币计），JP¥‹500›，R$‹500› | 5000000 HKD; 500 JPY; figure unclear
+‹12元›4分的利息，三、‹四万元› | 12.04 CNY; figure unclear
+‹壹万元整›（¥：‹10,000.00›） | 10000 CNY; same sum as another row
+‹壹万元整›，¥9,000 | capitals and figures differ
 ‹3万元和5万元› | figure unclear
 ‹合同金额：860万元。›‹5元店› | 8600000 CNY; -
-‹壹万元整›（‹¥1,000.00›） | capitals and figures differ; same sum as another row
+‹壹万元整›（‹¥1,000.00›） | capitals and figures differ; capitals and figures differ
 ¥1,000.00（大写：‹壹万元整›） | capitals and figures differ
 合计（大写）→壹万元整→（小写）→‹1,000.00› | capitals and figures differ
 金额（大写）：‹壹万元整›⏎⏎合同金额（小写）：1000元 | capitals and figures differ

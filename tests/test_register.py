@@ -155,7 +155,7 @@ def test_the_workbook_is_ready_to_hand_in(cli):
 
 
 def test_accountants_losses_are_negative(cli, saved):
-    Path("rules.csv").write_text('label,text,rule\n金额,"\\d[\\d,.]+",pattern', encoding="utf-8")
+    Path("rules.csv").write_text('label,text,rule\n金额,"\\d[\\d,.]+万?",pattern', encoding="utf-8")
     cli(
         "predict",
         saved,
@@ -311,6 +311,11 @@ def test_a_label_that_is_typed_another_way_is_the_models(saved, label):
     assert f"{label} was read as LOC" in said and "nothing is labelled 地点" in said
     doc = nlp(TEXTS[0])
     assert [one.label_ for one in doc.spans["sc"]] == ["ORG", "LOC", "文号", "文号"]
+
+
+def test_a_spans_own_value_sees_what_stands_around_it():
+    doc = spacy.blank("zh")(f"{'文' * 300}结余为负86万元（港币）。")
+    assert doc[304:308]._.mpbcner_value == (-860000, None, "HKD", False)
 
 
 def test_short_names_and_repeats_need_no_model_of_ours():

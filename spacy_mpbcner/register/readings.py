@@ -15,7 +15,7 @@ from .numerals import NUMERALS
 from .restatements import Written
 from .spelling import tidy
 from .sums import CAPITALS
-from .value import COUNTED_ELSEWHERE, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
+from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
 from .values import value_of
 
 _NUMERAL = re.compile(rf"[\d{NUMERALS}]")
@@ -41,7 +41,8 @@ def read_spans(text: str, entities: Sequence[Entity]) -> dict[Entity, Reading]:
     readings = _Reader(text, entities).read_all()
     for own in _by_sum(readings):
         for entity in own[1:]:
-            readings[entity] = readings[entity]._replace(value=None, doubt=COUNTED_ELSEWHERE)
+            if readings[entity].value:
+                readings[entity] = readings[entity]._replace(value=None, doubt=COUNTED_ELSEWHERE)
     return readings
 
 
@@ -160,5 +161,5 @@ class _Reader:
                 value, doubt = None, UNCLEAR_FIGURE
             elif doubt in (None, UNCLEAR_FIGURE):
                 value, doubt, first = rest, None, start
-        written = tidy(line.as_written(first, last.end))
+        written = tidy(line.as_written(first, last.end)) if last.end - first <= LONGEST else ""
         return Reading(value, doubt, written, found.group, found.is_conversion)

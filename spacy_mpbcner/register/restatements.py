@@ -10,7 +10,7 @@ from .sums import Sum
 from .value import CAPITALS_DIFFER, Value
 
 _WRITTEN_AS = re.compile("[大小]写")
-_ONLY_A_JOINT = re.compile(r"(?:[\s,;:()\[\]/]|即为?|[大小]写|金额|人民币|为)*")
+_ONLY_A_JOINT = re.compile(r"(?:[\s,;:()\[\]/]|即为?|[大小]写|金额|人民币|含税|为)*")
 _CONVERTED = re.compile(
     r"[,;(]*(?:按[^,;()。]{1,16})?约?(?:折合?|折算|合|相当于|等值于?|即)约?[为成]?"
 )
@@ -94,7 +94,11 @@ def _differing(line: Line, one: Written, other: Written) -> tuple[Written, Writt
     around = line.text[max(one.sum.start - _LONGEST_JOINT, 0) : other.sum.core[0]]
     is_said = bool(_WRITTEN_AS.search(line.text, one.sum.end, other.sum.core[0]))
     if _ONLY_A_JOINT.fullmatch(joint):
-        is_beside = words.is_in_capitals and figures.is_money and not re.search(r"[,;\n]", joint)
+        is_beside = (
+            words.is_in_capitals
+            and figures.is_money
+            and bool(figures.symbol or not re.search(r"[,;\n]", joint))
+        )
         is_pair = is_said or is_beside or other.sum.is_bracketed or "即" in joint
     else:
         is_pair = is_said and "大写" in around and "小写" in around and "。" not in joint

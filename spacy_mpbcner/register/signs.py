@@ -5,7 +5,7 @@ import re
 from .line import CELL_END, LINE_END, Line
 
 #: What may be a sign.
-MARK = r"(?:[-−–—―﹣‐‑‒]{1,3}|正负|\+/?-|[负△Δ∆▲▼▽±+])"
+MARK = r"(?:[-−–—―─ー﹣‐‑‒]{1,3}|正负|\+/?-|负的|[负△Δ∆▲▼▽±+])"
 PLUS, MINUS, UNCLEAR = "", "-", "?"
 
 _HYPHENS, _TRIANGLES = "-−–﹣‐‑‒", "△Δ∆"
@@ -23,11 +23,11 @@ def sign_of_mark(line: Line, mark: tuple[int, int], end: int) -> str:
         return PLUS
     if written[0] in "正+±▲▼▽":
         return UNCLEAR
-    if len(written) > 1:  # The dash of Chinese prose.
+    if len(written) > 1 and written != "负的":  # The dash of Chinese prose.
         return UNCLEAR if is_cell or _INTRODUCES.search(before) else PLUS
     if is_cell or _INTRODUCES.search(before) or before.endswith((":", "(")):
         return MINUS
-    if written == "负":
+    if written[0] == "负":
         return MINUS if _BEFORE_NEGATIVE.search(before) else UNCLEAR
     opens_line = before[-1:] in ("", LINE_END, CELL_END)
     if re.search(r"[A-Za-z\d]\Z", before) or (line.is_spaced(mark[1]) and written != "−"):

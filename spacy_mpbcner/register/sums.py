@@ -24,18 +24,21 @@ _IN_DIGITS = rf"""{_DIGITS} (?: {_SCALE}{{1,2}}余?零?
     (?:{_DIGITS}|[一二两三四五六七八九])(?={_SCALE}|{_YUAN}|{CURRENCY}|(?![\w%])) )* {_SCALE}*"""
 # Between capitals, any other character is a slip, as in 壹佰参拾万.
 _SLIP = rf"(?<=[{CAPITALS}万亿])(?![元圆角分至到和与及或即口])[^\W\d](?=[{CAPITALS}])"
-_IN_NUMERALS = rf"""[数几廿卅]?[{NUMERALS}](?:[几{NUMERALS}]|{_SLIP})*+ (?:点[{NUMERALS}]+)?
+_IN_NUMERALS = rf"""(?:[数几廿卅]|[一二两三四五六七八]、(?=[二两三四五六七八九][十百千万]))?
+    [{NUMERALS}](?:[几{NUMERALS}]|{_SLIP})*+ (?:点[{NUMERALS}]+)?
     (?:(?<={_SCALE}){_IN_DIGITS}(?={_YUAN}|{CURRENCY}))?"""
 _COIN = rf"[\d{NUMERALS.partition('十')[0]}]"
 _CHANGE = rf"""(?: 零?{_COIN}[角毛](?:零?{_COIN}分|{_COIN}(?!\w))?
-    | (?:零{_COIN}|[{CAPITALS}]|{_COIN}(?=分(?:钱|整|(?!\w))))分 | {_COIN}(?![\w%]|[.,:)、]) )"""
+    | (?:零{_COIN}|[{CAPITALS}]|{_COIN}(?=分(?:钱|整|(?!\w)))|(?<![千万亿]元){_COIN})分(?![钟之])
+    | {_COIN}(?![\w%]|[.,:)、]) )"""
 # As in （万元）, （单位：人民币万元） and （港币，下同）.
-_UNIT_WORDS = rf"""(?:(?:单位|币种):?)? (?P<before>{CURRENCY})?[/,;:]? (?P<scale>{_SCALE}{{0,2}})
-    (?P<unit>{_YUAN}|{_MEASURE})? [/,;]?(?P<after>{CURRENCY})? (?P<per>{_PER})?"""
-_IN_BRACKETS = re.compile(rf"[(\[](?=[\w%]){_UNIT_WORDS}(?:[,;][^()\d]{{1,6}})?[)\]]", re.VERBOSE)
+_UNIT_WORDS = rf"""(?:(?:单位|币种):?|[以按])? (?P<before>{CURRENCY})?[/,;:]?
+    (?P<scale>{_SCALE}{{0,2}}) (?P<unit>{_YUAN}|{_MEASURE})? [/,;]?(?P<after>{CURRENCY})?
+    (?P<per>{_PER})? (?:计[价算]?|结算)? (?:[,;][^()\d]{{1,6}})?"""
+_IN_BRACKETS = re.compile(rf"[(\[](?=[\w%]){_UNIT_WORDS}[)\]]", re.VERBOSE)
 _KEY = re.compile(
-    rf"""(?:[(\[/]|(?=单位:|币种:)){_UNIT_WORDS}(?:[,;][^()\d]{{1,6}})?
-    (?:[)\]](?:\([^()\d]{{1,6}}\))?[:为是]?|[:;,](?:[^\W\d]{{2,6}}:)?)[\t\n\ ]*\Z""",
+    rf"""(?:[(\[](?:[^()\d]{{1,6}}[,;])??|/|(?=单位:|币种:|[万亿]元:)){_UNIT_WORDS}
+    (?:[)\]](?:\([^()\d]{{1,6}}\))?[:为是]?|:)[\t\n\ ]*\Z""",
     re.VERBOSE,
 )
 _KEY_REACH = 30
@@ -43,7 +46,7 @@ _KEY_REACH = 30
 WRITTEN_SUM = re.compile(
     rf"""(?P<about>(?:{ABOUT})[为是]?:?)? (?P<mark>{MARK})?
     (?:(?P<named>{CURRENCY})(?:\(?[大小]写\)?)?[:为计\ ]?)? (?P<about2>{ABOUT})?
-    (?P<symbol>[$¥])? (?P<mark2>{MARK})?
+    (?:(?P<symbol>[$¥]):?)? (?P<mark2>{MARK})?
     (?: \((?P<loss>\d[\d,.]*)\) (?:(?={_SCALE}|{_YUAN}|{CURRENCY}|%)|(?(symbol)|(?!)))
         (?P<scale>{_SCALE}*)
       | (?P<figure>(?:[{NUMERALS}]{{1,4}}分之)?(?:{_IN_DIGITS}|{_IN_NUMERALS})) )
@@ -56,9 +59,11 @@ WRITTEN_SUM = re.compile(
     (?P<per>{_PER})?""",
     re.VERBOSE,
 )
-_OR_SO = re.compile(rf"(?![余多][^\W的]){OR_SO}")
+_OR_SO = re.compile(rf"(?![余多][^\W的]){OR_SO}|\(大?约\)|不到(?!\w)")
 _UNKNOWN_CURRENCY = re.compile(r"\(?[^\W\d的]{1,4}(?<![货硬纸金本民])币(?!种)")
 _CHANGES_BY = re.compile(r"[增减升降提调][^为是]?了?\Z")
+# As some ledgers have it.
+_SIGN_AFTER = re.compile(r"[-−](?![^\t\n])|\((?:负数?|亏损?)\)")
 _UNREADABLE = "?"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -215,8 +220,8 @@ def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
         is_plain = match["loss"].isdigit() and not one.symbol
         is_blank = is_plain or match["named"] or line.is_spaced(one.core[0])
         return replace(one, sign=UNCLEAR if is_blank else MINUS, is_bracketed=True)
-    if re.match(r"[-−](?:[\t\n]|\Z)", line.text[one.end : one.end + 2]):  # As some ledgers do.
-        return replace(one, end=one.end + 1, sign=UNCLEAR)
+    if after := _SIGN_AFTER.match(line.text, one.end):
+        return replace(one, end=after.end(), sign=UNCLEAR)
     if line.text[one.start - 1 : one.start] + line.text[one.end : one.end + 1] != "()":
         return one
     start, end, sign = one.start - 1, one.end + 1, PLUS
@@ -227,7 +232,10 @@ def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
 
 
 def _has_unknown_currency(line: Line, one: Sum) -> bool:
-    """As 缅甸币 is. Its 元 is not the yuan."""
+    """As in 缅甸币50万元 and R$500, which are no yuan and no US dollars."""
     after = _UNKNOWN_CURRENCY.match(line.text, one.end)
     is_after = after and not re.search(f"[折合兑换为]|{CURRENCY}", after[0])
-    return bool(is_after or re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2)))
+    is_prefixed = one.symbol and re.fullmatch("[A-Z]", line.before(one.start, 1))
+    return bool(
+        is_after or is_prefixed or re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2))
+    )
