@@ -217,6 +217,13 @@ def test_a_sum_under_two_labels_keeps_both_rows_and_one_value():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "count"), [("三元食品", 2), ("5元拨付", 1), ("5元商店改造项目", 2)]
+)
+def test_a_name_that_holds_a_sum_is_no_second_reading(text, count):
+    assert len(find_mentions(text, [Entity(0, len(text), "A"), Entity(0, 2, "A")])) == count
+
+
 def random_sum(rng):
     """What stands before a sum, the sum, what follows it, and its value."""
     cents = int("".join(rng.choices("000123456789", k=rng.randint(3, 11)))) + 100

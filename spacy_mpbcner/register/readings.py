@@ -22,7 +22,7 @@ _NUMERAL = re.compile(rf"[\d{NUMERALS}]")
 _NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
 _FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]")
 # Words that a span may take in around a sum, as in 合同金额：860万元的, and still be that sum.
-_MOST_BEFORE, _AFTER = 12, re.compile(r"[\W的]*")
+_MOST_BEFORE, _MOST_BEYOND, _AFTER = 12, 3, re.compile(r"[\W的]*")
 
 
 class Reading(NamedTuple):
@@ -57,7 +57,8 @@ def second_readings(text: str, entities: Sequence[Entity]) -> set[Entity]:
                 kept.setdefault((readings[entity].sum, entity.label), entity)
     for entity in entities if kept else ():
         touched = reader.sums_at(entity)
-        if touched and all(
+        is_sum = touched and (entity in readings or reader.is_piece(entity, touched[0]))
+        if is_sum and all(
             not one.is_conversion and kept.get((one.group, entity.label), entity) != entity
             for one in touched
         ):
@@ -107,6 +108,12 @@ class _Reader:
         (start, end), sums = self._edges(entity), self._found[0]
         first = bisect_right(sums, start, key=lambda one: one.sum.end)
         return sums[first : bisect_left(sums, end, key=lambda one: one.sum.start)]
+
+    def is_piece(self, entity: Entity, written: Written) -> bool:
+        """As 港币 of 50万元港币 is, or 50万元拨. The name 三元食品 is none of 三元."""
+        (start, end), whole = self._edges(entity), written.sum
+        beyond = max(whole.start - start, 0) + max(end - whole.end, 0)
+        return beyond <= (_MOST_BEYOND if _NO_NAME.match(whole.figure) else 0)
 
     def _edges(self, entity: Entity) -> tuple[int, int]:
         return self._line.from_original(entity.start), self._line.from_original(entity.end)

@@ -10,9 +10,7 @@ from ....register.value import Value
 
 #: A mention that scores less is marked for checking.
 DOUBTFUL = 0.7
-LOW_SCORE = "low score"
-# The keys of a place that are reasons to check what stands there.
-_MARKS = {"ocr": "OCR", "hidden": "hidden"}
+LOW_SCORE, BY_OCR = "low score", "OCR"
 
 
 class Finding(NamedTuple):
@@ -59,7 +57,7 @@ def findings_of(record: Record) -> list[Finding]:
         ends = [place_at(places, at) for at in (start, end - 1)] if places else [{}]
         doubts = [reading.doubt] if reading.doubt else []
         doubts += [LOW_SCORE] * (score is not None and score < DOUBTFUL)
-        doubts += [word for key, word in _MARKS.items() if any(one.get(key) for one in ends)]
+        doubts += [BY_OCR] * any(one.get("ocr") for one in ends)
         name = str(details.get("name") or tidy(text))
         if name == tidy(text):
             name = reading.written or name

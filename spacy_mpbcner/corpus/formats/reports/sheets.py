@@ -23,7 +23,7 @@ from ....register.value import (
     UNIT_ELSEWHERE,
 )
 from ..texts.documents import UNREAD, reasons_of
-from .findings import LOW_SCORE, Finding, findings_of
+from .findings import BY_OCR, LOW_SCORE, Finding, findings_of
 
 
 class IsoDate(str):
@@ -80,8 +80,7 @@ _WORDS = {
     "repeat": "重现",
     "short_name": "简称",
     LOW_SCORE: "得分低",
-    "OCR": "OCR识别",
-    "hidden": "隐藏内容",
+    BY_OCR: "OCR识别",
     UNCLEAR_FIGURE: "数额不明",
     UNCLEAR_SIGN: "正负不明",
     UNCLEAR_DATE: "日期不明",
