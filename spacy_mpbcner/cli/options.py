@@ -76,7 +76,7 @@ def add_writing(parser: ArgumentParser) -> None:
         "--headers",
         choices=("en", "zh"),
         default="en",
-        help="a spreadsheet's language (default: en)",
+        help="the language of a spreadsheet's or a page's headers (default: en)",
     )
     group.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
