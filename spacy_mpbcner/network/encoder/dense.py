@@ -32,7 +32,8 @@ class Dense(nn.Linear):
         """The weights always come from a pretrained encoder or a saved pipeline."""
 
     def forward(self, states: Tensor) -> Tensor:
-        half = self.half_weight if self.training else None
+        is_mixed = self.training and torch.is_autocast_enabled(states.device.type)
+        half = self.half_weight if is_mixed else None
         result = PRODUCT.get()(states, self.weight if half is None else half, self.bias)
         if self.adapter is None:
             return result
