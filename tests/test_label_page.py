@@ -253,7 +253,7 @@ def test_from_documents_to_the_register_past_a_full_disk_and_a_kill(
     visit, encoder, start, tmp_path
 ):
     (documents := tmp_path / "文档").mkdir()
-    (documents / "报告.txt").write_text(TEXTS[0] + "。", encoding="utf-8")
+    (documents / "报告.txt").write_text(TEXTS[0] + "。", encoding="gbk")
     settings = TINY | {"training.max_steps": 5, "components.mpbcner.model.start": start}
     options = ["--project", tmp_path / "项目", "--encoder", encoder]
     options += set_options(settings)
@@ -278,7 +278,9 @@ def test_from_documents_to_the_register_past_a_full_disk_and_a_kill(
         expect(page.locator("#alerts")).to_be_empty()
         click(page, "前往结果")
         click(page, "导入标注")
-        page.get_by_label("文件", exact=True).set_input_files(write_jsonl(tmp_path / "old.jsonl"))
+        old = write_jsonl(tmp_path / "old.jsonl")
+        old.write_bytes(old.read_text("utf-8").encode("gbk"))
+        page.get_by_label("文件", exact=True).set_input_files(old)
         click(page, "导入")
         expect(page.locator("dialog")).to_contain_text("已导入 5 段")
         click(page, "关闭")
