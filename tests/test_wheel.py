@@ -11,7 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from .helpers import ROOT, TINY, set_options
+from .helpers import ROOT
 
 PACKAGE = ROOT / "spacy_mpbcner"
 
@@ -66,11 +66,11 @@ def test_every_module_imports_from_the_wheel(installed, tmp_path):
     assert set(map(Path, found)) == {package / one for one in files}
 
 
-def test_the_wheel_trains_and_writes_a_register(installed, encoder, tmp_path):
+def test_the_wheel_writes_a_register(installed, tmp_path):
+    """tests/test_project.py trains from it."""
     mpbcner, audit = installed[0] / "mpbcner", ROOT / "assets" / "audit"
-    quick = ["--encoder", encoder, *set_options(TINY | {"training.max_steps": 2})]
-    run(mpbcner, "train", audit / "train.jsonl", "-o", "demo", *quick, cwd=tmp_path)
+    export = ROOT / "tests" / "saved" / "format-4" / "export"
     options = ["--rules", audit / "rules.csv", "-o", "demo.xlsx"]
-    run(mpbcner, "predict", "demo", audit / "documents" / "审计报告.docx", *options, cwd=tmp_path)
+    run(mpbcner, "predict", export, audit / "documents" / "审计报告.docx", *options, cwd=tmp_path)
     names = [row[0] for row in openpyxl.load_workbook(tmp_path / "demo.xlsx")["entities"].values]
     assert "青审报〔2024〕12号" in names

@@ -12,6 +12,7 @@ from thinc.api import Config
 
 from ..core.local_paths import hide, reveal
 
+SHAREABLE = "mpbcner.Shareable.v1"
 _PATH_KEYS = {"encoder", "start", "name", "path", "model", "python", "vectors", "init_tok2vec"}
 _SAMPLE_KEYS = {"train", "dev", "labels"}
 
@@ -24,7 +25,7 @@ def shareable(nlp: Language) -> Language:
     return twin
 
 
-@registry.callbacks("mpbcner.Shareable.v1")
+@registry.callbacks(SHAREABLE)
 def make_shareable() -> Callable[[Language], Language]:
     """For `training.before_to_disk`."""
     return shareable

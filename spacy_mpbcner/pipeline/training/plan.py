@@ -9,6 +9,7 @@ from spacy.util import registry, resolve_dot_names, set_dot_to_object
 from thinc.api import Config
 
 from ...core.errors import MpbcnerError
+from ..sharing import SHAREABLE
 from ..span_pipe import SpanPipe
 
 _EVALUATIONS = 5
@@ -56,6 +57,7 @@ def make_plan(
         if isinstance(schedule, dict) and schedule.get("total_steps") == 0:
             schedule["total_steps"] = steps + 1
             planned.append("optimizer.learn_rate.total_steps")
+        training["before_to_disk"] = training.get("before_to_disk") or {"@callbacks": SHAREABLE}
         nlp.meta[PLANNED] = dict.fromkeys(planned, 0)
 
     return plan
