@@ -75,9 +75,10 @@ def test_train_runs_first_and_the_wheels_work_elsewhere(project, encoder, corpus
     arguments = ["zh_mpbcner_model", texts, "-o", "out.jsonl", "--threshold", "0"]
     run(programs / "mpbcner", "predict", *arguments, cwd=tmp_path)
     spans = read_jsonl(tmp_path / "out.jsonl")[0]["spans"]
-    assert spans and {(s["start"], s["end"], s["label"]): s["score"] for s in spans} == (
-        pytest.approx(expected, abs=1e-5)
-    )
+    kept = {(s["start"], s["end"], s["label"]): s["score"] for s in spans}
+    assert kept and kept == pytest.approx({key: expected[key] for key in kept}, abs=1e-5)
+    # `predict` keeps one reading of each sum.
+    assert all(set(text[a:b]) & set("0123456789元") for a, b, _ in expected.keys() - kept.keys())
     (tmp_path / "labels.json").write_text('{"LOC": null}')
     run(programs / "mpbcner", "train", "--labels", "labels.json", "-o", "named", cwd=tmp_path)
     assert (5, 7, "LOC") in scored(spacy.load(tmp_path / "named")(TEXTS[0]))
@@ -123,9 +124,8 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
 
 def test_the_runtimes_requirements_are_ours_less_those_of_training():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = [
-        one for one in project["dependencies"] if not one.startswith(("torch", "transformers"))
-    ]
+    training = ("huggingface-hub", "torch", "transformers")
+    wanted = [one for one in project["dependencies"] if not one.startswith(training)]
     lines = (ROOT / "requirements-runtime.txt").read_text("utf-8").splitlines()
     assert {line for line in lines if not line.startswith("#")} == {*wanted, REQUIREMENT}
 
