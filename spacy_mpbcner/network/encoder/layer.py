@@ -26,17 +26,11 @@ class Layer(nn.Module):
         self.output_norm = nn.LayerNorm(shape.width, eps=shape.norm_eps)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, states: Tensor, batch: Rows, *, shared: Tensor | None = None) -> Tensor:
+    def forward(self, states: Tensor, batch: Rows, key_rows: Tensor, visible: Tensor) -> Tensor:
         """`states` and the result: (packed rows, width).
 
-        `shared`: (rows,), packed rows of the first sequence that all the others attend to.
+        `key_rows` and `visible`: (sequences, keys), the packed rows that each one attends to.
         """
-        key_rows, visible = batch.rows, batch.real
-        if shared is not None:
-            # The sequence that holds the shared rows sees them once already.
-            elsewhere = (key_rows[:, :1] > shared[-1]).expand(-1, len(shared))
-            key_rows = torch.cat([shared.expand(key_rows.shape[0], -1), key_rows], dim=1)
-            visible = torch.cat([elsewhere, visible], dim=1)
         queries = self._by_head(self.query(states), batch.rows)
         keys = self._by_head(self.key(states), key_rows)
         values = self._by_head(self.value(states), key_rows)

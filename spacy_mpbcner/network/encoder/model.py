@@ -37,15 +37,24 @@ class Encoder(nn.Module):
         self, batch: Rows, *, prompt_rows: Tensor | None = None, cues: Tensor | None = None
     ) -> Tensor:
         """(packed rows, width). `cues` are added to the first rows' embeddings."""
-        states, shared = self.pieces(batch.ids).float(), None
+        states, key_rows, visible = self.pieces(batch.ids).float(), batch.rows, batch.real
         if cues is not None:
             states[: cues.shape[0]] += cues
         if self.prompts is not None and prompt_rows is not None:
             states[prompt_rows] = self.prompts.embeddings
-            shared = prompt_rows[0] if self.prompts.is_shared else None
+            if self.prompts.is_shared:
+                key_rows, visible = _with_shared(batch, prompt_rows[0])
         states = self.norm(states + self.positions(batch.positions))
         for index, layer in enumerate(self.layers):
             if self.prompts is not None and prompt_rows is not None:
                 states = self.prompts.renew(states, prompt_rows, index)
-            states = layer(states, batch, shared=shared)
+            states = layer(states, batch, key_rows, visible)
         return states
+
+
+def _with_shared(batch: Rows, shared: Tensor) -> tuple[Tensor, Tensor]:
+    """`shared`: (rows,), packed rows of the first sequence that all the others attend to."""
+    # The sequence that holds the shared rows sees them once already.
+    elsewhere = (batch.rows[:, :1] > shared[-1]).expand(-1, len(shared))
+    key_rows = torch.cat([shared.expand(batch.rows.shape[0], -1), batch.rows], dim=1)
+    return key_rows, torch.cat([elsewhere, batch.real], dim=1)

@@ -53,13 +53,14 @@ class Fusion(nn.Module):
             self.boundary = BoundaryGAT(graph, width=width, heads=settings.graph_heads)
             self.weigh_boundary = nn.Linear(width, width)
 
-    def forward(self, encoded: Encoded, batch: Batch) -> Fused:
+    def forward(self, encoded: Encoded, batch: Batch, labels: Tensor | None = None) -> Fused:
+        """`labels`: (windows, labels, width), in place of `v_i` where each window has its own."""
         states = self.dropout(encoded.characters)
         characters = self.project(states)
         if self.boundary is not None:
             attended = self.boundary(characters, batch.classes, batch.places, batch.arcs)
             characters = characters + self.weigh_boundary(attended)
-        labels = self.label_vectors[None]
+        labels = self.label_vectors[None] if labels is None else labels
         if encoded.slots is not None:
             for side, mlp in enumerate(self.slot_mlps):
                 slots = mlp(encoded.slots[:, :, side])

@@ -55,20 +55,26 @@ class Pointer(nn.Module):
         self.span_bias = nn.Parameter(torch.full((labels, 1), _FIRST_SPAN_BIAS))
 
     def forward(self, fused: Fused, batch: Batch) -> Pointed:
+        points = torch.einsum("plw,lwk->plk", fused.by_label, self.readout)
+        points = points + self.residual(fused.states).view_as(points)
+        return self.join(points, self.pair_weights, self.span_bias, fused, batch)
+
+    def join(
+        self, points: Tensor, pair_weights: Tensor, span_bias: Tensor, fused: Fused, batch: Batch
+    ) -> Pointed:
+        """From the labels' own `points` to spans. Their weights may differ by position."""
         longest = batch.longest
 
         def ahead(values: Tensor) -> Tensor:
             """(positions, n) to (positions, n, longest): each row and those after it."""
             return functional.pad(values, (0, 0, 0, longest - 1)).unfold(0, longest, 1)
 
-        points = torch.einsum("plw,lwk->plk", fused.by_label, self.readout)
-        points = points + self.residual(fused.states).view_as(points)
         shared = self.shared(fused.states) + _from_neighbours(self.across(fused.states), batch.room)
         points = points + shared[:, None]
         starts, ends, links = functional.logsigmoid(points).unbind(2)
         openers, closers = self.pair_ends(functional.gelu(fused.characters)).chunk(2, dim=1)
-        pairs = (openers[:, None] * self.pair_weights) @ ahead(closers)
-        spans = starts[:, :, None] + ahead(ends) + pairs + self.span_bias
+        pairs = (openers[:, None] * pair_weights) @ ahead(closers)
+        spans = starts[:, :, None] + ahead(ends) + pairs + span_bias
         if self.links:
             spans = spans + functional.pad(ahead(links)[:, :, :-1].cumsum(2), (1, 0))
         extents = torch.arange(longest, device=spans.device)

@@ -11,7 +11,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...core.errors import MpbcnerError, warn
-from ...engine.batches import Batch
 from ...engine.settings import PointerSettings
 from ...graph.characters import GraphLabels
 from ..encoder.pretrained import Pretrained
@@ -42,16 +41,10 @@ class LabelMaker(nn.Module):
         # An entity's characters are somewhat like its label's, before any training.
         self.likeness = nn.Parameter(torch.full((3, width), 0.1))
 
-    def forward(self, network: PointerNetwork, states: Tensor, batch: Batch) -> dict[str, Tensor]:
-        """`states`: the encoder's, (packed rows, width)."""
-        assert network.encoder is not None and network.encoder.prompts is not None
-        prompts = network.encoder.prompts
-        lengths = (prompts.slots[:, 1] - prompts.slots[:, 0] + 1).tolist()
+    def forward(self, meaning: Tensor, spelling: Tensor) -> dict[str, Tensor]:
+        """Both (labels, width): the means of each prompt's last states, and of its embeddings."""
         meaning, spelling = (
-            functional.layer_norm(
-                torch.stack([one.mean(0) for one in rows.split(lengths)]), rows.shape[1:]
-            )
-            for rows in (states[batch.prompt_rows[0]], prompts.embeddings)
+            functional.layer_norm(one, one.shape[1:]) for one in (meaning, spelling)
         )
         hidden = functional.gelu(self.read(torch.cat([meaning, spelling], 1)))
         made = dict(zip(BY_LABEL, self.write(hidden).split(self._sizes, 1), strict=True))
@@ -103,7 +96,13 @@ class Start:
         maker = LabelMaker(network).to(network.device)
         maker.load_state_dict(_under("maker.", self._weights))
         batch = network.eval().take(network.probe())
-        for name, made in maker(network, network.read(batch), batch).items():
+        assert network.encoder is not None and network.encoder.prompts is not None
+        prompts, lengths = network.encoder.prompts, network.blueprint.prompt_lengths
+        means = (
+            torch.stack([one.mean(0) for one in rows.split(lengths)])
+            for rows in (network.read(batch)[batch.prompt_rows[0]], prompts.embeddings)
+        )
+        for name, made in maker(*means).items():
             network.get_parameter(name).copy_(made)
         network.is_warm = True
 
