@@ -61,6 +61,7 @@ def _parse(argv: list[str] | None) -> tuple[argparse.Namespace, list[Run]]:
     )
     add("--encoder", help="default: bert-base-chinese, or bert-base-cased for GENIA")
     add("--parser", help="zh_core_web_sm's folder, if it is not installed")
+    add("--gpu-id", type=int, default=-1, help="for our own systems. The baselines take the CPU")
     add("--results", type=Path, default=RESULTS)
     add("--again", action="store_true", help="rerun stored results, after a change to the model")
     arguments = parser.parse_args(argv)
@@ -88,7 +89,7 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     words = corpus.label_words
     if not (sample or words):
         words = dict.fromkeys(sorted({one.label for r in corpus.pool for one in r.entities}), "")
-    task = Task(sample, words, unlabelled, encoder, run.seed, corpus.lang)
+    task = Task(sample, words, unlabelled, encoder, run.seed, corpus.lang, arguments.gpu_id)
     started = time.perf_counter()
     read = systems.train(run.system, task, json.loads(run.changes or "{}"), arguments.parser)
     seconds = round(time.perf_counter() - started)
@@ -114,7 +115,7 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
         "scored_texts": len(gold),
         "train_seconds": seconds,
         "predict_seconds": reading_seconds,
-        "processor": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
+        "processor": _processor(-1 if run.system in systems.BASELINES else arguments.gpu_id),
         "threads": torch.get_num_threads(),
     }
     if isinstance(decode, Verified):
@@ -122,6 +123,12 @@ def measure(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
     if run.split == "dev":
         result["f1_by_offset"] = {n: round(score(gold, decode(n))["f1"], 4) for n in _OFFSETS}
     return result
+
+
+def _processor(gpu_id: int) -> str:
+    if gpu_id >= 0:
+        return torch.cuda.get_device_name(gpu_id)
+    return torch.cpu.get_capabilities().get("cpu_name", platform.machine())
 
 
 def _commit() -> str:

@@ -137,6 +137,7 @@ def _fit(task: Task, variant: Variant, settings: dict[str, Any]) -> Language:
         lang=task.lang,
         unlabelled=task.unlabelled if variant.self_trains else None,
         seed=task.seed,
+        gpu_id=task.gpu_id,
         overrides={key if "." in key else f"{_MODEL}.{key}": one for key, one in settings.items()},
         progress=False,
     )

@@ -24,6 +24,7 @@ class Task(NamedTuple):
     encoder: str
     seed: int
     lang: str = "zh"
+    gpu_id: int = -1
 
 
 def decode_by_score(found: Found) -> Decoder:
