@@ -1,34 +1,87 @@
-"""Draw a batch: a few texts of one scheme, and a few of its labels under varied words."""
+"""Draw a lesson: a text or a few of one scheme, and some of its labels under varied words."""
 
 import random
+from typing import NamedTuple
 
 from spacy_mpbcner.core.entities import Record
 
+from .kinds import KINDS
+from .rewriting import as_cells, as_form, with_other_names
 from .schemes import Scheme
 
-_MOST_LABELS = 14
-_PROMPT_CHARACTERS = 90
+_MOST_LABELS = 20
+_PROMPT_CHARACTERS = 100
+_LEAST_CHARACTERS = 70
 _OWN_NAME_SHARE = 0.5
+# `fast` has prompts with no slots.
+_HARD_PROMPT_SHARE = 0.2
 
 
-def draw_lesson(
-    scheme: Scheme, characters: int, chance: random.Random
-) -> tuple[list[Record], dict[str, str]]:
-    records: list[Record] = []
-    while sum(len(record.text) for record in records) < characters:
-        records.append(chance.choice(scheme.records))
-    present = sorted({one.label for r in records for one in r.entities} & scheme.words.keys())
-    absent = chance.sample(list(scheme.words), min(len(scheme.words), chance.randint(1, 5)))
+class Mix(NamedTuple):
+    """The shares of the lessons that are rewritten, in each way."""
+
+    forms: float = 0.12
+    cells: float = 0.05
+    other_names: float = 0.4
+
+
+class Lesson(NamedTuple):
+    """The records are marked in full for the labels in `words`, and for no other."""
+
+    records: list[Record]
+    words: dict[str, str]
+    has_slots: bool = True
+
+
+def draw_lesson(scheme: Scheme, mix: Mix, chance: random.Random) -> Lesson:
+    records = [chance.choice(scheme.records)]
+    way = chance.random()
+    # A question is no key.
+    if way < mix.forms and not scheme.name.endswith("_qa"):
+        records = [as_form(scheme, records[0], chance)]
+    elif not scheme.is_open:
+        while sum(len(record.text) for record in records) < _LEAST_CHARACTERS:
+            records.append(chance.choice(scheme.records))
+    elif way < mix.forms + mix.cells:
+        records = [as_cells(scheme, chance)]
+    elif chance.random() < mix.other_names:
+        records = [with_other_names(scheme, records[0], chance)]
+    present = sorted(
+        {one.label for r in records for one in r.entities if one.label in scheme.words}
+    )
     chance.shuffle(present)
+    if scheme.is_open:
+        absent = _absent_from(scheme, records[0], present, chance)
+    else:
+        absent = chance.sample(scheme.labels, min(len(scheme.labels), chance.randint(1, 8)))
     # Leaving a label out teaches that its entities are none of the others'.
-    ranked = dict.fromkeys([*absent[:1], *present[chance.random() < 0.3 :], *absent[1:]])
+    kept = present[: chance.randint(1, _MOST_LABELS // 2 + 2)]
     words: dict[str, str] = {}
-    for label in list(ranked)[:_MOST_LABELS]:
-        if sum(map(len, words.values())) < _PROMPT_CHARACTERS:
-            words[label] = _word(scheme.words[label], chance)
+    for label in dict.fromkeys([*absent[:2], *kept, *absent[2:]]):
+        if len(words) < _MOST_LABELS and sum(map(len, words.values())) < _PROMPT_CHARACTERS:
+            words[label] = _word(scheme.words.get(label, [label]), chance)
     order = chance.sample(list(words), len(words))
     marked = [Record(r.text, [one for one in r.entities if one.label in words]) for r in records]
-    return marked, {label: words[label] for label in order}
+    has_slots = chance.random() > _HARD_PROMPT_SHARE
+    return Lesson(marked, {label: words[label] for label in order}, has_slots)
+
+
+def _absent_from(
+    scheme: Scheme, record: Record, present: list[str], chance: random.Random
+) -> list[str]:
+    """Its near misses, the kinds that it lacks, and other texts' labels that hardly fit it."""
+    absent = [*record.extra.get("absent", ()), *chance.sample(list(KINDS), 3)]
+    taken = {word for label in present for word in scheme.words[label]}
+    for _ in range(4):
+        # Any label will do, since most are rare. A common one must be of a kind that is not here.
+        absent.append(chance.choice(scheme.labels))
+        if others := chance.choice(scheme.records).entities:
+            other = chance.choice(others)
+            kinds = {one.label for one in others if one[:2] == other[:2]} & KINDS.keys()
+            absent += [other.label] * kinds.isdisjoint(present)
+    absent = [one for one in absent if taken.isdisjoint(scheme.words.get(one, [one]))]
+    chance.shuffle(absent)
+    return absent[: chance.randint(1, _MOST_LABELS // 2 + 2)] or present[:1]
 
 
 def _word(words: list[str], chance: random.Random) -> str:

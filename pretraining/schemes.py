@@ -3,30 +3,34 @@
 import json
 import re
 import tomllib
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
 
 from .figures import WORDS, with_figures
+from .kinds import KINDS
+from .sources import labelled
 
 PASSAGES = Path(__file__).with_name("passages")
-#: Each open source's share of the lessons. The passages have the rest.
+#: Each source's share of the lessons. The written passages have the rest.
 SHARES = {
-    "uner_gsdsimp": 0.12,
-    "multiconer2023": 0.07,
-    "fewfc_roles": 0.05,
-    "fewfc": 0.04,
-    "massive_cn": 0.04,
-    "kdconv": 0.03,
+    labelled.NAME: 0.5,
+    "uner_gsdsimp": 0.06,
+    "multiconer2023": 0.05,
+    "fewfc_roles": 0.06,
+    "fewfc": 0.02,
+    "kdconv": 0.01,
     "cmrc2018_qa": 0.02,
+    "drcd_qa": 0.03,
     "video_music_book": 0.02,
-    "crosswoz": 0.0,
 }
-_FIGURES_SHARE = 0.02
-#: Never trained on, so that the recipe and the offset are chosen on labels that it has not learned.
+_FIGURES_SHARE = 0.01
+HELD_OUT_SOURCES = "crosswoz", "massive_cn"
+#: Never trained on, so that the recipe and the offset are chosen on schemes that are new to it.
 HELD_OUT = (
-    *("crosswoz", "analysis-maintenance", "audit-tax-inspection", "clinical-surgery"),
+    *(*HELD_OUT_SOURCES, "analysis-maintenance", "audit-tax-inspection", "clinical-surgery"),
     *("contract-carriage", "court-labour-arbitration", "police-telecom-fraud"),
     *("policy-approval", "procurement-complaints", "field-archaeology", "field-weather"),
 )
@@ -53,12 +57,30 @@ _SYNONYMS = {
 _MARK = re.compile(r"(\[)|\]\(([^()\[\]]+)\)|([^\[\]]+)|.")
 
 
-class Scheme(NamedTuple):
-    """`words` holds each label's name, and then its other names and descriptions."""
+@dataclass(frozen=True)
+class Scheme:
+    """`words` holds each label's name, and then its other names and descriptions.
+
+    In an open scheme, a text is marked in full only for the kinds and the labels that it names.
+    """
 
     name: str
     records: list[Record]
     words: dict[str, list[str]]
+    is_open: bool = False
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.words)
+
+    @cached_property
+    def mentions(self) -> dict[str, list[tuple[Record, Entity]]]:
+        """By label."""
+        mentions: dict[str, list[tuple[Record, Entity]]] = {}
+        for record in self.records:
+            for entity in record.entities:
+                mentions.setdefault(entity.label, []).append((record, entity))
+        return mentions
 
 
 def read_passages(file: Path) -> Scheme:
@@ -70,7 +92,9 @@ def read_passages(file: Path) -> Scheme:
 def read_open_source(file: Path) -> Scheme:
     records = [
         Record(
-            row["text"], [Entity(one["start"], one["end"], one["label"]) for one in row["spans"]]
+            row["text"],
+            [Entity(one["start"], one["end"], one["label"]) for one in row["spans"]],
+            {"absent": row.get("absent", [])},
         )
         for row in map(json.loads, file.read_bytes().splitlines())
     ]
@@ -80,6 +104,8 @@ def read_open_source(file: Path) -> Scheme:
             with_figures(r.text, [one for one in r.entities if one.label not in replaced])
             for r in records
         ]
+    if file.stem == labelled.NAME:
+        return open_scheme(records + labelled.read_written())
     # CMRC has a blank question, whose answer is of no use.
     labels = sorted(
         {one.label for record in records for one in record.entities if one.label.strip()}
@@ -90,11 +116,17 @@ def read_open_source(file: Path) -> Scheme:
     return Scheme(file.stem, records, {label: own for label, own in words.items() if own})
 
 
+def open_scheme(records: list[Record]) -> Scheme:
+    words = {one.label: [one.label] for record in records for one in record.entities}
+    return Scheme(labelled.NAME, records, words | labelled.read_words() | KINDS, is_open=True)
+
+
 def read_schemes(records: Path | None) -> tuple[dict[str, float], dict[str, Scheme]]:
     """Each scheme's share, and the schemes, by name."""
     written = [read_passages(file) for file in sorted(PASSAGES.glob("*.toml"))]
     shares = dict(SHARES) if records else {}
-    schemes = [read_open_source(records / f"{name}.jsonl") for name in shares if records]
+    sources = [*SHARES, *HELD_OUT_SOURCES]
+    schemes = [read_open_source(records / f"{name}.jsonl") for name in sources if records]
     trained = [one for one in written if one.name not in HELD_OUT]
     figures = [with_figures(record.text, []) for one in trained for record in one.records]
     schemes.append(Scheme("figures", [one for one in figures if one.entities], WORDS))

@@ -1,33 +1,30 @@
-"""The product's own network, with new labels at every batch and their weights made from words."""
+"""The product's own network, with new labels in every lesson and their weights made from words."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import safetensors.torch
 import torch
 from torch import Tensor
-from torch.func import functional_call
 
-from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.engine.batches import Batch, Piece, collate, collate_gold
 from spacy_mpbcner.engine.blueprint import PointerBlueprint
-from spacy_mpbcner.engine.preparing import prepare
 from spacy_mpbcner.engine.settings import PointerSettings
 from spacy_mpbcner.graph.characters import GraphLabels
-from spacy_mpbcner.graph.words import tag_words
 from spacy_mpbcner.network.encoder.pretrained import Pretrained
-from spacy_mpbcner.network.encoder.prompts import Prompts
+from spacy_mpbcner.network.pointer.fusion import Encoded
 from spacy_mpbcner.network.pointer.loss import pointer_loss
 from spacy_mpbcner.network.pointer.model import PointerNetwork
 from spacy_mpbcner.network.pointer.spans import Pointed
 from spacy_mpbcner.network.pointer.start import BY_LABEL, LabelMaker, describe
 from spacy_mpbcner.network.trainer import Trainer
 
-#: Most texts are seen once, so there is little to hold back.
-SETTINGS = PointerSettings(rank=32, encoder_dropout=0, dropout=0.15)
+from .lessons import Lesson
+from .stacking import Stack, stack
+
+SETTINGS = PointerSettings(rank=64, encoder_dropout=0.1, dropout=0.15)
 # rjieba's. The list is fixed, so that a run can go on with other data.
 _WORD_CLASSES = (
     "a ad ag an b c d df e eng f g h i j k l m mq n ng nr nrfg nrt ns nt nz o p q r rg rr rz "
@@ -35,20 +32,11 @@ _WORD_CLASSES = (
 )
 
 
-class Reading(NamedTuple):
-    """A lesson as the encoder read it. `states`: (packed rows, width)."""
-
-    states: Tensor
-    batch: Batch
-    prompts: Prompts
-    gold: Tensor
-    complete: Tensor
-
-
 class Student:
     def __init__(self, settings: PointerSettings, device: torch.device) -> None:
         self._pretrained = pretrained = Pretrained(settings, "zh")
-        self._blueprint = PointerBlueprint(
+        self._word_ids = cache(pretrained.word_ids)
+        blueprint = PointerBlueprint(
             settings=settings,
             labels=[""],
             word_ids=[[0]],
@@ -57,7 +45,8 @@ class Student:
             vocabulary=pretrained.vocabulary,
             graph_labels=GraphLabels(_WORD_CLASSES.split(), []),
         )
-        self._network = network = PointerNetwork(self._blueprint).to(device)
+        self._blueprint = replace(blueprint, word_ids=[])
+        self.network = network = PointerNetwork(blueprint).to(device)
         network.encoder.start_from(pretrained.weights())
         network.encoder.prompts = None
         self._maker = LabelMaker(network).to(device)
@@ -77,34 +66,38 @@ class Student:
         for name, one in weights.items():
             self.weights[name].data.copy_(one)
 
-    def read(self, records: Sequence[Record], words: dict[str, str], prompts: str) -> Reading:
-        network = self._network.train()
-        blueprint = replace(
-            self._blueprint,
-            settings=replace(self._blueprint.settings, prompts=prompts),
-            labels=list(words),
-            word_ids=list(map(self._pretrained.word_ids, words.values())),
-        )
-        network.encoder.prompts = Prompts(blueprint, prompts).to(network.device)
-        network.encoder.prompts.offsets = None
-        network.encoder.prompts.start_from(network.encoder.pieces.weight)
-        texts = [prepare(blueprint, record, tag_words(record.text)) for record in records]
-        pieces = [Piece(0, text, window) for text in texts for window in text.windows]
-        batch = network.take(collate(blueprint, pieces))
+    def stack(self, lessons: Sequence[Lesson]) -> Stack:
+        """In NumPy, so that other processes can do it."""
+        return stack(self._blueprint, self._word_ids, lessons)
+
+    def point(self, batch: Stack) -> Pointed:
+        """As `PointerNetwork` does, with each window's own labels."""
+        fusion, pointer = self.network.fusion, self.network.pointer
+        lessons, labels, _ = batch.slot_rows.shape
         with self._mixed_precision():
-            states = network.read(batch)
-        gold, complete = (batch.ids.new_tensor(one) for one in collate_gold(pieces))
-        return Reading(states.float(), batch, network.encoder.prompts, gold, complete.bool())
+            states, spelling = self._read(batch)
+        meaning = _by_label(states, batch.members, lessons * labels)
+        made = {
+            name: one.unflatten(0, (lessons, -1))
+            for name, one in self._maker(meaning, spelling).items()
+        }
+        encoded = Encoded(states[batch.text_rows], states[batch.slot_rows][batch.lessons])
+        fused = fusion(encoded, batch, made["fusion.label_vectors"][batch.lessons])
+        owners = batch.lessons[batch.windows]
 
-    def point(self, reading: Reading) -> Pointed:
-        network, (states, batch, prompts, _, _) = self._network, reading
-        network.encoder.prompts = prompts
-        made = self._maker(network, states, batch)
-        return functional_call(network, made, (network.pick(states, batch), batch))
+        def own(name: str) -> Tensor:
+            return made[f"pointer.{name}"].index_select(0, owners)
 
-    def loss(self, reading: Reading) -> Tensor:
-        _, batch, _, gold, complete = reading
-        total = pointer_loss(self.point(reading), batch, gold, complete, self._blueprint.settings)
+        # One product with all lessons' weights costs less than a copy of them for each position.
+        residual = torch.einsum("pw,nkw->pnk", fused.states, made["pointer.residual.weight"])
+        residual = residual.take_along_dim(owners[:, None, None], 1)[:, 0] + own("residual.bias")
+        points = (fused.by_label[..., None] * own("readout")).sum(2)
+        points = points + residual.view_as(points)
+        return pointer.join(points, own("pair_weights"), own("span_bias"), fused, batch)
+
+    def loss(self, batch: Stack) -> Tensor:
+        batch, settings = self.network.train().take(batch), self._blueprint.settings
+        total = pointer_loss(self.point(batch), batch, batch.gold, batch.complete, settings)
         return total / len(batch.room)
 
     def save(self, path: Path, *, offset: float) -> None:
@@ -115,3 +108,23 @@ class Student:
         }
         halves = {name: one.detach().cpu().half() for name, one in self.weights.items()}
         safetensors.torch.save_file(halves, path, {"start": json.dumps(about)})
+
+    def _read(self, batch: Stack) -> tuple[Tensor, Tensor]:
+        """The encoder's states, and the mean embedding of each label's words."""
+        encoder, members = self.network.encoder, batch.members
+        states, are_words = encoder.pieces(batch.ids), members[2].bool()
+        spelling = _by_label(states, members[:, are_words], batch.slot_rows[..., 0].numel())
+        rows, labels, _ = members[:, ~are_words]
+        states[rows] = spelling[labels]
+        states = encoder.norm(states + encoder.positions(batch.positions))
+        for layer in encoder.layers:
+            states = layer(states, batch, batch.key_rows, batch.visible)
+        return states.float(), spelling
+
+
+def _by_label(states: Tensor, members: Tensor, count: int) -> Tensor:
+    """The mean of each label's rows of `states`, or zeros for an idle label."""
+    rows, labels, _ = members
+    sums = states.new_zeros(count, states.shape[1]).index_add(0, labels, states[rows])
+    sizes = states.new_zeros(count).index_add(0, labels, states.new_ones(len(rows)))
+    return sums / sizes.clamp(min=1)[:, None]

@@ -1,77 +1,83 @@
-"""The training loop, which goes on from its last saved step."""
+"""The training loop, which goes on from its last saved step, and keeps its best weights."""
 
 import random
 import time
-from collections import deque
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from torch.utils.data import DataLoader
 
-from .lessons import draw_lesson
+from .held_out import Score
+from .lessons import Mix, draw_lesson
 from .schemes import Scheme
-from .student import Reading, Student
+from .stacking import Stack
+from .student import Student
 
-_WARM_UP_STEPS = 30
+STATE, START = "state.pt", "start.safetensors"
+_WARM_UP_SHARE = 0.04
 # The rate is level until this last share of the run, so a run can be made longer as it resumes.
-_COOLING_SHARE = 0.4
-_LESSONS_IN_A_STEP = 2
-# The head costs a fiftieth of the encoder, so it goes over recent readings again at each step.
-_REVIEWED, _REMEMBERED = 6, 400
-_STEPS_BETWEEN_SAVES = 50
-# `fast` has prompts with no slots.
-_HARD_PROMPT_SHARE = 0.2
+_COOLING_SHARE = 0.6
 
 
 class Course(NamedTuple):
-    """`characters` is the least length of a lesson's texts."""
+    """`lessons` are in a step. Another `seed` draws others. `workers` are processes that draw."""
 
-    steps: int
+    steps: int = 3000
+    lessons: int = 48
     rate: float = 7e-4
-    characters: int = 240
+    steps_between_scores: int = 500
+    seed: str = ""
+    workers: int = 0
+    mix: Mix = Mix()
 
 
 def train(
     student: Student,
-    schemes: dict[str, Scheme],
-    shares: dict[str, float],
-    state: Path,
+    schemes: Mapping[str, Scheme],
+    shares: Mapping[str, float],
+    folder: Path,
     course: Course,
+    judge: Callable[[Student], Score],
 ) -> None:
-    steps, rate, characters = course
-    weights, done, losses = list(student.weights.values()), 0, []
+    weights, done, best, losses = list(student.weights.values()), 0, -1.0, []
     optimizer = torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
-    recent: deque[Reading] = deque(maxlen=_REMEMBERED)
-    if state.exists():
+    if (state := folder / STATE).exists():
         saved = torch.load(state, map_location="cpu", weights_only=True)
         optimizer.load_state_dict(saved["optimizer"])
         student.take(saved["weights"])
-        done = saved["step"]
+        done, best = saved["step"], saved["best"]
 
-    def update() -> None:
+    def draw(step: int) -> Stack:
+        chance = random.Random(f"{course.seed}{step}")
+        names = chance.choices(list(shares), list(shares.values()), k=course.lessons)
+        return student.stack([draw_lesson(schemes[name], course.mix, chance) for name in names])
+
+    steps, began = range(done + 1, course.steps + 1), time.perf_counter()
+    batches = DataLoader(steps, batch_size=None, collate_fn=draw, num_workers=course.workers)
+    for step, batch in zip(steps, batches, strict=True):
+        torch.manual_seed(step)
+        warming = step / (_WARM_UP_SHARE * course.steps)
+        cooling = (course.steps + 1 - step) / (_COOLING_SHARE * course.steps)
+        optimizer.param_groups[0]["lr"] = course.rate * min(warming, 1, cooling)
+        (loss := student.loss(batch)).backward()
+        losses.append(loss.detach())
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
         optimizer.zero_grad()
-
-    for step in range(done + 1, steps + 1):
-        chance = random.Random(step)
-        torch.manual_seed(step)
-        cooling = (steps + 1 - step) / (_COOLING_SHARE * steps)
-        optimizer.param_groups[0]["lr"] = rate * min(step / _WARM_UP_STEPS, 1, cooling)
-        for name in chance.choices(list(shares), list(shares.values()), k=_LESSONS_IN_A_STEP):
-            prompts = "hard" if chance.random() < _HARD_PROMPT_SHARE else "full"
-            reading = student.read(*draw_lesson(schemes[name], characters, chance), prompts)
-            (loss := student.loss(reading)).backward()
-            losses.append(loss.item())
-            recent.append(reading._replace(states=reading.states.detach()))
-        update()
-        # A few readings would be learned by heart.
-        for reading in chance.sample(recent, min(_REVIEWED, len(recent) // 10)):
-            student.loss(reading).backward()
-        update()
-        if step % _STEPS_BETWEEN_SAVES == 0 or step == steps:
-            saved = {"step": step, "weights": student.weights, "optimizer": optimizer.state_dict()}
-            torch.save(saved, partial := state.with_suffix(".partial"))
-            partial.replace(state)
-            mean, losses = sum(losses) / len(losses), []
-            print(f"Step {step}: loss {mean:.3f}, {time.process_time():.0f} CPU s", flush=True)
+        if step % course.steps_between_scores and step < course.steps:
+            continue
+        if (score := judge(student)).f1 > best:
+            student.save(folder / START, offset=score.offset)
+            best = score.f1
+        saved = {"step": step, "best": best, "weights": student.weights}
+        torch.save(saved | {"optimizer": optimizer.state_dict()}, state.with_suffix(".partial"))
+        state.with_suffix(".partial").replace(state)
+        parts = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in score.parts.items())
+        print(
+            f"Step {step}: loss {torch.stack(losses).mean():.3f}, held-out F1 {100 * score.f1:.1f}",
+            f"({parts}) at offset {score.offset}, {time.perf_counter() - began:.0f} s",
+            flush=True,
+        )
+        losses = []

@@ -71,9 +71,8 @@ def saved_verified(verified, tmp_path_factory):
 @pytest.fixture(scope="session")
 def start(encoder, tmp_path_factory):
     """A pre-trained start for the tiny encoder, which knows `RECORDS` by `LABEL_WORDS`."""
-    file = tmp_path_factory.mktemp("start") / "start.safetensors"
-    pretrain_tiny(encoder, file.with_name("state.pt"), steps=100).save(file, offset=0.25)
-    return file
+    pretrain_tiny(encoder, folder := tmp_path_factory.mktemp("start"), steps=150)
+    return folder / "start.safetensors"
 
 
 @pytest.fixture

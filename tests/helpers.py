@@ -10,6 +10,8 @@ import torch
 import transformers
 from spacy.training import Example
 
+from pretraining.held_out import Score
+from pretraining.lessons import Mix
 from pretraining.schemes import Scheme
 from pretraining.student import SETTINGS, Student
 from pretraining.train import Course, train
@@ -120,13 +122,22 @@ def fit_tiny(encoder, records=RECORDS, *, steps=2, settings=None, overrides=None
     return fit(records, encoder=encoder, overrides=overrides, progress=False, **options)
 
 
-def pretrain_tiny(encoder, state, *, steps):
+def pretrain_tiny(encoder, folder, *, steps, scores=(0.0,), **course):
+    """`scores` are what the held-out set gives, in turn."""
     torch.manual_seed(0)
-    settings = replace(SETTINGS, encoder=str(encoder), rank=4, **_TINY_MODEL)
-    student = Student(settings, torch.device("cpu"))
+    settings = replace(SETTINGS, encoder=str(encoder), rank=4, encoder_dropout=0, **_TINY_MODEL)
+    student, scores = Student(settings, torch.device("cpu")), iter(scores)
     words = {label: [own] for label, own in LABEL_WORDS.items()}
     scheme = Scheme("tiny", list(read_examples(RECORDS, ReadOptions(), "tiny")), words)
-    train(student, {"tiny": scheme}, {"tiny": 1}, state, Course(steps, rate=0.01, characters=30))
+    course = Course(steps, lessons=4, rate=0.01, mix=Mix(forms=0), **course)
+    train(
+        student,
+        {"tiny": scheme},
+        {"tiny": 1},
+        folder,
+        course,
+        lambda _: Score(next(scores), 0.25, {}),
+    )
     return student
 
 

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from pretraining.sources import build_records, building, overlap
+from pretraining.sources import build_records, building, labelled, overlap
 from pretraining.sources.cutting import MOST_CHARACTERS, cut
 from pretraining.sources.fetching import Pin, read_pins
 from spacy_mpbcner.core.entities import Entity, Record
@@ -17,6 +17,15 @@ from spacy_mpbcner.core.errors import MpbcnerError
 from .helpers import read_jsonl
 
 BOOKS = "读 O\n雾 B-book\n港 I-book\n\n听 O\n晚 B-music\n潮 I-music\n"
+
+
+@pytest.fixture(autouse=True)
+def labels(tmp_path_factory, monkeypatch):
+    """A folder in place of the project's, whose offsets lead into the real originals."""
+    monkeypatch.setattr(labelled, "FOLDER", folder := tmp_path_factory.mktemp("labelled"))
+    for source in labelled.READERS:
+        (folder / f"{source}.jsonl").touch()
+    return folder
 
 
 def pin(folder, source, file, content):
@@ -75,16 +84,19 @@ def fewfc():
     return "\n".join(map(json.dumps, rows))
 
 
-def cmrc():
-    answers = {"灯塔在哪里？": 3, "错位的答案？": 0, "": 3}
+def cmrc(tower="灯塔"):
+    answers = {f"{tower}在哪里？": 3, "错位的答案？": 0, "": 3}
     qas = [
         {"question": question, "answers": [{"text": "雾港", "answer_start": start}]}
         for question, start in answers.items()
     ]
-    return json.dumps({"data": [{"paragraphs": [{"context": "灯塔在雾港。", "qas": qas}]}]})
+    return json.dumps({"data": [{"paragraphs": [{"context": f"{tower}在雾港。", "qas": qas}]}]})
 
 
-def test_every_source_is_converted(tmp_path):
+def test_every_source_is_converted(tmp_path, labels):
+    for source, at in {"drcd": [0, 0, 5], "finre": [1, 3, 9], "statutes": [1, 4, 11]}.items():
+        row = {"at": at, "marks": [[0, 2, "设施", "航标"]], "absent": ["船名"]}
+        (labels / f"{source}.jsonl").write_text(json.dumps(row))
     originals = [
         ("uner_gsdsimp", "a.iob2", "# text = 去雾港\n1\t去\tO\t-\t-\n2\t雾港\tB-LOC\t-\t-\n"),
         ("multiconer2023", "a.conll", "# id 1\n喝 _ _ O\n姜 _ _ B-Drink\n茶 _ _ I-Drink\n"),
@@ -94,10 +106,18 @@ def test_every_source_is_converted(tmp_path):
         ("kdconv", "film-dev.json", kdconv()),
         ("fewfc", "events.json", fewfc()),
         ("cmrc2018", "questions.json", cmrc()),
+        ("drcd", "traditional.json", cmrc("燈樁")),
+        ("finre", "pairs.txt", "\n甲\t\t浮标已售出。"),
+        ("statutes", "statutes.txt", "总则\n第二条 灯船不得拖带。"),
     ]
     assert {source for source, *_ in originals} == {one.source for one in read_pins()}
     suit = "岑远起诉雾港船厂，岑远胜诉。"
     assert build(tmp_path, *(pin(tmp_path, *one) for one in originals)) == {
+        "drcd_qa": {"灯桩在雾港。": [("雾港", "灯桩在哪里？")]},
+        "labelled": {
+            text: [(text[:2], "航标"), (text[:2], "设施")]
+            for text in ("灯桩在雾港", "浮标已售出。", "灯船不得拖带。")
+        },
         "uner_gsdsimp": {"去雾港": [("雾港", "地名")]},
         "multiconer2023": {"喝姜茶": [("姜茶", "饮品")]},
         "video_music_book": {"读雾港": [("雾港", "书名")], "听晚潮": [("晚潮", "歌曲名")]},
@@ -146,6 +166,17 @@ def test_a_missing_or_changed_original_is_refused(tmp_path):
     with pytest.raises(MpbcnerError, match="Delete it"):
         build(tmp_path, books)
     assert not (tmp_path / "records").exists()
+
+
+def test_a_source_with_no_address_is_left_out_until_it_is_there(tmp_path, labels, capsys):
+    row = {"at": [0, 0, 2], "marks": [[0, 2, "设施"]], "absent": []}
+    (labels / "statutes.jsonl").write_text(json.dumps(row))
+    (folder := tmp_path / "originals/statutes").mkdir(parents=True)
+    statutes = pin(tmp_path, "statutes", "a.txt", "灯船")._replace(url="")
+    assert not build(tmp_path, statutes)
+    assert "Going on without" in capsys.readouterr().out
+    (tmp_path / "a.txt").rename(folder / "a.txt")
+    assert build(tmp_path, statutes) == {"labelled": {"灯船": [("灯船", "设施")]}}
 
 
 def test_a_long_text_is_cut_after_a_sentence_and_outside_its_entities():

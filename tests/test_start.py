@@ -1,15 +1,11 @@
-"""The pre-trained start: pipelines from the labels' words alone, and the recipe."""
+"""The pre-trained start: pipelines from the labels' words alone."""
 
 import json
-import random
 
 import pytest
 import spacy
-import torch
 
-from pretraining.figures import with_figures
-from pretraining.lessons import draw_lesson
-from pretraining.schemes import HELD_OUT, PASSAGES, read_passages, read_schemes
+from pretraining.lessons import Lesson
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.engine.settings import PointerSettings
@@ -50,17 +46,18 @@ def test_a_label_is_known_by_its_words_and_not_its_name_or_place(encoder, start)
     assert found(nlp(TEXTS[0])) == {(0, 4, "b"), (0, 2, "a"), (5, 7, "a")}
 
 
-def test_a_pipeline_scores_as_the_recipe_did(encoder, tmp_path):
-    student = pretrain_tiny(encoder, tmp_path / "state.pt", steps=40)
-    student.save(tmp_path / "start.safetensors", offset=0.5)
-    logits = student.point(student.read([Record(TEXTS[0])], LABEL_WORDS, "full")).spans
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_a_pipeline_scores_as_the_recipe_did_among_other_lessons(encoder, tmp_path, preset):
+    student = pretrain_tiny(encoder, tmp_path, steps=40)
+    own = Lesson([Record(TEXTS[0])], LABEL_WORDS, has_slots=preset == "default")
+    other = Lesson([Record(TEXTS[1])], {**LABEL_WORDS, "a": "武汉大学", "b": "人"})
+    logits = student.point(student.network.take(student.stack([other, own]))).spans[len(TEXTS[1]) :]
     settings = {"components.mpbcner.threshold": 0.01, "components.mpbcner.overlaps": "any"}
-    scores = scored(
-        from_words(encoder, tmp_path / "start.safetensors", overrides=settings)(TEXTS[0])
-    )
+    nlp = from_words(encoder, tmp_path / "start.safetensors", overrides=settings, preset=preset)
+    scores = scored(nlp(TEXTS[0]))
     assert len(scores) > 3
     for (first, end, label), score in scores.items():
-        logit = logits[first, list(LABEL_WORDS).index(label), end - first - 1] + 0.5
+        logit = logits[first, list(LABEL_WORDS).index(label), end - first - 1] + 0.25
         assert score == pytest.approx(logit.sigmoid().item(), abs=0.01)
 
 
@@ -157,45 +154,3 @@ def test_another_encoder_starts_cold_and_says_so(start, tmp_path):
 def test_what_words_alone_cannot_do_is_refused(encoder, start, options, message):
     with pytest.raises(MpbcnerError, match=message):
         from_words(encoder, start, **options)
-
-
-def test_the_recipe_resumes(encoder, tmp_path, capsys):
-    first = pretrain_tiny(encoder, tmp_path / "state.pt", steps=3).weights
-    again = pretrain_tiny(encoder, tmp_path / "state.pt", steps=3).weights
-    assert capsys.readouterr().out.count("Step 3") == 1
-    assert all(torch.equal(first[name], again[name]) for name in first)
-
-
-@pytest.mark.parametrize("file", sorted(PASSAGES.glob("*.toml")), ids=lambda file: file.stem)
-def test_passages_use_just_their_own_labels(file):
-    scheme = read_passages(file)
-    assert {one.label for own in scheme.records for one in own.entities} == set(scheme.words)
-
-
-def test_no_held_out_text_is_trained_on():
-    shares, schemes = read_schemes(None)
-    trained = {r.text for name in shares for r in schemes[name].records}
-    held_out = {r.text for name in HELD_OUT if name in schemes for r in schemes[name].records}
-    assert held_out
-    assert not trained & held_out
-    assert sum(shares.values()) == pytest.approx(1)
-
-
-def test_a_lesson_marks_every_mention_of_the_labels_that_it_names():
-    scheme = read_passages(PASSAGES / "audit-government.toml")
-    originals = {one.text: one.entities for one in scheme.records}
-    for seed in range(20):
-        records, words = draw_lesson(scheme, 200, random.Random(seed))
-        for one in records:
-            assert one.entities == [own for own in originals[one.text] if own.label in words]
-
-
-def test_figures_are_marked_whole():
-    text = "2021年5月付1,250.5万元，即壹万元整，占3.5%，另有3个元件。"
-    marked = [(text[one.start : one.end], one.label) for one in with_figures(text, []).entities]
-    assert marked == [
-        ("2021年5月", "日期"),
-        ("1,250.5万元", "金额"),
-        ("壹万元整", "金额"),
-        ("3.5%", "百分比"),
-    ]

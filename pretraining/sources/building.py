@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
 from spacy_mpbcner.workflow.files.outputs import save_records
 
-from . import cmrc, dialogues, fewfc, tagged
+from . import cmrc, dialogues, fewfc, labelled, tagged
 from .cutting import cut
 from .fetching import Pin, fetch, read_pins
 
@@ -25,6 +25,7 @@ _CONVERTERS: dict[str, tuple[str, Callable[[Sequence[Path]], Iterable[Record]]]]
     "fewfc": ("fewfc", fewfc.read_kinds),
     "fewfc_roles": ("fewfc", fewfc.read_roles),
     "cmrc2018_qa": ("cmrc2018", cmrc.read_answers),
+    "drcd_qa": ("drcd", cmrc.read_simplified_answers),
 }
 
 
@@ -38,6 +39,10 @@ def build_records(originals: Path, records: Path, pins: Sequence[Pin] | None = N
             converted = convert([fetch(pin, originals) for pin in own])
             count = save_records(_tidied(converted, dropped), path)
             print(f"{path}: {count:,} texts", flush=True)
+    if not (path := records / f"{labelled.NAME}.jsonl").exists():
+        passages = labelled.read_passages(originals, pins)
+        if kept := [one for one in passages if text_hash(one.text) not in dropped]:
+            print(f"{path}: {save_records(kept, path):,} texts", flush=True)
 
 
 def text_hash(text: str) -> str:

@@ -13,6 +13,8 @@ _TIMEOUT_SECONDS = 60
 
 
 class Pin(NamedTuple):
+    """A file with no `url` must be put in its place by hand."""
+
     source: str
     file: str
     md5: str

@@ -4,6 +4,7 @@ Spaces and the width of characters do not count. The exit status is 1 if there a
 """
 
 import argparse
+import json
 import re
 import sys
 import tomllib
@@ -12,8 +13,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.corpora import CORPORA, load_corpus
-from spacy_mpbcner.corpus.reading import read_texts
-from spacy_mpbcner.corpus.source import ReadOptions
 
 from .building import DROPPED, text_hash
 
@@ -57,7 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _read_texts(file: Path) -> list[str]:
     if file.suffix == ".jsonl":
-        return list(read_texts(file, ReadOptions()))
+        # A passage that is labelled by its offsets has no text here, but in the records.
+        return [row.get("text", "") for row in map(json.loads, file.read_bytes().splitlines())]
     passages = tomllib.loads(file.read_text(encoding="utf-8"))["passages"]
     return [_MARKS.sub("", marked) for marked in passages]
 

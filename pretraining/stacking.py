@@ -1,0 +1,80 @@
+"""Many lessons in one batch. Each window reads its own lesson's prompts, and has its labels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from spacy_mpbcner.engine.backend import Array, pack
+from spacy_mpbcner.engine.batches import Batch, Piece, collate, collate_gold
+from spacy_mpbcner.engine.blueprint import PointerBlueprint
+from spacy_mpbcner.engine.preparing import prepare
+from spacy_mpbcner.graph.words import tag_words
+
+from .lessons import Lesson
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stack(Batch):
+    """The windows' sequences, and then one of prompts for each lesson.
+
+    Every lesson has as many labels as the one with the most, and its idle ones are not `complete`.
+    `lessons`: (windows,). `key_rows`, `visible`: as in `Layer`. `gold`, `complete`: as from
+    `collate_gold`. `slot_rows`: (lessons, labels, 2). `members`: (3, prompts' rows), each one's
+    packed row, its label counted through all lessons, and whether it is a word and not a slot.
+    """
+
+    lessons: Array
+    key_rows: Array
+    visible: Array
+    gold: Array
+    complete: Array
+    slot_rows: Array
+    members: Array
+
+
+def stack(
+    blueprint: PointerBlueprint, word_ids: Callable[[str], list[int]], lessons: Sequence[Lesson]
+) -> Stack:
+    """`blueprint` must have no prompts of its own. They are laid out here as `collate` would."""
+    assert blueprint.vocabulary and blueprint.shape
+    labels = max(len(lesson.words) for lesson in lessons)
+    pieces = []
+    for number, lesson in enumerate(lessons):
+        own = replace(blueprint, labels=list(lesson.words))
+        for record in lesson.records:
+            text = prepare(own, record, tag_words(record.text))
+            text = replace(text, complete=np.arange(labels) < len(lesson.words))
+            pieces += [Piece(number, text, window) for window in text.windows]
+    batch, (gold, complete) = collate(blueprint, pieces), collate_gold(pieces)
+    ends = batch.real.sum(1).cumsum()[:-1]
+    ids, positions = np.split(batch.ids, ends), np.split(batch.positions, ends)
+    cls_id, sep_id = blueprint.vocabulary.cls_id, blueprint.vocabulary.sep_id
+    slot_rows, members, row = np.zeros((len(lessons), labels, 2), np.int64), [], len(batch.ids)
+    for number, lesson in enumerate(lessons):
+        sequence, slot = [cls_id], [cls_id] * lesson.has_slots
+        for label, words in enumerate(map(word_ids, lesson.words.values())):
+            first, are_words = row + len(sequence), [0] * len(slot) + [1] * len(words)
+            sequence += [*slot, *words, *slot]
+            slot_rows[number, label] = first, row + len(sequence) - 1
+            for at, is_word in enumerate(are_words + [0] * len(slot), first):
+                members.append((at, number * labels + label, is_word))
+        ids.append(np.array([*sequence, sep_id]))
+        positions.append(np.array([0, *range(-len(sequence), 0)]) % blueprint.shape.max_positions)
+        row += len(sequence) + 1
+    packed, numbers = pack(ids, positions), np.array([piece.number for piece in pieces])
+    rows, real = packed["rows"], packed["real"]
+    # The text reads the prompts without their [CLS] and [SEP], and they read only themselves.
+    widest = max(map(len, ids[len(pieces) :]))
+    prompts = np.concatenate([len(pieces) + numbers, np.zeros(len(lessons), np.int64)])
+    reads = real[prompts, 2:widest] & (prompts > 0)[:, None]
+    return Stack(
+        **vars(batch) | packed,
+        lessons=numbers,
+        key_rows=np.hstack([rows[prompts, 1 : widest - 1], rows]),
+        visible=np.hstack([reads, real]),
+        gold=gold,
+        complete=complete,
+        slot_rows=slot_rows,
+        members=np.array(members).T.copy(),
+    )
