@@ -117,6 +117,35 @@ US$‹3.5› million，‹5›k元 | figure unclear; -
 甲→‹壹万元›⏎⏎乙→‹10000元› | 10000 CNY; 10000 CNY
 ‹100万美元›（折合人民币‹700万元›） | 1000000 USD; same sum as another row
 100万美元（折合人民币‹700万元›） | 7000000 CNY
+合同价‹120万元›（含13%增值税），大写‹壹佰贰拾万元整› | 1200000 CNY; same sum as another row
+‹120万元›（含税额‹5万元›），大写‹壹佰贰拾万元› | 1200000 CNY; 50000 CNY; same sum as another row
+‹120万元›（含13%增值税），大写壹佰贰拾壹万元整 | capitals and figures differ
+‹120万元›。大写：壹佰贰拾壹万元整 | capitals and figures differ
+总价为‹120万元›，计人民币‹壹佰贰拾万元整› | 1200000 CNY; same sum as another row
+‹120万元›（含税价，‹壹佰贰拾万元整›） | 1200000 CNY; same sum as another row
+甲付‹壹万元›，乙付‹10000元›；‹5元›，共计‹壹万元› | 10000 CNY; 10000 CNY; 5 CNY; 10000 CNY
+‹100万美元›（按汇率7.1折合‹710万元›） | 1000000 USD; same sum as another row
+净资产为负值‹86万元›，余额为红字‹5万元› | -860000 CNY; sign unclear
+甲→<‹1,200.00›>→〈‹5元›〉→<‹5元› | sign unclear; sign unclear; 5 CNY ?
+甲厂（‹80万元›）、乙厂（‹30万元›） | sign unclear; sign unclear
+分别为‹120›、-‹1.5›和‹3万美元› | 1200000 USD; -15000 USD; 30000 USD
+分别为‹5000›、‹1.2万元› | figure unclear; 12000 CNY
+支付‹1.5›、‹2.5亿元›；‹1›、‹30万元› | figure unclear; 250000000 CNY; -; 300000 CNY
+序号 金额⏎1 ‹500万元›⏎卫生局 12 ‹340万元› | figure unclear; figure unclear
+拨付1 ‹500万元›→2 ‹300元› | 15000000 CNY; 2300 CNY
+12。‹5万元›，1**‹35万元› | figure unclear; figure unclear
+港币共计‹50万元›，‹50万›澳币，‹50›（万）美元 | 500000 HKD; 500000 AUD; 500000 USD
+美元存款‹20万元›，‹50万元›的港币，‹50万›法郎 | figure unclear; figure unclear; figure unclear
+100万美元及配套‹50万元›，美元存款折合‹7万元› | 500000 CNY; 70000 CNY
+‹50万元›（新台币，下同），‹30万元›，人民币‹5元› | 500000 TWD; unit in a heading; 5 CNY
+‹5万元›（含）以上 | 50000 CNY ?
+单位：万元⏎⏎甲→‹1,200.5›⏎⏎单位：元⏎⏎乙→‹3,500.00› | unit in a heading; 3500
+单位：元⏎⏎项目→金额（万）⏎⏎甲→‹1,200.5› | unit in a heading
+项目→金额（含税，万元人民币）⏎⏎甲→收入‹1,200.5› | unit in a heading
+以万元为单位⏎⏎甲→‹1,200.5› | unit in a heading
+甲→‹1,200.5›→万元 | unit in a heading
+甲→‹1,200.5›⏎⏎注：以上金额单位均为万元。 | unit in a heading
+共5万元，43.6（万元）⏎⏎甲→‹1,200.5›⏎⏎单位：万元 | 1200.5
 ‹2023年›5月12日，‹2021年›底，‹2023年›中标 | 2023-05-12; 2021 ?; 2023
 ‹2023年›5、6月，‹2023年2月›30日 | date unclear; date unclear
 ‹2023年›前5个月，农历‹2023年5月› | date unclear; date unclear
@@ -222,6 +251,13 @@ def test_a_sum_under_two_labels_keeps_both_rows_and_one_value():
 )
 def test_a_name_that_holds_a_sum_is_no_second_reading(text, count):
     assert len(find_mentions(text, [Entity(0, len(text), "A"), Entity(0, 2, "A")])) == count
+
+
+def test_a_date_is_one_mention_and_the_ends_of_a_range_are_two():
+    text = "2023年5月12日签约，2023年5月12日至2024年1月1日施工"
+    edges = [(0, 7, 0.8), (0, 10, 0.9), (5, 10, 0.7), (13, 23, 0.9), (24, 33, 0.9)]
+    spans = [Entity(start, end, "A", score) for start, end, score in edges]
+    assert [one.entity for one in find_mentions(text, spans)] == [spans[1], *spans[3:]]
 
 
 def random_sum(rng):

@@ -17,8 +17,8 @@ CURRENCIES = {
         "JPY JP¥ 日元 日圆 日币 円",
         "TWD NT$ 新台币 台币",
         "MOP 澳门元 澳门币",
-        "SGD S$ 新加坡元 新加坡币 新币",
-        "AUD A$ 澳元 澳大利亚元 澳洲元",
+        "SGD S$ 新加坡元 新加坡币 新币 新元",
+        "AUD A$ 澳元 澳大利亚元 澳洲元 澳币",
         "CAD C$ 加元 加拿大元 加拿大币 加币",
         "CHF 瑞士法郎",
         "KRW ₩ 韩元 韩币 韩圆",
@@ -59,11 +59,13 @@ def any_of(*words: str) -> str:
 
 
 CURRENCY, _SIGN = any_of(*CURRENCIES), any_of(*_SIGNS)
+FOREIGN = any_of(*(word for word, code in CURRENCIES.items() if code != "CNY"))
 ABOUT = (
     "大约|大概|约[合为计有达需]?|将近|接近|近|逾|[不未]?超过|超|不[足到满]|[不未]?[少低高多大小]于"
     "|至少|至多|最[多少高低]|上(?=[百千万亿])|[<>]=?|[≤≥≦≧≈]"
 )
-OR_SO = r"(?:左右|上下|及?以[上下内]|之内|有余|出头|余|多)(?:\(不?含(?:本数)?\))?"
+_INCLUSIVE = r"(?:\(不?含(?:本数)?\))?"
+OR_SO = rf"(?:左右|上下|{_INCLUSIVE}及?以[上下内]|之内|有余|出头|余|多){_INCLUSIVE}"
 _DIGIT = rf"[\d{NUMERALS.partition('十')[0]}]"
 _PARTS = {"百": "%", "千": "‰", "万": "‱"}
 _LEAD_IN = re.compile(r"^(?:合计|共计|总计|共|计)|(?:\([大小]写\)|[大小]写):?|(?<=币):")

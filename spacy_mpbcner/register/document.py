@@ -38,8 +38,8 @@ def find_mentions(
 ) -> list[Mention]:
     """Apply the rules, find repeats if there is a `confidence`, and tie short names.
 
-    A sum keeps one mention of each label. Without `nested`, no repeat or short name is marked
-    inside or around another mention.
+    A sum or a date keeps one mention of each label. Without `nested`, no repeat or short name is
+    marked inside or around another mention.
     """
     rules, word_edges = rules or Rules(), _WordEdges(text)
     mentions = rules.apply(text, entities)

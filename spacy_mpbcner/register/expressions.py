@@ -6,19 +6,18 @@ from dataclasses import replace
 
 from .amounts import CURRENCY
 from .dates import WRITTEN_DATE
+from .headings import Headings
 from .line import Line
 from .numerals import NUMERALS
 from .restatements import Written, join_restatements
 from .signs import UNCLEAR
-from .sums import WRITTEN_SUM, Sum, join_range, read_sum
+from .sums import UNREADABLE, WRITTEN_SUM, Sum, join_range, read_sum
 from .value import UNIT_ELSEWHERE
 
 _NUMBER = re.compile(rf"[\d{NUMERALS}]")
 # How far before its first numeral a sum or a date can begin.
 _LEAD = 20
-_SCALE_IN_A_HEADING = re.compile(
-    rf"(?<!\d)(?:单位:?|[(/])(?:人民币)?[十百]?[千万亿](?:元|{CURRENCY})(?!\w)"
-)
+_RESPECTIVELY = re.compile(r"(?:分别|依次)(?:为|是|达到?):?\Z")
 _ONLY_A_UNIT = re.compile(rf"(?:{CURRENCY})?:?[百千万亿]+(?![\d余多{NUMERALS}]|分之)")
 
 
@@ -39,10 +38,10 @@ def find_expressions(line: Line) -> tuple[list[Written], list[re.Match[str]]]:
             else:
                 sums.append(one)
             floor = one.end
-    heading = _SCALE_IN_A_HEADING.search(line.text)
+    headings = Headings(line, _with_shared_units(line, sums))
     written = [
         Written(one, None, UNIT_ELSEWHERE, number)
-        if heading and heading.end() <= one.start and _lacks_unit(line, one)
+        if headings.may_change(one)
         else Written(one, None if one.doubt else one.size, one.doubt, number)
         for number, one in enumerate(sums)
     ]
@@ -66,9 +65,33 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
         at = match.end() if match else number.end()
 
 
-def _lacks_unit(line: Line, one: Sum) -> bool:
-    """Whether it is a figure that a heading such as 单位：万元 may be meant for."""
-    is_alone = (
-        not line.text[one.end : one.end + 1].isalpha() and not line.before(one.start, 1).isalpha()
-    )
-    return (one.high or one).is_bare and bool(one.size) and is_alone
+def _with_shared_units(line: Line, sums: list[Sum]) -> list[Sum]:
+    """A list may write its unit once, as in 分别为1.5、2.5亿元."""
+    for last, whole in enumerate(sums):
+        scale = whole.figure.lstrip("0123456789,.")
+        if whole.high or scale == whole.figure or not (scale or whole.unit):
+            continue
+        first = last
+        while first and _is_listed(line, sums[first - 1], sums[first]):
+            first -= 1
+        is_said = _RESPECTIVELY.search(line.before(sums[first].start, 5))
+        for at in range(first, last):
+            own = sums[at]
+            # 5000 is no 5000万 beside 1.2万.
+            if is_said and not (scale and _whole_digits(own) > _whole_digits(whole) + 2):
+                named = own.currencies or whole.currencies
+                sums[at] = replace(
+                    own, figure=own.figure + scale, unit=whole.unit, per=whole.per, currencies=named
+                )
+            elif scale and (is_said or own.size):  # A plain number may be an item's.
+                sums[at] = replace(own, figure=UNREADABLE + scale)
+    return sums
+
+
+def _whole_digits(one: Sum) -> int:
+    return sum(map(str.isdigit, one.figure.partition(".")[0]))
+
+
+def _is_listed(line: Line, one: Sum, following: Sum) -> bool:
+    is_joined = line.text[one.end : following.start] in ("、", "和", "及", "与", "或")
+    return is_joined and one.is_bare and not one.high

@@ -34,6 +34,8 @@ class Reading(NamedTuple):
     #: The spans of one sum have the same number here.
     sum: int | None = None
     is_conversion: bool = False
+    #: And those of one date here.
+    date: int | None = None
 
 
 def read_spans(text: str, entities: Sequence[Entity]) -> dict[Entity, Reading]:
@@ -47,7 +49,7 @@ def read_spans(text: str, entities: Sequence[Entity]) -> dict[Entity, Reading]:
 
 
 def second_readings(text: str, entities: Sequence[Entity]) -> set[Entity]:
-    """The entities that mark a sum again, or a piece of it, with the same label."""
+    """The entities that mark a sum or a date again, or a piece of it, with the same label."""
     reader = _Reader(text, entities)
     readings, again = reader.read_all(), set()
     kept: dict[tuple[int | None, str], Entity] = {}
@@ -63,21 +65,31 @@ def second_readings(text: str, entities: Sequence[Entity]) -> set[Entity]:
             for one in touched
         ):
             again.add(entity)
+    dates: dict[tuple[object, ...], Entity] = {}
+    for entity in _best_first(readings):
+        if readings[entity].date is not None:
+            same = readings[entity].date, readings[entity].value, entity.label
+            if dates.setdefault(same, entity) != entity:
+                again.add(entity)
     return again
 
 
-def _by_sum(readings: dict[Entity, Reading]) -> Iterable[list[Entity]]:
-    """The best first: one with a value, then the surest, then the one that fits the sum best."""
+def _best_first(readings: dict[Entity, Reading]) -> list[Entity]:
+    """One with a value, then the surest, then the one that fits what was read best."""
 
     def rank(entity: Entity) -> tuple[object, ...]:
-        value, _, written, _, is_conversion = readings[entity]
+        value, _, written, _, is_conversion, _ = readings[entity]
         length = entity.end - entity.start
         misfit = abs(length - len(written))
         score = 1 if entity.score is None else entity.score
         return value is None, is_conversion, -score, misfit, entity.key
 
+    return sorted(readings, key=rank)
+
+
+def _by_sum(readings: dict[Entity, Reading]) -> Iterable[list[Entity]]:
     groups = defaultdict(list)
-    for entity in sorted(readings, key=rank):
+    for entity in _best_first(readings):
         if readings[entity].sum is not None:
             groups[readings[entity].sum].append(entity)
     return groups.values()
@@ -137,9 +149,9 @@ class _Reader:
         )
         for first, last in [(start, end), whole] if is_an_end else [whole]:
             if value := read_date(line.text[first:last]):
-                return Reading(value, written=tidy(line.as_written(first, last)))
+                return Reading(value, written=tidy(line.as_written(first, last)), date=date.start())
         if whole == date.span() and _FULL_YEAR.match(date["first"]):
-            return Reading(None, UNCLEAR_DATE, tidy(line.as_written(*whole)))
+            return Reading(None, UNCLEAR_DATE, tidy(line.as_written(*whole)), date=date.start())
         return None
 
     def _read_sum(self, entity: Entity, sums: list[Written]) -> Reading | None:

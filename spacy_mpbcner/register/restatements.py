@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import product
 from typing import NamedTuple
 
 from .line import Line
@@ -10,7 +10,11 @@ from .sums import Sum
 from .value import CAPITALS_DIFFER, Value
 
 _WRITTEN_AS = re.compile("[大小]写")
-_ONLY_A_JOINT = re.compile(r"(?:[\s,;:()\[\]/]|即为?|[大小]写|金额|人民币|含税|为)*")
+_JOINT = r"""\(不?含[^()]{1,16}\) | [\s,;:()\[\]/] | 。(?=[大小]写)
+    | 即 | [大小]写 | 金额 | 人民币 | 不?含税价? | 为"""
+_ONLY_A_JOINT = re.compile(f"(?:{_JOINT})*+", re.VERBOSE)
+# After these, a sum that differs is a total, and one that agrees is the same again.
+_JOINT_OR_TOTAL = re.compile(f"(?:{_JOINT}|[共合总]?计)*+", re.VERBOSE)
 _CONVERTED = re.compile(
     r"[,;(]*(?:按[^,;()。]{1,16})?约?(?:折合?|折算|合|相当于|等值于?|即)约?[为成]?"
 )
@@ -31,9 +35,12 @@ class Written(NamedTuple):
 def join_restatements(line: Line, written: list[Written]) -> list[Written]:
     """Pairs that agree are joined first, so that neither half is held against a neighbour."""
     paired: set[int] = set()
-    for join in (_agreeing, _differing, _converted):
-        for first, second in pairwise(range(len(written))):
+    # A remark between the two may hold a figure, such as a rate of tax or of exchange.
+    for join, step in product((_agreeing, _differing, _converted), (1, 2)):
+        for first, second in enumerate(range(step, len(written))):
             one, other = written[first], written[second]
+            if step > 1 and not _holds_a_remark(_joint(line, one, other)):
+                continue
             is_free = join is _converted or not {first, second} & paired
             if is_free and other.sum.start - one.sum.end <= _LONGEST_JOINT:
                 pair = join(line, one, other)
@@ -48,6 +55,11 @@ def _joint(line: Line, one: Written, other: Written) -> str:
     return line.text[one.sum.end : other.sum.start]
 
 
+def _holds_a_remark(joint: str) -> bool:
+    is_short = len(joint) <= _LONGEST_JOINT
+    return is_short and bool(_JOINT_OR_TOTAL.fullmatch(joint) or _CONVERTED.fullmatch(joint))
+
+
 def _capitals_first(one: Written, other: Written) -> list[Sum]:
     return sorted((one.sum, other.sum), key=lambda own: own.figure[0].isdigit())
 
@@ -55,7 +67,7 @@ def _capitals_first(one: Written, other: Written) -> list[Sum]:
 def _agreeing(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
     joint, (words, figures) = _joint(line, one, other), _capitals_first(one, other)
     is_said = _WRITTEN_AS.search(joint) or "即" in joint or other.sum.is_bracketed
-    is_beside = _ONLY_A_JOINT.fullmatch(joint)
+    is_beside = _JOINT_OR_TOTAL.fullmatch(joint)
     if words.figure[0].isdigit() == figures.figure[0].isdigit():
         is_pair = bool(is_said and is_beside and words.figure != figures.figure)
     else:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .amounts import ABOUT, CURRENCIES, CURRENCY, OR_SO, UNITS, any_of, read_amount
+from .amounts import ABOUT, CURRENCIES, CURRENCY, FOREIGN, OR_SO, UNITS, any_of, read_amount
 from .line import CELL_END, LINE_END, Line
 from .numerals import NUMERALS
 from .signs import MARK, MINUS, PLUS, UNCLEAR, sign_of_brackets, sign_of_mark
@@ -19,7 +19,7 @@ _PER = (
 )
 # It takes in what makes a number unreadable, so that no part of one passes for the whole.
 _DIGITS = r"""(?: \d\ \d(?!\d) | \d{1,3}(?:\ \d{3}(?!\d)){1,6} | \.?\d+ )
-    (?: (?:\.(?!(?:19|20)\d\d年)|[,·点'/×*^]|[OoIl]{1,3}|[Ee][-+]?)\d+ | [⁰¹²³⁴-⁹]+ )*+"""
+    (?: (?:\.(?!(?:19|20)\d\d年)|[,·点。'/×Xx^]|\*+|[OoIl]{1,3}|[Ee][-+]?)\d+ | [⁰¹²³⁴-⁹]+ )*+"""
 _IN_DIGITS = rf"""{_DIGITS} (?: {_SCALE}{{1,2}}余?零?
     (?:{_DIGITS}|[一二两三四五六七八九])(?={_SCALE}|{_YUAN}|{CURRENCY}|(?![\w%])) )* {_SCALE}*"""
 # Between capitals, any other character is a slip, as in 壹佰参拾万.
@@ -45,8 +45,8 @@ _KEY_REACH = 30
 #: All that seems to belong to one sum, also where `read_amount` will refuse it.
 WRITTEN_SUM = re.compile(
     rf"""(?P<about>(?:{ABOUT})[为是]?:?)? (?P<mark>{MARK})?
-    (?:(?P<named>{CURRENCY})(?:\(?[大小]写\)?)?[:为计\ ]?)? (?P<about2>{ABOUT})?
-    (?:(?P<symbol>[$¥]):?)? (?P<mark2>{MARK})?
+    (?:(?P<named>{CURRENCY})(?:\(?[大小]写\)?|[共合总]计?|[金总]额)?[:为计\ ]?)?
+    (?P<about2>{ABOUT})? (?:(?P<symbol>[$¥]):?)? (?P<mark2>{MARK})?
     (?: \((?P<loss>\d[\d,.]*)\) (?:(?={_SCALE}|{_YUAN}|{CURRENCY}|%)|(?(symbol)|(?!)))
         (?P<scale>{_SCALE}*)
       | (?P<figure>(?:[{NUMERALS}]{{1,4}}分之)?(?:{_IN_DIGITS}|{_IN_NUMERALS})) )
@@ -60,11 +60,21 @@ WRITTEN_SUM = re.compile(
     re.VERBOSE,
 )
 _OR_SO = re.compile(rf"(?![余多][^\W的]){OR_SO}|\(大?约\)|不到(?!\w)")
-_UNKNOWN_CURRENCY = re.compile(r"\(?[^\W\d的]{1,4}(?<![货硬纸金本民])币(?!种)")
+_UNKNOWN_CURRENCY = re.compile(
+    r"""\(?(?: [^\W\d的]{1,4}(?<![货硬纸金本民])币(?!种)
+    | [^\W\d的]{0,4}(?:法郎|比索|卢比|马克|克朗|里拉|第纳尔|迪拉姆|兰特|先令|[雷里]亚尔|坚戈) )""",
+    re.VERBOSE,
+)
+# As in 美元存款20万元, which may be in either. After 折合, it is in yuan.
+_FOREIGN_NEARBY = re.compile(rf"(?:{FOREIGN})[^\d,;。、\n折兑换]{{1,6}}\Z")
+_FOREIGN_AFTER = re.compile(rf"的(?:{FOREIGN})")
+_FOREIGN_REACH = 12
+# As in 50（万）美元.
+_REST_OF_UNIT = re.compile(rf"(?<=[千万亿]\))(?:{_YUAN}|{CURRENCY})")
 _CHANGES_BY = re.compile(r"[增减升降提调][^为是]?了?\Z")
 # As some ledgers have it.
 _SIGN_AFTER = re.compile(r"[-−](?![^\t\n])|\((?:负数?|亏损?)\)")
-_UNREADABLE = "?"
+UNREADABLE = "?"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -141,11 +151,14 @@ def read_sum(line: Line, match: re.Match[str], floor: int) -> Sum:
     )
     if (words := _IN_BRACKETS.match(line.masked, one.end)) and _says_unit(words):
         one = replace(_with_unit(one, words), end=words.end())
-    elif one.is_money and not one.currencies and _has_unknown_currency(line, one):
-        one = replace(one, currencies=frozenset([_UNREADABLE]))
+        if rest := _REST_OF_UNIT.match(line.masked, one.end):
+            one = replace(one, unit=one.unit or rest[0], end=rest.end())
     if or_so := _OR_SO.match(line.masked, one.end):
         one = replace(one, end=or_so.end(), qualifier=or_so[0])
-    return _with_key(line, _with_sign(line, one, match), floor)
+    one = _with_key(line, _with_sign(line, one, match), floor)
+    if not one.currencies and _has_unclear_currency(line, one, floor):
+        return replace(one, currencies=frozenset([UNREADABLE]))
+    return replace(one, figure=UNREADABLE + one.figure) if _may_be_two(line, one) else one
 
 
 def join_range(line: Line, low: Sum, high: Sum) -> Sum | None:
@@ -170,7 +183,7 @@ def join_range(line: Line, low: Sum, high: Sum) -> Sum | None:
     # In 项目一-500万元 and 2021-860万元, the dash may as well be a sign or a colon.
     is_year = low.is_bare and _YEAR.fullmatch(low.figure) and "万" in high.figure
     if is_year or low.figure[0].isdigit() != high.figure[0].isdigit():
-        both = replace(both, figure=_UNREADABLE)
+        both = replace(both, figure=UNREADABLE)
     stands_alone = low.unit or low.symbol or re.search(".[万亿]", low.figure)
     return both if both.size or not stands_alone else None
 
@@ -222,7 +235,10 @@ def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
         return replace(one, sign=UNCLEAR if is_blank else MINUS, is_bracketed=True)
     if after := _SIGN_AFTER.match(line.text, one.end):
         return replace(one, end=after.end(), sign=UNCLEAR)
-    if line.text[one.start - 1 : one.start] + line.text[one.end : one.end + 1] != "()":
+    around = line.text[one.start - 1 : one.start] + line.text[one.end : one.end + 1]
+    if around == "〈〉" or (one.qualifier == "<" and around.endswith(">")):
+        return replace(one, sign=UNCLEAR)
+    if around != "()":
         return one
     start, end, sign = one.start - 1, one.end + 1, PLUS
     if one.figure[0].isdigit() and not one.qualifier:
@@ -231,11 +247,25 @@ def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
     return replace(one, start=start, end=end, sign=sign, is_bracketed=True)
 
 
-def _has_unknown_currency(line: Line, one: Sum) -> bool:
-    """As in 缅甸币50万元 and R$500, which are no yuan and no US dollars."""
+def _may_be_two(line: Line, one: Sum) -> bool:
+    """Where spaces part columns, 1 500万元 may be a row's number and its sum."""
+    if " " not in one.figure or one.start != one.core[0]:
+        return False
+    before = line.as_written(one.start - 1, one.start + 1)[:-1] if one.start else LINE_END
+    return before[-1].isspace() and before[-1] != CELL_END
+
+
+def _has_unclear_currency(line: Line, one: Sum, floor: int) -> bool:
+    """As in 缅甸币50万元, R$500 and 50万元的港币, which may be no yuan and no US dollars."""
+    if not one.is_money and (one.unit or not one.figure.endswith(("万", "亿"))):
+        return False
     after = _UNKNOWN_CURRENCY.match(line.text, one.end)
-    is_after = after and not re.search(f"[折合兑换为]|{CURRENCY}", after[0])
-    is_prefixed = one.symbol and re.fullmatch("[A-Z]", line.before(one.start, 1))
+    if after and not re.search(f"[折合兑换为]|{CURRENCY}", after[0]):
+        return True
+    if one.symbol:
+        return re.fullmatch("[A-Z]", line.before(one.start, 1)) is not None
     return bool(
-        is_after or is_prefixed or re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2))
+        re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2))
+        or _FOREIGN_NEARBY.search(line.text, max(one.start - _FOREIGN_REACH, floor), one.start)
+        or _FOREIGN_AFTER.match(line.text, one.end)
     )
