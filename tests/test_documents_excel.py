@@ -1,5 +1,6 @@
 """Excel."""
 
+import struct
 from datetime import date
 from pathlib import Path
 
@@ -170,6 +171,24 @@ def test_what_a_sheet_does_not_show_is_left_out(tmp_path, is_old):
     assert read_cut(path, f"in {11 - is_old} place.*sheet 付款, cell B1").split("\n\n") == [
         *("甲公司\t-1,200元", "乙公司", "1250.5万元", "丙公司680万元", "丁公司860万元", "戊公司")
     ]
+
+
+def test_white_text_in_several_fonts_is_left_out(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet, white = book.add_worksheet(), book.add_format({"font_color": "#FEFEFE"})
+        latin = book.add_format({"font_color": "white", "font_name": "Cambria"})
+        sheet.write_rich_string("A1", white, "底价", latin, "97", white, "万元", white)
+        sheet.write("B1", "甲公司")
+    assert read_cut(tmp_path / "a.xlsx") == "甲公司"
+
+
+def test_an_old_workbook_whose_formulas_were_never_calculated(tmp_path):
+    """sums.xls is LibreOffice's, of 860元, =A1*2 and =A1-860. Apache POI stores 0 for both."""
+    assert read(INPUTS / "sums.xls").text == "860元\t1720元\t0元"
+    content = (INPUTS / "sums.xls").read_bytes().replace(struct.pack("<d", 1720), bytes(8))
+    (tmp_path / "a.xls").write_bytes(content)
+    with pytest.warns(MpbcnerWarning, match=r"2 formula\(s\) have no stored result.*!B1"):
+        assert read(tmp_path / "a.xls").text == "860元"
 
 
 def test_white_text_is_read_where_a_table_may_fill_its_cell(tmp_path):

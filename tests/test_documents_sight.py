@@ -57,6 +57,21 @@ def test_what_is_typed_over_a_white_box_takes_its_place(path, turn, typed, rise)
     assert text == f"支付{typed.ljust(3, '0')}万元，已结清。\n\n完。"
 
 
+def test_a_correction_that_is_drawn_a_character_at_a_time(path):
+    pdf = Pdf().text(100, 200, "支付")
+    for figure in "860", "680":
+        pdf.box(120, 200, 15, "1 g")
+        for index, digit in enumerate(figure):
+            pdf.text(120 + 5 * index, 200, digit, size=20, turn=".5 0 0 .5")
+    assert read_cut(pdf.text(135, 200, "万元").write(path)) == "支付680万元"
+
+
+def test_a_speck_or_a_mark_at_full_size_joins_no_figure(path):
+    pdf = Pdf().text(100, 200, "支付").text(120, 200, "1", size=1).text(120.5, 200, "860万元")
+    pdf.text(100, 300, "支付").text(120, 296, "1").text(125, 300, "860万元。")
+    assert read_cut(pdf.write(path)).split() == ["支付860万元", "支付860万元。"]
+
+
 def test_a_correction_under_a_wash_and_on_a_rotated_page(path):
     pdf = paid().box(120, 200, 15, "1 g").text(120, 200, "680")
     pdf.raw("q /Pale gs 1 1 0 rg 0 0 595 842 re f Q").annotations = "/Rotate 90"
@@ -147,9 +162,10 @@ def test_small_print_off_the_line(path, before, small, rise, gap, read_as):
     assert read(pdf.text(x + 3 * len(small), 200, "860万元").write(path)).text == read_as
 
 
-def test_the_signs_of_the_symbol_font(path):
+@pytest.mark.parametrize("font", [b"/SymbolMT ", b"/OpenSymbol"])
+def test_the_signs_of_the_symbol_font(path, font):
     content = Pdf().text(100, 200, "3\uf07e5万元").write(path).read_bytes()
-    path.write_bytes(content.replace(b"/Helvetica", b"/SymbolMT "))
+    path.write_bytes(content.replace(b"/Helvetica", font))
     assert read(path).text == "3～5万元"
 
 

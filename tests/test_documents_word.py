@@ -228,6 +228,17 @@ def test_raised_digits_that_are_typed(tmp_path):
     assert read(line(tmp_path, text)).text == text.replace("¹²", "")
 
 
+def test_a_mark_that_is_raised_at_full_size_joins_no_figure(tmp_path):
+    lifted = '<w:position w:val="8"/>'
+    assert read(line(tmp_path, "工程款", run("1", lifted), "860万元")).text == "工程款860万元"
+    assert read(line(tmp_path, "工程款", run("86", lifted), "万元")).text == "工程款86万元"
+
+
+@pytest.mark.parametrize("look", ['<w:sz w:val="2"/>', '<w:color w:val="FEFEFE"/>'])
+def test_a_speck_or_nearly_white_text_joins_no_figure(tmp_path, look):
+    assert read_cut(line(tmp_path, "工程款", run("1", look), "860万元")) == "工程款860万元"
+
+
 def test_other_small_print(tmp_path):
     by_hand = '<w:position w:val="8"/><w:sz w:val="14"/>'
     assert read(line(tmp_path, "工程款", run("1", by_hand), "860万元")).text == "工程款860万元"

@@ -14,6 +14,7 @@ class Look(Enum):
     PLAIN = auto()
     RAISED = auto()
     LOWERED = auto()
+    LIFTED = auto()  # Raised at full size, which may only be how a figure was aligned.
     STRUCK = auto()
     HIDDEN = auto()  # It takes no room, so its neighbours stand side by side.
     BLANK = auto()  # It takes room and shows no text, as white text or a picture does.
@@ -41,16 +42,26 @@ _TEN = re.compile(r"(?<![\d.,])10$")
 _UNIT = re.compile(r"\s?[十百千万萬亿億元年月日%％]")
 _FIGURE = re.compile(r"[\d.,]+")
 _TOUCHING_FIGURES = re.compile(r"\d[.,]?\0[.,]?\d")
+#: In points. Smaller print is a speck beside ordinary text.
+SMALLEST_PRINT = 2
+_FAINTEST = 6  # In levels of 255.
 _CONTEXT = 4  # Characters on either side that the rules look at.
 
 
 def look_at_height(rise: float, size: float, usual_size: float) -> Look:
     """For text that is moved off the baseline by hand. `rise` is in the sizes' unit."""
-    if size > 0.85 * usual_size:
-        return Look.PLAIN
+    is_small = size <= 0.85 * usual_size
     if rise > 0.18 * usual_size:
-        return Look.RAISED
-    return Look.LOWERED if rise < -0.07 * usual_size else Look.PLAIN
+        return Look.RAISED if is_small else Look.LIFTED
+    return Look.LOWERED if is_small and rise < -0.07 * usual_size else Look.PLAIN
+
+
+def look_alike(colour: str, other: str) -> bool:
+    """Whether the eye cannot tell them apart. A colour that is not RRGGBB is only like itself."""
+    if not re.fullmatch("[0-9A-F]{12}", colour + other) or len(colour) != len(other):
+        return colour == other
+    pairs = zip(bytes.fromhex(colour), bytes.fromhex(other), strict=True)
+    return all(abs(one - two) <= _FAINTEST for one, two in pairs)
 
 
 def has_unseen(runs: Iterable[Run]) -> bool:
@@ -66,7 +77,7 @@ def join_runs(runs: Iterable[Run]) -> str:
         return merged[0].text  # With nothing beside it, it is not raised above anything.
     afters = [""]
     for text, look in reversed(merged[1:]):
-        afters.append((text * (look is Look.PLAIN) + afters[-1])[:_CONTEXT])
+        afters.append((text * (look in (Look.PLAIN, Look.LIFTED)) + afters[-1])[:_CONTEXT])
     texts, before = [], ""
     for run, after in zip(merged, reversed(afters), strict=False):
         texts.append(_read_as(run, before, after))
@@ -86,6 +97,9 @@ def _shown(runs: Iterable[Run]) -> Iterator[Run]:
 
 def _read_as(run: Run, before: str, after: str) -> str:
     text, look = run
+    if look is Look.LIFTED:
+        is_joined = _TOUCHING_FIGURES.search(f"{before}\0{text}\0{after}")
+        look = Look.RAISED if is_joined else Look.PLAIN
     if look is Look.PLAIN or text.isspace():
         return text
     if look is Look.STRUCK and _FIGURE.fullmatch(text):

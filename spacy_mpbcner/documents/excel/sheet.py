@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from .. import limits
 from ..places import Place
-from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs
+from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
 from ..symbols import in_font
 from ..text import Block, Piece
 from .formats import show_text
@@ -36,9 +36,8 @@ class Style(NamedTuple):
     font: Font = Font()
     fill: str = WHITE
 
-    @property
-    def blends_in(self) -> bool:
-        return self.font.colour == self.fill and "[" not in self.code  # As in [Red].
+    def swallows(self, font: Font) -> bool:
+        return look_alike(font.colour, self.fill) and "[" not in self.code  # As in [Red].
 
 
 @dataclass
@@ -48,12 +47,20 @@ class Reading:
     with_hidden: bool  # Whether hidden rows, columns and sheets are read.
     left_out: LeftOut = field(default_factory=LeftOut)
     cells: int = 0
+    uncalculated: list[str] = field(default_factory=list)
 
     def notes(self) -> list[str]:
-        return self.left_out.notes(
+        notes = self.left_out.notes(
             "To have it read, clear the filters, unhide the rows, columns and sheets, and make "
             "it ordinary text."
         )
+        if self.uncalculated:
+            notes.append(
+                f"{len(self.uncalculated):,} formula(s) have no stored result, first at "
+                f"{self.uncalculated[0]}, and were left out. Open the workbook in Excel or WPS, "
+                "and save it."
+            )
+        return notes
 
 
 class Sheet:
@@ -75,13 +82,17 @@ class Sheet:
         own = [(font or style.font).run(text) for text, font in runs]
         text = join_runs(own)
         shown = text and show_text(text, style.code)
-        blends_in = style.blends_in and all(font in (None, style.font) for _, font in runs)
+        blends_in = all(style.swallows(font or style.font) for part, font in runs if part)
         self._add(cell, shown, has_unseen(own) or bool(text and not shown), blends_in)
 
     def add_value(self, cell: Cell, shown: str, style: Style) -> None:
         """With nothing `shown`, its format hides it."""
         is_cut = not shown or style.font.look in UNSEEN
-        self._add(cell, "" if is_cut else shown, is_cut, style.blends_in)
+        self._add(cell, "" if is_cut else shown, is_cut, style.swallows(style.font))
+
+    def add_uncalculated(self, cell: Cell) -> None:
+        if not self.hides(cell):
+            self._reading.uncalculated.append(f"{self.name}!{xl_rowcol_to_cell(*cell)}")
 
     def _add(self, cell: Cell, text: str, is_cut: bool, blends_in: bool) -> None:
         if text or is_cut:

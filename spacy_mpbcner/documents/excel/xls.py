@@ -1,6 +1,7 @@
 """Read a workbook in the old binary format, with xlrd, which tells of formats and hidden rows."""
 
 import io
+import struct
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -13,16 +14,19 @@ from ...core.errors import MpbcnerError
 from ..runs import Look
 from ..text import Block
 from .formats import BUILT_IN, EPOCH, EPOCH_1904, show_number
-from .sheet import PASSWORD, TRUTH, WHITE, Font, Reading, Sheet, Style
+from .sheet import PASSWORD, TRUTH, WHITE, Cell, Font, Reading, Sheet, Style
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
 _SOLID = 1
+_FORMULA, _BEGIN, _WORKSHEET = 0x0006, 0x0809, b"\x10\0"
+_NO_RESULTS = (bytes(8), b"\3\0\0\0\0\0\xff\xff")  # 0, and an empty text.
 
 
 def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+    stream = _workbook_stream(content)
     try:
         book = xlrd.open_workbook(
-            file_contents=_workbook_stream(content),
+            file_contents=stream,
             logfile=io.StringIO(),
             formatting_info=True,
             ragged_rows=True,
@@ -32,10 +36,11 @@ def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> It
         raise MpbcnerError(PASSWORD) if "encrypted" in str(error) else error from None
     reading, fonts = Reading(with_hidden), [_font(book, font) for font in book.font_list]
     styles = [_style(book, one, fonts) for one in book.xf_list]
+    uncalculated = _uncalculated(stream)
     for index in range(book.nsheets):
         source = book.sheet_by_index(index)
         sheet = Sheet(source.name, bool(source.visibility), reading)
-        _fill(sheet, source, styles, fonts)
+        _fill(sheet, source, styles, fonts, uncalculated.get(index, set()))
         book.unload_sheet(index)
         yield from sheet.blocks()
     notes += reading.notes()
@@ -51,7 +56,28 @@ def _workbook_stream(content: bytes) -> bytes:
     return stream
 
 
-def _fill(sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font]) -> None:
+def _uncalculated(stream: bytes) -> dict[int, set[Cell]]:
+    """By worksheet. xlrd does not tell a formula from a value.
+
+    A program that cannot calculate leaves every formula with no result, and says so nowhere.
+    """
+    found: dict[int, set[Cell]] = {}
+    at, index = 0, -1
+    while at + 4 <= len(stream):
+        kind, length = struct.unpack_from("<HH", stream, at)
+        if kind == _BEGIN:
+            index += stream[at + 6 : at + 8] == _WORKSHEET
+        elif kind == _FORMULA:
+            if stream[at + 10 : at + 18] not in _NO_RESULTS:
+                return {}
+            found.setdefault(index, set()).add(struct.unpack_from("<HH", stream, at + 4))
+        at += 4 + length
+    return found
+
+
+def _fill(
+    sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font], uncalculated: set[Cell]
+) -> None:
     sheet.hidden_rows = {n for n, row in source.rowinfo_map.items() if row.hidden}
     sheet.hidden_columns = {
         n for n, column in source.colinfo_map.items() if column.hidden or not column.width
@@ -60,9 +86,11 @@ def _fill(sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font]) -> 
     epoch = EPOCH_1904 if source.book.datemode else EPOCH
     for row in range(source.nrows):
         for column, value in enumerate(source.row_values(row)):
-            if value == "":
-                continue
             cell = row, column
+            if cell in uncalculated:
+                sheet.add_uncalculated(cell)
+            if value == "" or cell in uncalculated:
+                continue
             kind, index = source.cell_type(*cell), source.cell_xf_index(*cell)
             style = styles[index] if index < len(styles) else Style()
             if kind == xlrd.XL_CELL_TEXT:

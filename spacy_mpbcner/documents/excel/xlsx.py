@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from .. import limits
 from ..office import Element, Package, attribute, name_of
@@ -45,12 +45,6 @@ def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iter
                     reading.left_out.add(place)
                 yield [] if is_hidden else [Piece(join_runs(runs), place)]
     notes += reading.notes()
-    if cells.uncalculated:
-        notes.append(
-            f"{len(cells.uncalculated):,} formula(s) have no stored result, first at "
-            f"{cells.uncalculated[0]}, and were left out. Open the workbook in Excel or WPS, and "
-            "save it."
-        )
     if pictured:
         notes.append(
             f"the pictures on sheet {', '.join(dict.fromkeys(pictured))} were not read. If they "
@@ -61,7 +55,6 @@ def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iter
 class _Cells:
     def __init__(self, package: Package, workbook: Element) -> None:
         self._package = package
-        self.uncalculated: list[str] = []
         from_1904 = any(is_true(one.get("date1904")) for one in workbook.iterfind("{*}workbookPr"))
         self._epoch = EPOCH_1904 if from_1904 else EPOCH
         # A program that cannot calculate stores 0, and leaves it to Excel to do so on opening.
@@ -112,8 +105,8 @@ class _Cells:
             sheet.add_text(at, _rich_text(children["is"]), style)
         elif not value or ("f" in children and value in ("0", "0.0") and self._has_false_zeros):
             is_empty_text = kind == "str" and "v" in children and not value
-            if "f" in children and not (is_empty_text or sheet.hides(at)):
-                self.uncalculated.append(f"{sheet.name}!{xl_rowcol_to_cell(*at)}")
+            if "f" in children and not is_empty_text:
+                sheet.add_uncalculated(at)
         elif kind == "s":
             sheet.add_text(at, self._strings[int(value)], style)
         elif kind == "b":

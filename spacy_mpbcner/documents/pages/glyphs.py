@@ -66,8 +66,8 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight) -> Glyphs:
             continue
         if character == "\0" or index in unmapped:
             character = UNKNOWN
-        elif is_private(character) and _is_in_symbol_font(text_page, index):
-            character = in_font(character, "Symbol")
+        elif is_private(character):
+            character = _as_drawn(character, text_page, index)
         pdfium.FPDFText_GetLooseCharBox(text_page, index, rect)
         # Each call costs, so the rest is asked only where the line or the font changes.
         if (edges := (rect.bottom, rect.top)) != band:
@@ -90,10 +90,13 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight) -> Glyphs:
     return Glyphs(by_turn, slanted)
 
 
-def _is_in_symbol_font(text_page: Any, index: int) -> bool:
+def _as_drawn(character: str, text_page: Any, index: int) -> str:
     name = ctypes.create_string_buffer(256)
     pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
-    return name.value.rpartition(b"+")[2].startswith(b"Symbol")
+    font, sign = name.value.rpartition(b"+")[2], in_font(character, "Symbol")
+    # LibreOffice draws every symbol font in its own, and keeps their codes.
+    is_sign = font.startswith(b"Symbol") or (font.startswith(b"OpenSymbol") and sign in "−～Δ±×")
+    return sign if is_sign else character
 
 
 def _unmapped(text_page: Any, count: int) -> set[int]:

@@ -43,7 +43,7 @@ def to_lines(glyphs: list[Glyph], rules: Rules, *, is_ocr: bool) -> list[Line]:
         joints[-1].append(between or "")
     lines = []
     for row, own in zip(rows, joints, strict=True):
-        usual = sorted(row, key=lambda glyph: glyph.size)[len(row) // 2]
+        usual = sorted(row, key=lambda glyph: (glyph.size, glyph.middle))[len(row) // 2]
         # OCR guesses each word's size and height.
         looks = [Look.PLAIN] * len(row) if is_ocr else _looks(row, usual)
         runs = (

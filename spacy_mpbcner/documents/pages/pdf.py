@@ -21,7 +21,7 @@ from .lines import to_lines
 from .page import Box, Line, Page, Rules, ems, name_pages
 from .paragraphs import join_pages
 from .sight import Seen, Sight
-from .unseen import mark_struck, without_unseen
+from .unseen import mark_specks, mark_struck, without_unseen
 
 _PDFIUM = threading.Lock()  # It is not thread-safe, even for different files.
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
@@ -144,6 +144,8 @@ def _turned(
     strokes = [upright(*box, turn, frame) for box in drawing.strokes]
     own, rules = glyphs.by_turn.get(turn, []), Rules(strokes, height)
     mark_struck(own, strokes + [upright(*box, turn, frame) for box in drawing.dashes])
+    if not is_ocr:
+        mark_specks(own)
     lines = to_lines(without_unseen(own), rules, is_ocr=is_ocr)
     return Page(number, width, height, lines, rules, ocr=is_ocr)
 

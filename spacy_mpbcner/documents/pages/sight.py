@@ -23,7 +23,7 @@ _PAPER: Colour = (255, 255, 255, 255)
 _ALIKE, _FAINTEST, _DARK = 24, 6, 200
 _MOST_OF_IT = 0.6  # Of a character's box.
 _MOST_COVERS, _MOST_DEPTHS = 64, 3
-_NUDGE = 0.14  # In font sizes. pdfium takes characters that lie closer for one.
+_NUDGE = 0.65  # In font sizes. pdfium shuffles characters that lie closer, or takes them for one.
 
 
 class Seen(Enum):

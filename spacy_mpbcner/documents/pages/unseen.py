@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from statistics import median
 
+from ..runs import SMALLEST_PRINT
 from .glyphs import Glyph
 from .page import Box
 from .sight import Seen
@@ -49,6 +51,14 @@ def mark_struck(glyphs: list[Glyph], strokes: Iterable[Box]) -> None:
         ):
             for index in struck:
                 glyphs[index] = glyphs[index]._replace(seen=Seen.STRUCK)
+
+
+def mark_specks(glyphs: list[Glyph]) -> None:
+    """A page that is all in tiny print is meant to be enlarged."""
+    usual = median(glyph.size for glyph in glyphs) if glyphs else 0
+    for index, glyph in enumerate(glyphs):
+        if glyph.size < min(SMALLEST_PRINT, usual / 5):
+            glyphs[index] = glyph._replace(seen=Seen.BLANK)
 
 
 def without_unseen(glyphs: list[Glyph]) -> list[Glyph]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..office import Element, Package, attribute, name_of
-from ..runs import Look
+from ..runs import SMALLEST_PRINT, Look, look_alike
 
 Properties = dict[str, Element]
 
@@ -66,7 +66,8 @@ class Styles:
             first, second = (is_on(style.get(name)) for style in styles)
             return first != second or is_on(self._defaults.get(name))
 
-        if has("vanish"):
+        size, rise = (_half_points(found.get(name)) for name in ("sz", "position"))
+        if has("vanish") or 0 < size < 2 * SMALLEST_PRINT:
             look = Look.HIDDEN
         elif has("strike") or has("dstrike"):
             look = Look.STRUCK
@@ -76,7 +77,6 @@ class Styles:
             look = _SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
         fonts = found.get("rFonts")
         font = "" if fonts is None else attribute(fonts, "ascii") or attribute(fonts, "hAnsi")
-        size, rise = (_half_points(found.get(name)) for name in ("sz", "position"))
         return Setting(look, font, size or 21, rise)
 
     def _of(self, name: str, kind: str) -> Properties:
@@ -100,7 +100,8 @@ class Styles:
         if (highlight := _value(found.get("highlight"))) not in ("", "none"):
             return colour.replace("AUTO", _BLACK) == _HIGHLIGHTS.get(highlight)
         # On shading, the automatic colour turns white where it must.
-        return colour != "AUTO" and colour == (_fill(found.get("shd")) or self._behind(run))
+        behind = _fill(found.get("shd")) or self._behind(run)
+        return colour != "AUTO" and look_alike(colour, behind or "")
 
     def _behind(self, run: Element) -> str | None:
         """The colour, or None if it is not known."""
