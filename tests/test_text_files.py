@@ -33,6 +33,8 @@ def test_a_folder_may_mix_encodings(cli):
     [
         ("𠮷田公司在北京设立分行。", "gb18030"),
         ("臺北市政府於去年撥付新臺幣八百萬元給中華電信股份有限公司。", "big5"),
+        ("遠岫公司支付新台幣320萬元。", "big5"),
+        ('{"ORG": "单位"}', "gbk"),
         (f"\ufeff{SENTENCE}", "utf-16-be"),
         ("Report of 2024, page 1 of 3.\r\n" * 1_000 + SENTENCE, "gbk"),
         (SENTENCE * 35_000, "gbk"),
@@ -104,7 +106,7 @@ def test_paragraphs_are_known_as_wrapped_at_any_width(read, tmp_path, width, gap
 @pytest.mark.parametrize("share_with_a_stop", [0, 0.5, 0.9, 1])
 def test_a_file_with_a_text_on_each_line_keeps_its_lines(read, share_with_a_stop):
     chance = random.Random(0)
-    for count in (20, 50, len(SENTENCES)):
+    for count in (*[2, 3, 5, 10] * 5, 20, 50, len(SENTENCES)):
         lines = [
             one if chance.random() < share_with_a_stop else one.rstrip("。")
             for one in chance.sample(SENTENCES, count)

@@ -25,8 +25,8 @@ _HEAD_LENGTH = 1_000_000
 _SAMPLE_BYTES = 200_000
 # None with one byte to a character: those fit any bytes, so a damaged file would read as nonsense.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
-# On a few words, as in a file of labels, GBK is taken for Big5 about once in a hundred times.
-_ENOUGH_FOR_BIG5 = 40
+# In bytes. On under eight characters, as in a file of labels, chardet may take GBK for Big5.
+_ENOUGH_FOR_BIG5 = 16
 
 
 class RecordError(Exception):

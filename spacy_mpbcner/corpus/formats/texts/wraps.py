@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from statistics import median_high
 
 from ....core.breaks import find_breaks
@@ -12,6 +13,7 @@ _OPENS_SUM, _CLOSES_SUM = re.compile(r"[\d万亿][,.]?$"), re.compile(r"[\d,.]{0
 # In characters. A shorter line with no comma is more likely a heading or a name.
 _SHORTEST_PROSE = 20
 _WIDEST_COLUMN = 132
+_LONGEST_TAIL, _SIDE, _MOST_TRIED = 16, 6, 200
 # How ragged a column may be. Chinese wraps anywhere, and other scripts between words.
 _SLACK, _SLACK_WITH_SPACES = 0.06, 0.2
 
@@ -45,9 +47,29 @@ def are_wrapped(lines: Sequence[str]) -> bool:
     sizes = [*map(len, indented)], [len(line) + len(line.encode()) for line in indented]
     has_spaces = sum(lines[n].count(" ") for n in unended) > 4 * len(unended)
     slack = _SLACK_WITH_SPACES if has_spaces else _SLACK
-    return any(_fill_a_column(own, unended, slack) for own in sizes if unended) and any(
-        ended[n + 1] and _runs_on(lines, n) for n in followed if not ended[n]
+    if not any(_fill_a_column(own, unended, slack) for own in sizes if unended):
+        return False
+    # A few long lines that lack their full stops look like a column too.
+    is_even = len(unended) > 1 and any(
+        len({own[n] for n in unended}) <= (len(unended) + 1) // 2 for own in sizes
     )
+    is_clear = (
+        has_spaces
+        or is_even
+        or any(_is_cut(lines[n], lines[n + 1], is_last=ended[n + 1]) for n in unended[:_MOST_TRIED])
+    )
+    return is_clear and any(ended[n + 1] and _runs_on(lines, n) for n in followed if not ended[n])
+
+
+def _is_cut(line: str, following: str, *, is_last: bool) -> bool:
+    """Whether the line ends within a word or a sentence's clause, and not with a whole text."""
+    import rjieba
+
+    is_tail = is_last and len(following) < _LONGEST_TAIL
+    if is_tail or "。" in line or _CLAUSE_MARK.search(line[-1] + following[0]):
+        return True
+    edges = accumulate(map(len, rjieba.cut(line[-_SIDE:] + following[:_SIDE], hmm=False)))
+    return len(line[-_SIDE:]) not in edges
 
 
 def _fill_a_column(sizes: Sequence[int], unended: Sequence[int], slack: float) -> bool:
