@@ -86,6 +86,8 @@ US$‹3.5› million，‹5›k元 | figure unclear; -
 甲 ‹86万› ‹35万› | 860000; 350000
 共 3 亿 ‹5000 万元› | 350000000 CNY
 合计1,2⏎‹50.5万元› | 12505000 CNY
+结余为-1,2⏎⏎‹34,567.89元›，共86⏎⏎.‹5万元› | -1234567.89 CNY; 865000 CNY
+合计1,200⏎⏎‹34元› | 34 CNY
 合计‹86›⏎万元 | 860000 CNY
 年度2021⏎‹860万元› | 8600000 CNY
 增长2.5，‹300万元›已付 | 3000000 CNY
@@ -125,6 +127,7 @@ US$‹3.5› million，‹5›k元 | figure unclear; -
 ‹120万元›（含税价，‹壹佰贰拾万元整›） | 1200000 CNY; same sum as another row
 甲付‹壹万元›，乙付‹10000元›；‹5元›，共计‹壹万元› | 10000 CNY; 10000 CNY; 5 CNY; 10000 CNY
 ‹100万美元›（按汇率7.1折合‹710万元›） | 1000000 USD; same sum as another row
+结余为\uf02d‹8万元›，3\ufffd‹5万元› | sign unclear; sign unclear
 净资产为负值‹86万元›，余额为红字‹5万元› | -860000 CNY; sign unclear
 甲→<‹1,200.00›>→〈‹5元›〉→<‹5元› | sign unclear; sign unclear; 5 CNY ?
 甲厂（‹80万元›）、乙厂（‹30万元›） | sign unclear; sign unclear

@@ -209,6 +209,15 @@ def test_every_output_has_the_same_values_and_doubts(cli, saved):
     ]
 
 
+def test_the_column_of_yuan_adds_up(cli):
+    sums = ["5万元", "-2万元", "3万美元", "12%", "3至5万元", "80元/吨", "4公里", "1,200.50"]
+    records = [record(f"计{one}。", (one, "A")) for one in sums]
+    cli("convert", write_jsonl(Path("in.jsonl"), records), "-o", "out.xlsx")
+    for sheet in ("mentions", "co-occurrence"):
+        assert [row["yuan"] for row in sheets()[sheet]] == [50000, -20000, *[None] * 6]
+    assert all(row["amount"] for row in sheets()["mentions"])
+
+
 def test_a_sum_that_is_marked_twice_by_hand_counts_once(cli):
     spans = ("壹万元整", "A"), ("¥10,000.00", "A")
     cli(

@@ -22,6 +22,10 @@ _PROSE_COMMA = re.compile(r"，(?:(?!\d{3}(?!\d))|(?<!\d，)|(?<=\d{4}，)|(?<=\
 _UNIT = rf"(?:[千万亿]{{0,2}}(?:[元圆]|{CURRENCY})|[万亿%](?!\w))"
 # Each of these is tried on the two sides of a gap, with \0 in its place.
 _CUT_FIGURE = re.compile(rf"\d,\d{{0,2}}\0\d|\d\.\0\d|\d\0(?:[.,]\d|0\d*{_UNIT})|[\d万亿]\0{_UNIT}")
+# A page's end, or a PDF's paragraph that was guessed wrong, may cut a figure too.
+_SURELY_CUT = re.compile(
+    r"\d,(?:\0\d{3}|\d\0\d\d|\d\d\0\d)(?!\d)|\d,\d{3}\.\0\d|\d\0(?:\.\d|,\d{3})"
+)
 _BLANK_IN_A_FORM = re.compile(
     rf"[\d万亿]\0\(?{_UNIT}|[:¥$币]\0|[壹贰叁肆伍陆柒捌玖拾佰仟零]\0[^\d]|[万亿元]\0[壹贰叁肆伍陆柒捌玖零]"
 )
@@ -83,12 +87,12 @@ def _is_line_end(gap: str) -> bool:
 
 def _in_place_of(gap: re.Match[str], is_break: bool) -> str:
     spacing = spacing_of(gap[0])
-    if spacing == BREAK:
-        if CELL_END not in gap[0]:
-            return LINE_END
-        return CELL_END + (LINE_END + CELL_END) * (LINE_END in gap[0])
     text, (start, end) = gap.string, gap.span()
     sides = f"{text[max(start - _SIDE, 0) : start]}\0{text[end : end + _SIDE]}"
+    if spacing == BREAK:
+        if CELL_END not in gap[0]:
+            return "" if _SURELY_CUT.search(sides) else LINE_END
+        return CELL_END + (LINE_END + CELL_END) * (LINE_END in gap[0])
     if not spacing:
         if _is_line_end(gap[0]) and _NEW_ITEM.search(sides):
             return LINE_END

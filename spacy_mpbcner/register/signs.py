@@ -4,8 +4,8 @@ import re
 
 from .line import CELL_END, LINE_END, Line
 
-#: What may be a sign.
-MARK = r"(?:[-−–—―─ー﹣‐‑‒]{1,3}|正负|\+/?-|负[的数值]|红字|[负△Δ∆▲▼▽±+])"
+#: What may be a sign, as a character that its font does not name may.
+MARK = r"(?:[-−–—―─ー﹣‐‑‒]{1,3}|正负|\+/?-|负[的数值]|红字|[负△Δ∆▲▼▽±+\ue000-\uf8ff\ufffd])"
 PLUS, MINUS, UNCLEAR = "", "-", "?"
 
 _HYPHENS, _TRIANGLES = "-−–﹣‐‑‒", "△Δ∆"
@@ -21,7 +21,7 @@ def sign_of_mark(line: Line, mark: tuple[int, int], end: int) -> str:
     is_cell = _is_cell(line, mark[0], end)
     if written == "+":
         return PLUS
-    if written[0] in "红正+±▲▼▽":
+    if written[0] in "红正+±▲▼▽\ufffd" or not written.isprintable():
         return UNCLEAR
     if len(written) > 1 and written[0] != "负":  # The dash of Chinese prose.
         return UNCLEAR if is_cell or _INTRODUCES.search(before) else PLUS

@@ -1,5 +1,6 @@
 """What is known of each mention. Every output takes it from here, so that they agree."""
 
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from ....core.entities import Entity, Record
@@ -32,6 +33,14 @@ class Finding(NamedTuple):
     def is_amount(self) -> bool:
         """Whether or not it has a value."""
         return self.reading.sum is not None
+
+    @property
+    def yuan(self) -> Decimal | None:
+        """What may be added to the others: no range, rate, quantity or other currency."""
+        match self.value:
+            case Value(Decimal() as number, None, "CNY"):
+                return number
+        return None
 
     @property
     def is_vague(self) -> bool:

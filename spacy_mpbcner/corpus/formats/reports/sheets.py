@@ -36,7 +36,7 @@ Row = list[Cell]
 CHECK = "check"
 MENTION_COLUMNS = (
     *("document", "label", "text", "score", "start", "end", "context", "place", "name"),
-    *("amount", "amount to", "unit", "date", "date to", "vague", "source", CHECK),
+    *("yuan", "amount", "amount to", "unit", "date", "date to", "vague", "source", CHECK),
 )
 # Each column's Chinese title, and its width.
 _COLUMNS = {
@@ -49,6 +49,7 @@ _COLUMNS = {
     "context": ("上下文", 90),
     "place": ("位置", 24),
     "name": ("名称", 34),
+    "yuan": ("金额（元）", 18),
     "amount": ("数额", 18),
     "amount to": ("数额上限", 14),
     "unit": ("计量单位", 11),
@@ -128,7 +129,7 @@ def mention_cells(record: Record, one: Finding, number: int, lang: str) -> Row:
     value[5] = say(lang, "yes") if one.is_vague else None
     return [
         *(record.name(number), label, one.text, score, start, end, context),
-        *(describe_place(one.place, lang), one.name, *value),
+        *(describe_place(one.place, lang), one.name, one.yuan, *value),
         *(say(lang, one.source), say(lang, *one.doubts)),
     ]
 
@@ -152,7 +153,7 @@ class Register:
         columns += ["first document", "first place", CHECK]
         yield self._sheet("entities", self._entities(), columns)
         columns, others = (
-            ["document", "place", "amounts", "amount", "unit", "vague"],
+            ["document", "place", "amounts", "yuan", "amount", "unit", "vague"],
             sorted(labels),
         )
         rows = self._sentences(others)
@@ -252,6 +253,7 @@ class Register:
                     record.name(number),
                     describe_place(amounts[0].place, self._lang),
                     _JOINT.join(one.reading.written or tidy(one.text) for one in amounts),
+                    amounts[0].yuan if is_single else None,
                     *((value.value, value.unit) if value and is_single else (None, None)),
                     self._say(*("yes" for one in amounts if one.is_vague)),
                     *(_JOINT.join(names[label]) for label in labels),
