@@ -13,8 +13,8 @@ from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.outcomes import Outcome, score_outcomes
 from spacy_mpbcner.corpus.sampling import count_mentions
-from spacy_mpbcner.workflow.label.suggesting import LONGEST_WHOLE_TEXT, pick_doubtful
 from spacy_mpbcner.workflow.predict.prediction import with_predictions
+from spacy_mpbcner.workflow.suggest.suggesting import LONGEST_WHOLE_TEXT, pick_doubtful
 
 from .corpora import load_corpus
 from .encoder_cache import COLD, reading_once

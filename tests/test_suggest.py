@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.workflow.label.coverage import choose_covering
-from spacy_mpbcner.workflow.label.lessons import rank_lessons
-from spacy_mpbcner.workflow.label.suggesting import draw_pool, pick_doubtful, pick_varied
 from spacy_mpbcner.workflow.predict import prediction
+from spacy_mpbcner.workflow.suggest.coverage import choose_covering
+from spacy_mpbcner.workflow.suggest.ranking import rank_texts
+from spacy_mpbcner.workflow.suggest.suggesting import draw_pool, pick_doubtful, pick_varied
 
 from .helpers import RECORDS, TEXTS, gold, read_jsonl, record, write_jsonl
 
@@ -49,7 +49,7 @@ def named(text, label, score=None, size=2):
 
 
 def ranked(read, done=(), labels=()):
-    return [one.text for one in rank_lessons(read, labels, done)]
+    return [one.text for one in rank_texts(read, labels, done)]
 
 
 def test_a_rare_label_comes_first_even_below_the_threshold():

@@ -9,7 +9,7 @@ from ..core.entities import Record
 from ..core.errors import MpbcnerError, MpbcnerWarning, warn
 from ..corpus.reading import read_corpus
 from ..corpus.source import ReadOptions
-from ..workflow.label.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
+from ..workflow.suggest.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
 from . import options
 
 SUMMARY = "Pick the texts most worth labelling next, with the model's guesses marked in them."

@@ -26,7 +26,7 @@ from ...corpus.project.types import Type, current_ids, list_types
 from ...network.pointer.readings import keeping_readings
 from ..files.loading import load_pipeline
 from ..files.saving import save_pipeline
-from ..label.suggesting import draw_pool, pick_doubtful
+from ..suggest.suggesting import draw_pool, pick_doubtful
 from . import finishing, scoring
 from .models import Model, from_examples, from_names, guess
 from .session import Session

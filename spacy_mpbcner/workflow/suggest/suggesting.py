@@ -13,7 +13,7 @@ from ...core.partial import without_partial_keys
 from ...core.passages import PASSAGE_LENGTH, split_passages, split_sentences
 from ...documents import keys_of_part, places_of
 from .coverage import choose_covering
-from .lessons import LOWEST_CANDIDATE, rank_lessons
+from .ranking import LOWEST_CANDIDATE, rank_texts
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -78,7 +78,7 @@ def pick_doubtful(
     with lowered_threshold(nlp, LOWEST_CANDIDATE) as threshold:
         read = list(predict_records(nlp, pool))
     done = [Record(one) if isinstance(one, str) else one for one in labelled]
-    chosen = list(islice(rank_lessons(read, find_component(nlp).labels, done), count))
+    chosen = list(islice(rank_texts(read, find_component(nlp).labels, done), count))
     for record in chosen:
         record.entities = [one for one in record.entities if (one.score or 0) >= threshold]
     return chosen

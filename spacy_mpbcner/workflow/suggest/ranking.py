@@ -27,7 +27,7 @@ _TERM = re.compile(f"[{_HAN}]|[^\\W{_HAN}]+")
 Doubts = dict[str, dict[str, float]]
 
 
-def rank_lessons(
+def rank_texts(
     read: Sequence[Record], labels: Iterable[str], done: Sequence[Record]
 ) -> Iterator[Record]:
     """`read` has the model's candidates. Each text is ranked as if those before it were done."""
