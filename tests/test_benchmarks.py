@@ -25,7 +25,6 @@ from benchmarks.baselines.bert_crf import flat_levels
 from benchmarks.encoder_cache import reading_once
 from benchmarks.speed import commands, startup
 from benchmarks.speed import run as speed
-from benchmarks.speed.checkout import Contender
 from benchmarks.speed.tables import format_startup
 from benchmarks.speed.tables import format_tables as format_speeds
 from benchmarks.task import Task
@@ -314,27 +313,12 @@ def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
     assert len(run["training"]) == 3 and "one core" in run["cores"]["default"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
-def test_another_checkouts_code_is_what_is_timed(tmp_path):
-    for name, code in {
-        "spacy/__init__.py": "def load(folder): raise ValueError('the other checkout')",
-        "spacy_mpbcner/__init__.py": "raise SystemExit('the other checkout')",
-    }.items():
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(code)
-    earlier = Contender(tmp_path, tmp_path)
-    with pytest.raises(ValueError, match="the other checkout"):
-        speed.time_in_turns({"default@abc": earlier}, [Record("广西")], "广西", 1)
-    with pytest.raises(SystemExit, match="the other checkout"):
-        startup.time_command(earlier)
-
-
-def test_the_fastest_passes_count_and_an_earlier_commit_is_named():
-    now = {"sentences": [150, 250], "document": [190, 120], "batch_size": 16}
-    then = {"sentences": [100, 50], "document": [80, 100], "batch_size": 4}
-    printed = format_speeds({"timings": {"default": now, "default@abc": then}})
+def test_the_fastest_passes_count_in_speeds_and_ratios():
+    ours = {"sentences": [150, 250], "document": [190, 120], "batch_size": 16}
+    theirs = {"sentences": [100, 50], "document": [80, 100], "batch_size": 4}
+    printed = format_speeds({"timings": {"default": ours, "ner": theirs}})
     assert "| `default` | 250 | 190 | 16 |" in printed["speeds"]
-    assert "| `default` | `default`, at abc | 2.50 | 1.90 |" in printed["ratios"]
+    assert "| `default` | spaCy's `transformer` + `ner` | 2.50 | 1.90 |" in printed["ratios"]
     assert "| `default` | 2.5 s |" in format_startup({"seconds": {"default": [3.0, 2.5]}})
 
 

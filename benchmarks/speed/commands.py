@@ -16,26 +16,22 @@ from spacy_mpbcner.workflow.files.outputs import save_records
 
 from ..corpora import load_corpus
 from ..task import Task
-from .checkout import THIS_CHECKOUT, commit_of, run_command
 from .contenders import build, speed_task
 from .options import make_parser, store
+from .running import run_command
 from .tables import COMMAND_RESULTS, format_commands
 
 # Each reads one test sentence in so many, so that all take about as long.
 _ONE_IN = {"default": 7, "int8": 5, "student": 1}
 
 
-def time_training(task: Task, before: Path | None, scratch: Path) -> dict[str, float]:
+def time_training(task: Task, scratch: Path) -> dict[str, float]:
     save_records(task.sample, sample := scratch / "sample.jsonl")
     words = "train", sample, "--encoder", task.encoder, "--overwrite", "-o"
     seconds = {
-        "`train`": run_command(THIS_CHECKOUT, *words, scratch / "default"),
-        "`train --preset fast`": run_command(
-            THIS_CHECKOUT, *words, scratch / "fast", "--preset", "fast"
-        ),
+        "`train`": run_command(*words, scratch / "default"),
+        "`train --preset fast`": run_command(*words, scratch / "fast", "--preset", "fast"),
     }
-    if before:
-        seconds[f"`train`, at {commit_of(before)}"] = run_command(before, *words, scratch / "old")
     with keeping_readings():
         for _ in range(2):
             started = time.perf_counter()
@@ -51,7 +47,7 @@ def time_cores(folder: Path, texts: Sequence[Record], scratch: Path) -> dict[str
     ways = {"one core": (1, 1), f"{cores} threads": (cores, 1), f"{cores} processes": (1, cores)}
     for name, (threads, processes) in ways.items():
         with patch.dict(os.environ, OMP_NUM_THREADS=str(threads)):
-            seconds = run_command(THIS_CHECKOUT, *words, "--processes", str(processes))
+            seconds = run_command(*words, "--processes", str(processes))
         speeds[name] = round(sum(len(one.text) for one in texts) / seconds)
     return speeds
 
@@ -61,7 +57,7 @@ def main(argv: list[str] | None = None) -> None:
     corpus = load_corpus(arguments.folder, "msra")
     task, cores = speed_task(corpus, arguments.encoder), {}
     with tempfile.TemporaryDirectory() as scratch:
-        training = time_training(task, arguments.before, Path(scratch))
+        training = time_training(task, Path(scratch))
         for name in arguments.only:
             folder, texts = build(name, task, arguments.models), corpus.test[:: _ONE_IN[name]]
             cores[name] = time_cores(folder, texts, Path(scratch))

@@ -1,6 +1,5 @@
 """Build what is timed, each as a folder. A folder that is already there is kept."""
 
-import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +22,6 @@ from spacy_mpbcner.workflow.files.saving import save_pipeline
 from ..baselines import cnn
 from ..corpora import Corpus
 from ..task import Task
-from .checkout import run_command
 
 #: `bare` is `default`'s encoder layers alone.
 CONTENDERS = (
@@ -87,21 +85,6 @@ def _student(task: Task, models: Path) -> Language:
     }
     save_records([*outcome.lessons, *task.sample], models / _LESSONS, overwrite=True)
     return nlp
-
-
-def build_with(checkout: Path, name: str, task: Task, models: Path) -> Path:
-    """`default` or `int8`, by another checkout's commands, since it may not read our format."""
-    folder = models / name
-    if not folder.exists():
-        models.mkdir(parents=True, exist_ok=True)
-        if name == "int8":
-            source = build_with(checkout, "default", task, models)
-            run_command(checkout, "export", source, "--int8", "-o", folder)
-        else:
-            with tempfile.TemporaryDirectory() as scratch:
-                save_records(task.sample, path := Path(scratch, "sample.jsonl"))
-                run_command(checkout, "train", path, "--encoder", task.encoder, "-o", folder)
-    return folder
 
 
 def _peer(name: str, sample: Sequence[Record], encoder: str) -> Language:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .checkout import Contender
-from .timing import find_spans, peak_bytes, prepare, time_pass, use_checkout
+from .timing import find_spans, peak_bytes, prepare, time_pass
 
 if TYPE_CHECKING:
     from spacy_mpbcner.core.entities import Record
@@ -18,7 +18,7 @@ _UNTRAINED = ("ner", "spancat", "bare")
 
 
 def time_in_turns(
-    contenders: Mapping[str, Contender], gold: Sequence["Record"], document: str, repeats: int
+    contenders: Mapping[str, Path], gold: Sequence["Record"], document: str, repeats: int
 ) -> dict[str, dict[str, Any]]:
     """A shared machine's speed drifts, so no contender has all its passes at one time."""
     texts = [record.text for record in gold]
@@ -26,8 +26,8 @@ def time_in_turns(
     spawn = multiprocessing.get_context("spawn")
     with ExitStack() as stack:
         processes, timings = {}, {}
-        for name, (folder, checkout) in contenders.items():
-            process = ProcessPoolExecutor(1, spawn, use_checkout, (checkout,))
+        for name, folder in contenders.items():
+            process = ProcessPoolExecutor(1, spawn)
             processes[name] = stack.enter_context(process)
             timings[name] = process.submit(prepare, name, folder, texts).result()
             if name not in _UNTRAINED:
@@ -35,12 +35,12 @@ def time_in_turns(
                     gold, process.submit(find_spans, folder, texts).result()
                 )
         for _, kind, name in product(range(repeats), inputs, contenders):
-            work = name, contenders[name].folder, inputs[kind], timings[name]["batch_size"]
+            work = name, contenders[name], inputs[kind], timings[name]["batch_size"]
             speed = processes[name].submit(time_pass, *work).result()
             timings[name].setdefault(kind, []).append(round(speed, 1))
             print(f"{name}, {kind}: {speed:,.0f} characters a second", flush=True)
         for name in contenders.keys() - {"bare"}:
-            files = (one for one in contenders[name].folder.rglob("*") if one.is_file())
+            files = (one for one in contenders[name].rglob("*") if one.is_file())
             timings[name]["disk_bytes"] = sum(one.stat().st_size for one in files)
             timings[name]["peak_bytes"] = processes[name].submit(peak_bytes).result()
     return timings
@@ -55,7 +55,7 @@ def f1_of(gold: Sequence["Record"], found: Sequence[Sequence[tuple[int, int, str
 
 
 def main(argv: list[str] | None = None) -> None:
-    # Each timing process imports this module, and must import spaCy and the package itself.
+    # Each timing process imports this module, and these would count towards its memory.
     from ..corpora import load_corpus
     from .contenders import CONTENDERS
     from .options import gather, make_parser, store

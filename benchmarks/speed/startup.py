@@ -6,18 +6,18 @@ from itertools import product
 from pathlib import Path
 
 from ..corpora import load_corpus
-from .checkout import Contender, run_command
 from .options import gather, make_parser, store
+from .running import run_command
 from .tables import STARTUP_RESULTS, format_startup
 
 _SENTENCE = "北京银行在广西设立分行。"
 
 
-def time_command(contender: Contender) -> float:
+def time_command(folder: Path) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         given, written = Path(scratch, "in.jsonl"), Path(scratch, "out.jsonl")
         given.write_text(json.dumps({"text": _SENTENCE}) + "\n", encoding="utf-8")
-        return run_command(contender.checkout, "predict", contender.folder, given, "-o", written)
+        return run_command("predict", folder, given, "-o", written)
 
 
 def main(argv: list[str] | None = None) -> None:

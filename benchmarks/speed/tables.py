@@ -55,13 +55,13 @@ def format_tables(run: Mapping[str, Any]) -> dict[str, str]:
 
 
 def format_startup(run: Mapping[str, Any]) -> str:
-    rows = [[_title(name), f"{min(own):.1f} s"] for name, own in run["seconds"].items()]
+    rows = [[_NAMES[name], f"{min(own):.1f} s"] for name, own in run["seconds"].items()]
     return format_markdown([["pipeline", "start to finish"], *rows])
 
 
 def format_commands(run: Mapping[str, Any]) -> dict[str, str]:
     training = [[name, f"{seconds:.1f} s"] for name, seconds in run["training"].items()]
-    cores = [[_title(n), *(f"{s:,}" for s in own.values())] for n, own in run["cores"].items()]
+    cores = [[_NAMES[n], *(f"{s:,}" for s in own.values())] for n, own in run["cores"].items()]
     ways = next(iter(run["cores"].values()))
     return {
         "commands": format_markdown([["50-shot MSRA", "time"], *training]),
@@ -87,16 +87,15 @@ def _speeds(timings: Timings) -> Iterator[list[str]]:
             form.format(own[key] * scale) if key in own else ""
             for key, (_, form, scale) in columns.items()
         ]
-        yield [_title(name), *cells]
+        yield [_NAMES[name], *cells]
 
 
 def _ratios(timings: Timings) -> Iterator[list[str]]:
     yield ["pipeline", "against", "sentences", "document"]
-    earlier = [(name.partition("@")[0], name) for name in timings if "@" in name]
-    for ours, theirs in _COMPARED + earlier:
+    for ours, theirs in _COMPARED:
         if {ours, theirs} <= timings.keys():
             ratios = (f"{timings[ours][on] / timings[theirs][on]:.2f}" for on in _INPUTS)
-            yield [_title(ours), _title(theirs), *ratios]
+            yield [_NAMES[ours], _NAMES[theirs], *ratios]
 
 
 def _choices(timings: Timings) -> Iterator[list[str]]:
@@ -108,8 +107,3 @@ def _choices(timings: Timings) -> Iterator[list[str]]:
                 *(title, f"{speed:,.0f}", f"{speed / timings['ner']['sentences']:.1f}"),
                 *(f"{100 * own['f1']:.1f}", f"{own['disk_bytes'] / 1e6:.0f} MB"),
             ]
-
-
-def _title(name: str) -> str:
-    contender, _, commit = name.partition("@")
-    return _NAMES[contender] + (f", at {commit}" if commit else "")

@@ -1,12 +1,8 @@
-"""Time one contender. It has a process to itself, so that its memory is its own.
-
-Nothing of the package is imported at the top, so that the process can take another checkout's.
-"""
+"""Time one contender. It has a process to itself, so that its memory is its own."""
 
 import copy
 import re
 import statistics
-import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -22,10 +18,6 @@ _BARE_BATCHES = ((16, 32), (32, 32), (64, 32), (16, 64), (8, 128))
 _BARE_TRIAL_ROWS = 2048
 # zh_core_web_sm has OntoNotes' labels.
 _AS_IN_MSRA = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC", "FAC": "LOC"}
-
-
-def use_checkout(checkout: Path) -> None:
-    sys.path.insert(0, str(checkout))
 
 
 def prepare(name: str, folder: Path, texts: Sequence[str]) -> dict[str, Any]:
