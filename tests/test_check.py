@@ -84,3 +84,14 @@ def test_a_label_that_is_one_slip_from_another_is_flagged(cli, tmp_path, mention
     records = [record("北京", ("北京", name)) for name, n in mentions.items() for _ in range(n)]
     output = cli("check", write_jsonl(tmp_path / "a", records)).out
     assert ("one slip" in output or "differ only" in output) == flagged
+
+
+def test_a_table_lines_up_chinese_and_shows_labels_as_typed(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    typed = ["被审计单位", "[red]A[/b]", ":smile:", "长" * 60]
+    shown = dict(zip(typed, typed, strict=True)) | {"a\u2028b": "a b", "\x07c": "\\u0007c"}
+    records = [record("北京。", ("北京", label)) for label in shown]
+    table = cli("check", write_jsonl(tmp_path / "a", records)).out.split("\n\n")[1].split("\n")
+    assert {line.split("  ")[0] for line in table} == {"label", *shown.values()}
+    assert len({len(line.encode("gbk")) for line in table}) == 1

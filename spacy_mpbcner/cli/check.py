@@ -17,7 +17,7 @@ from ..corpus.checks import check_corpus
 from ..corpus.reading import read_corpus, require_entities
 from ..corpus.source import ReadOptions
 from . import options
-from .tables import format_table
+from .terminal import format_table
 
 SUMMARY = "Describe a labelled corpus and its likely mistakes, before training on it."
 
@@ -91,7 +91,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         [name, *(f"{n:,}" for n in (label["mentions"], label["nested"], *label["length"].values()))]
         for name, label in report["labels"].items()
     ]
-    yield format_table([["label", "mentions", "nested", "median length", "longest"], *rows])
+    yield format_table(["label", "mentions", "nested", "median length", "longest"], rows)
     for kind, finding in report["findings"].items():
         yield f"\n{kind[0].upper()}{kind[1:]}: {finding['count']:,}"
         yield from (f"  {example}" for example in finding["examples"])

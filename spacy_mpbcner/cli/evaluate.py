@@ -13,8 +13,7 @@ from ..core.scoring import percent
 from ..corpus.reading import read_corpus, require_entities
 from ..workflow.files.outputs import new_file
 from . import options
-from .tables import format_table
-from .terminal import hide_loading_bars
+from .terminal import format_table, hide_loading_bars
 
 SUMMARY = "Score a pipeline on labelled texts, by exact matches."
 
@@ -89,4 +88,4 @@ def _table(scores: dict[str, Any]) -> str:
         for name, group in groups
         if group["gold"] or group["predicted"]
     ]
-    return format_table([["label", "precision", "recall", "F1", "gold", "predicted"], *rows])
+    return format_table(["label", "precision", "recall", "F1", "gold", "predicted"], rows)

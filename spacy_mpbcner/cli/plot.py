@@ -8,7 +8,7 @@ from ..core.errors import MpbcnerError
 from ..corpus.reading import read_corpus, require_entities
 from ..workflow.files.outputs import new_file
 from . import options
-from .tables import format_table
+from .terminal import format_table
 
 SUMMARY = "Map a verifier's span vectors and prototypes, to see which labels blur together."
 _SUFFIXES = (".png", ".svg", ".pdf")
@@ -44,5 +44,5 @@ def run(arguments: Namespace) -> None:
         ]
         draw_maps([(Path(name).name, one) for name, one in maps], stream, suffix[1:])
     rows = [[name, f"{one.silhouette:.3f}", f"{one.davies_bouldin:.3f}"] for name, one in maps]
-    print(format_table([["pipeline", "silhouette", "Davies-Bouldin"], *rows]))
+    print(format_table(["pipeline", "silhouette", "Davies-Bouldin"], rows))
     print(f"Saved the plot to {arguments.output}", file=sys.stderr)

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..corpus.reading import read_corpus, require_entities
-from ..corpus.sampling import sample_k_shot
+from ..corpus.sampling import describe_corpus, sample_k_shot
 from . import options
-from .tables import describe_corpus
 
 SUMMARY = "Draw whole texts, rarest label first, until each label has K mentions."
 

@@ -6,7 +6,7 @@ import logging
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -21,6 +21,20 @@ _BAR_MOVE = re.compile(r"\r|(?:\x1b\[A)+\Z")
 def escaped(text: str) -> str:
     """In JSON's notation, so that JSON still parses to the same value."""
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def format_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Names on the left and figures on the right. No name is cut, or read as markup."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    figures = (Column(head, justify="right") for head in heads[1:])
+    table = Table(heads[0], *figures, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(" ".join(escaped(cell).splitlines()).expandtabs()) for cell in row))
+    lines = Console(width=sys.maxsize).render_lines(table, pad=False)
+    return "\n".join("".join(part.text for part in line) for line in lines)
 
 
 class _Escaping:

@@ -13,11 +13,11 @@ from ..core.errors import MpbcnerError
 from ..corpus.label_file import read_label_file
 from ..corpus.project.records import project_words
 from ..corpus.reading import read_corpus, require_entities
+from ..corpus.sampling import describe_corpus
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import claim_folder, save_pipeline
 from ..workflow.train.presets import PRESETS, find_preset
 from . import options
-from .tables import describe_corpus
 from .terminal import hide_loading_bars
 
 SUMMARY = "Train a pipeline on labelled files, or make one from the labels' names alone."

@@ -15,6 +15,13 @@ def count_mentions(records: Iterable[Record]) -> Counter[str]:
     return Counter(entity.label for record in records for entity in record.entities)
 
 
+def describe_corpus(records: Sequence[Record]) -> str:
+    characters = sum(len(record.text) for record in records)
+    mentions = sorted(count_mentions(records).items())
+    counts = ", ".join(f"{label} {count:,}" for label, count in mentions)
+    return f"Texts: {len(records):,}. Characters: {characters:,}. Mentions: {counts}."
+
+
 def sample_k_shot(
     records: Iterable[Record], k: int, *, seed: int = 0, exclude: Container[str] = ()
 ) -> list[Record]:
