@@ -1,13 +1,15 @@
 """The training data, as sets of texts that are each marked in full for their own labels."""
 
 import json
-import re
 import tomllib
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
+from spacy_mpbcner.corpus.formats import inline
+from spacy_mpbcner.corpus.source import ReadOptions, Source
 
 from .figures import WORDS, with_figures
 from .kinds import KINDS
@@ -54,7 +56,6 @@ _SYNONYMS = {
     "公司": ["企业", "公司名称"],
     "其他产品": ["产品", "商品"],
 }
-_MARK = re.compile(r"(\[)|\]\(([^()\[\]]+)\)|([^\[\]]+)|.")
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Scheme:
 def read_passages(file: Path) -> Scheme:
     given = tomllib.loads(file.read_text(encoding="utf-8"))
     words = {label: [label, *others] for label, others in given["labels"].items()}
-    return Scheme(file.stem, list(map(_parse, given["passages"])), words)
+    return Scheme(file.stem, [_parse(one, words) for one in given["passages"]], words)
 
 
 def read_open_source(file: Path) -> Scheme:
@@ -137,18 +138,9 @@ def read_schemes(records: Path | None) -> tuple[dict[str, float], dict[str, Sche
     return shares, {scheme.name: scheme for scheme in schemes + written}
 
 
-def _parse(marked: str) -> Record:
-    text, opened, entities = "", [], []
-    for match in _MARK.finditer(marked):
-        opens, label, plain = match.groups()
-        if opens:
-            opened.append(len(text))
-        elif label and opened:
-            entities.append(Entity(opened.pop(), len(text), label))
-        elif plain:
-            text += plain
-        else:
-            raise ValueError(f"A bracket has no partner or no label in {marked!r}.")
-    if opened:
-        raise ValueError(f"A bracket is not closed in {marked!r}.")
-    return Record(text, in_reading_order(entities))
+def _parse(marked: str, labels: Container[str]) -> Record:
+    # Read so, a stray bracket stays in the text, and a passage may hold none.
+    record = inline.parse(marked, labels, Source("a passage", ReadOptions(labelled=False)))
+    if {"[", "]"} & set(record.text):
+        raise ValueError(f"A bracket has no partner or no label in {marked!r}.")
+    return Record(record.text, in_reading_order(record.entities))

@@ -40,10 +40,10 @@ def has_link(line: str) -> bool:
 
 def read(source: FileSource) -> Iterator[Record]:
     known = {label for line in source.head for label in _labels(line)}
-    return (_parse(line, known, source) for line in source.filled_lines())
+    return (parse(line, known, source) for line in source.filled_lines())
 
 
-def _parse(line: str, known: Container[str], source: Source) -> Record:
+def parse(line: str, known: Container[str], source: Source) -> Record:
     """A label that is `known` from other marks makes an entity of what looks like a citation."""
     # An opening bracket is an empty part until its closing one shows that it is plain text.
     parts: list[str] = []
