@@ -104,6 +104,12 @@ def test_a_name_cuts_no_word_and_no_entity():
         assert "No LOC name" in str(told[-1].message)
 
 
+def test_a_name_cuts_no_number_and_joins_no_lines():
+    given = Record("东方3.5万 东方\n3 东方3")
+    [marked] = mark_names([given], {"东方3": {"ORG"}}, "a")
+    assert marked.entities == [Entity(12, 15, "ORG")]
+
+
 def test_names_join_a_brat_documents_entities_and_a_records_complete_labels(cli, tmp_path):
     (tmp_path / "a.txt").write_text(BANK, encoding="utf-8")
     (tmp_path / "a.ann").write_text("T1\tLOC 0 2\t北京\n", encoding="utf-8")

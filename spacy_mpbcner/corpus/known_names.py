@@ -8,7 +8,8 @@ from pathlib import Path
 from ..core.entities import Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError, warn
 from ..core.passages import inner_offsets
-from ..core.positions import splits_word
+from ..register.matching import Matcher
+from ..register.spelling import fold
 from .notes import Notes
 from .source import ReadOptions, open_source
 
@@ -44,32 +45,25 @@ def mark_names(
 
     A name may hold entities that the record already has, but may not cut one or lie in one.
     """
-    lengths: dict[str, set[int]] = defaultdict(set)
-    for one in names:
-        lengths[one[0]].add(len(one))
-    notes, unused = Notes(name), dict.fromkeys(names)
+    matcher, notes, unused = Matcher(map(fold, names)), Notes(name), dict.fromkeys(names)
     for number, record in enumerate(records, 1):
         # One kind of space matches another.
-        text, entities, start = _SPACE.sub(" ", record.text), set(record.entities), 0
-        inner, keys = inner_offsets(text, record.entities), {one.key for one in entities}
-        while start < len(text):
-            found = [
-                end
-                for end in (start + length for length in lengths.get(text[start], ()))
-                if end <= len(text) and text[start:end] in names
-                if not (splits_word(text, start) or splits_word(text, end))
-            ]
-            ends = [end for end in found if not (inner[start] or inner[end])]
-            end = max(ends, default=start + 1)
-            if ends:
-                labels = names[text[start:end]]
-                new = {(start, end, label) for label in labels} - keys
-                entities.update(Entity(*key) for key in new)
-                unused.pop(text[start:end], None)
-            elif found:
-                notes.add("names in or across an entity left unmarked", f"record {number}")
-            start = end
-        yield Record(record.text, in_reading_order(entities), record.extra, record.details)
+        text, entities = _SPACE.sub(" ", record.text), {one.key: one for one in record.entities}
+        inner, taken, blocked = inner_offsets(text, record.entities), 0, set()
+        for start, end, _ in matcher.find(text):
+            # These become gold labels, so a name counts only as it is spelt, and on one line.
+            if start < taken or (found := text[start:end]) not in names:
+                continue
+            if inner[start] or inner[end]:
+                blocked.add(start)
+                continue
+            for label in names[found]:
+                entities.setdefault((start, end, label), Entity(start, end, label))
+            unused.pop(found, None)
+            blocked.discard(start)
+            taken = end
+        notes.add("names in or across an entity left unmarked", f"record {number}", len(blocked))
+        yield Record(record.text, in_reading_order(entities.values()), record.extra, record.details)
     notes.report()
     if unused:
         listed = ", ".join(f"{one!r:.60}" for one in [*unused][:_MOST_LISTED])
