@@ -23,10 +23,11 @@ from pathlib import Path
 from typing import Any
 
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.corpus.project.database import connected
-from spacy_mpbcner.corpus.project.documents import add_documents, import_labels
 from spacy_mpbcner.corpus.reading import read_corpus
-from spacy_mpbcner.workflow.project.session import Session, open_project
+from spacy_mpbcner.project.intake.adding import add_documents, import_labels
+from spacy_mpbcner.project.session import Session
+from spacy_mpbcner.project.store.database import connected
+from spacy_mpbcner.workflow.labelling.workers import open_project
 
 CORPUS = Path(__file__).parents[1] / "assets" / "audit" / "train.jsonl"
 SIZES = (10, 10_000)

@@ -19,8 +19,8 @@ from typing import Any
 from spacy_mpbcner.cli import options
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.formats import native
-from spacy_mpbcner.corpus.reading import read_texts
 from spacy_mpbcner.corpus.source import ReadOptions
+from spacy_mpbcner.project.as_corpus import read_texts
 from spacy_mpbcner.web import DEFAULT_HOST, TOKEN_VARIABLE
 
 from .markdown import format_markdown

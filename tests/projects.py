@@ -1,15 +1,15 @@
 """Labelling projects to test on."""
 
-import json
 from contextlib import contextmanager
 
-from spacy_mpbcner.corpus.project import passages, types
-from spacy_mpbcner.corpus.project.database import connected, read_stamp
-from spacy_mpbcner.corpus.project.documents import add_documents
-from spacy_mpbcner.corpus.project.passages import Span
 from spacy_mpbcner.corpus.reading import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.workflow.project.session import Session, open_project
+from spacy_mpbcner.project.intake.adding import add_documents
+from spacy_mpbcner.project.session import Session
+from spacy_mpbcner.project.store import guesses, passages, types
+from spacy_mpbcner.project.store.database import connected, read_stamp
+from spacy_mpbcner.project.store.passages import Mark
+from spacy_mpbcner.workflow.labelling.workers import open_project
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def spans_of(db, number, mentions):
     """Each mention is `(string, type's name)`, at the string's first place in the passage."""
     text = passages.load_passage(db, number).text
     return [
-        Span(text.index(found), text.index(found) + len(found), types.find_type(db, name).id)
+        Mark(text.index(found), text.index(found) + len(found), types.find_type(db, name).id)
         for found, name in mentions
     ]
 
@@ -48,9 +48,7 @@ def confirm(db, number, *mentions):
 
 def put_guesses(db, number, *mentions):
     spans = [(*span[:3], 0.9) for span in spans_of(db, number, mentions)]
-    db.execute(
-        "REPLACE INTO guesses VALUES (?, ?, ?)", [number, read_stamp(db)[0], json.dumps(spans)]
-    )
+    guesses.write_guesses(db, number, read_stamp(db)[0], spans)
 
 
 def mentions_in(record):

@@ -13,14 +13,15 @@ import spacy
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.cli.main import build_parser
-from spacy_mpbcner.corpus.project.database import connected
-from spacy_mpbcner.corpus.project.documents import import_labels
 from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
+from spacy_mpbcner.project.intake.adding import import_labels
+from spacy_mpbcner.project.intake.files import read_documents
+from spacy_mpbcner.project.session import Session
+from spacy_mpbcner.project.store.database import connected
 from spacy_mpbcner.workflow.files.outputs import save_records
-from spacy_mpbcner.workflow.project import intake
-from spacy_mpbcner.workflow.project.session import Session, open_project
+from spacy_mpbcner.workflow.labelling.workers import open_project
 from spacy_mpbcner.workflow.train import training
 
 from .document_files import paragraph, write_docx
@@ -87,7 +88,7 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
         if words[0] == "label":  # tests/test_label_page.py has the page.
             session = Session(Path(words[-1]), Path(words[1]))
             with open_project(session), connected(session.folder) as db:
-                intake.work(session)
+                read_documents(session)
                 assert import_labels(db, labelled.values()).added == len(labelled)
         elif program == "mpbcner":
             cli(*words, *(quick if words[0] == "train" else []))

@@ -7,10 +7,12 @@ import pytest
 import spacy
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.corpus.project import passages, types
-from spacy_mpbcner.corpus.project.database import count_up, read_note, write_note
-from spacy_mpbcner.workflow.project import finishing, learner, models, showing
-from spacy_mpbcner.workflow.project.results import register_records
+from spacy_mpbcner.project.learner import finishing, turns
+from spacy_mpbcner.project.review import showing
+from spacy_mpbcner.project.review.results import register_records
+from spacy_mpbcner.project.store import passages, types
+from spacy_mpbcner.project.store.database import count_up, read_note, write_note
+from spacy_mpbcner.workflow.labelling.learning import PipelineMaker
 
 from .helpers import MODEL, TINY, found
 from .projects import confirm, mentions_in, new_project
@@ -24,7 +26,7 @@ def learning(tmp_path, encoder, texts=TEXTS, steps=30, start=None, **overrides):
     overrides |= TINY | {"training.max_steps": steps, f"{MODEL}.start": start and str(start)}
     options = {"encoder": encoder, "overrides": overrides}
     with new_project(tmp_path / "project", texts, ["地名"], **options) as (workers, db):
-        yield learner.Learner(db, workers.session), db
+        yield turns.Learner(db, workers.session.folder, PipelineMaker(options)), db
 
 
 def guesses(db, number):
@@ -75,7 +77,7 @@ def test_it_learns_from_the_bundled_start_unless_told_otherwise(encoder, start, 
     warm = {key: value for key, value in TINY.items() if key != f"{MODEL}.start"}
     for given, is_warm in (warm, True), (TINY, False):
         options = {"encoder": encoder, "overrides": given | {"training.max_steps": 1}}
-        nlp, _ = models.from_examples(own, [record], "fast", options, lambda _: None)
+        nlp, _ = PipelineMaker(options).from_examples(own, [record], "fast", lambda _: None)
         assert nlp.get_pipe("mpbcner").bridge.network.is_warm == is_warm
 
 
@@ -96,23 +98,23 @@ def test_a_failure_is_told_once_and_can_be_tried_again(tmp_path, encoder):
 
 
 def test_a_stopped_final_run_goes_on_without_training_again(tmp_path, encoder, monkeypatch):
-    read = []
+    read, guess = [], PipelineMaker.guess
 
-    def read_and_stop(own, texts):
+    def read_and_stop(maker, own, texts):
         read.extend(texts)
         write_note(db, "finishing", len(read) != 6)
-        return models.guess(own, texts)
+        return guess(maker, own, texts)
 
-    monkeypatch.setattr(learner, "_TICK", -1)
+    monkeypatch.setattr(turns, "_TICK", -1)
     monkeypatch.setattr(finishing, "_BATCH", 10)
-    monkeypatch.setattr(finishing, "guess", read_and_stop)
+    monkeypatch.setattr(PipelineMaker, "guess", read_and_stop)
     with learning(tmp_path, encoder, [*TEXTS[:6], "\n".join(TEXTS[:3])]) as (worker, db):
         for number in range(1, 7):
             confirm(db, number, ("武汉", "地名"))
         write_note(db, "finishing", True)
         worker.take_turn()
         assert passages.count_passages(db)["unread"] == 1
-        monkeypatch.delattr(learner, "from_examples")
+        monkeypatch.delattr(PipelineMaker, "from_examples")
         write_note(db, "finishing", True)
         worker.take_turn()
         assert len(read) == 9 and not read_note(db, "finishing")
@@ -132,3 +134,11 @@ def test_train_and_evaluate_take_a_project(tmp_path, encoder, cli):
     assert spacy.load(tmp_path / "model").get_pipe("mpbcner").label_data == {"地名": "武汉北京"}
     scores = cli("evaluate", tmp_path / "model", tmp_path / "project", "--json").out
     assert json.loads(scores)["gold"] == 1
+
+
+def test_spacys_reader_takes_a_project(tmp_path):
+    with new_project(tmp_path / "project", TEXTS, ["地名"]) as (_, db):
+        confirm(db, 2, ("武汉", "地名"))
+    read = spacy.registry.readers.get("mpbcner.TrainCorpus.v1")(tmp_path / "project")
+    [example] = read(spacy.blank("zh"))
+    assert (example.text, found(example.reference)) == (TEXTS[1], {(5, 7, "地名")})

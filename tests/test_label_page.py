@@ -10,9 +10,9 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from spacy_mpbcner.corpus.project import passages, types
-from spacy_mpbcner.corpus.project.records import confirmed_records
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.project.as_corpus import read_input
+from spacy_mpbcner.project.store import passages, types
+from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.web import hosting
 from spacy_mpbcner.web.page.app import make_app
 
@@ -271,7 +271,7 @@ def test_from_documents_to_the_register_past_a_full_disk_and_a_kill(
         page.locator("#alerts").get_by_text("重试").click()
         expect(page.get_by_text("所有段落都看完了")).to_be_visible()
     expect(page.locator("#alerts")).to_contain_text("连接不上")
-    [record] = read_corpus(tmp_path / "项目")
+    [record] = read_input(tmp_path / "项目")
     assert ("分行", "地名") in mentions_in(record)
 
     with command(*options, "--port", url.strip("/").rpartition(":")[2]):

@@ -13,16 +13,19 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.corpus.project import passages, types
-from spacy_mpbcner.corpus.project.database import FORMAT_VERSION, Refusal, connected, read_note
-from spacy_mpbcner.corpus.project.documents import cut
-from spacy_mpbcner.corpus.project.records import confirmed_records
-from spacy_mpbcner.corpus.reading import read_corpus
 from spacy_mpbcner.corpus.rule_file import read_rule_file
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.workflow.project import intake, rules, showing
-from spacy_mpbcner.workflow.project.results import hand_in, register_records
-from spacy_mpbcner.workflow.project.session import Session, open_project
+from spacy_mpbcner.project.as_corpus import read_input
+from spacy_mpbcner.project.intake.cutting import cut
+from spacy_mpbcner.project.intake.files import noting, read_documents
+from spacy_mpbcner.project.review import showing
+from spacy_mpbcner.project.review.results import register_records
+from spacy_mpbcner.project.session import Session
+from spacy_mpbcner.project.store import corrections, passages, types
+from spacy_mpbcner.project.store.database import FORMAT_VERSION, Refusal, connected, read_note
+from spacy_mpbcner.project.store.records import confirmed_records
+from spacy_mpbcner.workflow.labelling.transfers import hand_in, take_in
+from spacy_mpbcner.workflow.labelling.workers import open_project
 
 from .helpers import ROOT, TEXTS, read_jsonl
 from .projects import confirm, mentions_in, new_project, put_documents, put_guesses, spans_of
@@ -57,11 +60,11 @@ def test_only_confirmed_passages_are_a_corpus(project, cli):
     confirm(db, 1, ("北京银行", "ORG"), ("北京", "LOC"))
     passages.save_passage(db, 2, 0, "new", spans_of(db, 2, [("武汉", "LOC")]))
     passages.save_passage(db, 3, 0, "skipped", spans_of(db, 3, [("白宫", "LOC")]))
-    assert list(map(mentions_in, read_corpus(session.folder))) == [
+    assert list(map(mentions_in, read_input(session.folder))) == [
         [("北京银行", "ORG"), ("北京", "LOC")]
     ]
     assert json.loads(cli("check", session.folder, "--json").out)["texts"] == 1
-    assert [one.text for one in read_corpus(session.folder, ReadOptions(labelled=False))] == TEXTS
+    assert [one.text for one in read_input(session.folder, ReadOptions(labelled=False))] == TEXTS
 
 
 def test_a_stale_save_is_refused_and_a_repeated_one_passes(project):
@@ -92,7 +95,7 @@ def test_marks_guesses_and_rules_follow_their_type(project):
     org, loc = types.list_types(db)
     confirm(db, 3, ("白宫", "ORG"), ("白宫", "LOC"))
     put_guesses(db, 1, ("广西", "LOC"))
-    rules.add_rule(db, "always", loc.id, "北京")
+    corrections.add_rule(db, "always", loc.id, "北京")
     with pytest.raises(Refusal, match="There is a type LOC"):
         types.change_type(db, org, "ｌｏｃ", "")
     types.change_type(db, org, "单位", "")
@@ -102,7 +105,7 @@ def test_marks_guesses_and_rules_follow_their_type(project):
     assert labels(db) == [[("白宫", "单位")]]
     assert shown(db, 1) == [("北京", True), ("广西", True)]
     types.remove_type(db, *types.list_types(db))
-    assert (labels(db), shown(db, 1), rules.list_rules(db)) == ([[]], [], [])
+    assert (labels(db), shown(db, 1), corrections.list_rules(db)) == ([[]], [], [])
 
 
 def test_a_removed_guess_stays_away(project):
@@ -144,14 +147,14 @@ def test_a_bad_document_is_named_and_the_others_are_read_with_their_places(tmp_p
     (tmp_path / "坏.docx").write_bytes(b"PK\3\4")
     session = Session(tmp_path / "project", tmp_path)
     with open_project(session), connected(session.folder) as db:
-        intake.work(session)
+        read_documents(session)
         [note] = read_note(db, "reading")
         assert "坏.docx" in note and "sqlite" not in note
         assert showing.opened(db, 2)["place"] == {"zh": "第2行", "en": "line 2"}
         (tmp_path / "坏.docx").unlink()
-        intake.work(session)
+        read_documents(session)
         (tmp_path / "b.txt").write_text("丙", encoding="utf-8")
-        intake.work(session)
+        read_documents(session)
         assert (read_note(db, "reading"), passages.count_passages(db)["new"]) == ([], 3)
 
 
@@ -167,7 +170,7 @@ def test_a_bad_document_is_named_and_the_others_are_read_with_their_places(tmp_p
 def test_imported_labels_land_on_their_passage(project, files):
     session, db = project
     files = {name: content.encode() for name, content in files.items()}
-    assert intake.import_files(session, files, ReadOptions())[0].added == 1
+    assert take_in(session, files, ReadOptions())[0].added == 1
     [(number, record)] = confirmed_records(db).items()
     assert (number, mentions_in(record), record.extra["complete"]) == (
         1,
@@ -175,7 +178,7 @@ def test_imported_labels_land_on_their_passage(project, files):
         ["LOC"],
     )
     confirm(db, 1, ("北京", "LOC"))
-    assert intake.import_files(session, files, ReadOptions())[0].kept == 1
+    assert take_in(session, files, ReadOptions())[0].kept == 1
     assert labels(db) == [[("北京", "LOC")]]
     assert not [*session.scratch.iterdir(), *session.folder.glob("a.*")]
 
@@ -187,7 +190,7 @@ def test_one_bad_file_stops_an_import_and_is_named(project):
         "坏.jsonl": b'{"text": "a", "spans": [{"start": 5}]}',
     }
     with pytest.raises(MpbcnerError, match=r"^坏\.jsonl, line 1"):
-        intake.import_files(session, files, ReadOptions())
+        take_in(session, files, ReadOptions())
     assert (labels(db), len(types.list_types(db))) == ([], 2)
 
 
@@ -195,10 +198,10 @@ def test_one_bad_file_stops_an_import_and_is_named(project):
 def test_downloaded_labels_import_again(project, tmp_path, format):
     session, db = project
     confirm(db, 1, ("北京银行", "ORG"), ("北京", "LOC"))
-    with intake.noting():
+    with noting():
         files = {"labels.json": hand_in(session, "labels", format, "zh")}
     with new_project(tmp_path / "other", TEXTS) as (workers, other):
-        intake.import_files(workers.session, files, ReadOptions())
+        take_in(workers.session, files, ReadOptions())
         assert labels(other) == labels(db)
 
 
@@ -219,7 +222,7 @@ def test_the_user_beats_the_rules_and_the_rules_beat_the_model(tmp_path):
             ("always", 1, "=县局"),
             ("always", 2, "5万元"),
         ]:
-            rules.add_rule(db, *rule)
+            corrections.add_rule(db, *rule)
         confirm(db, 1, ("远岫机械有限公司", "单位"), ("本局", "单位"))
         book = openpyxl.load_workbook(io.BytesIO(hand_in(workers.session, "register", "", "zh")))
         (tmp_path / "rules.csv").write_bytes(hand_in(workers.session, "rules", "", "zh"))
@@ -264,8 +267,8 @@ def test_every_format_of_project_opens(version, tmp_path):
         assert [shown(db, n) for n in (2, 3)] == [[("武汉", False)], [("白宫", True)]]
         assert mentions_in(next(register_records(db)))[0] == ("北京银行", "ORG")
         confirm(db, 5)
-    assert len(list(read_corpus(folder))) == len(expected) + 1
+    assert len(list(read_input(folder))) == len(expected) + 1
     with closing(sqlite3.connect(folder / "project.sqlite")) as db:
         db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     with pytest.raises(MpbcnerError, match="Upgrade"):
-        list(read_corpus(folder))
+        list(read_input(folder))

@@ -1,6 +1,7 @@
 """Imports point downwards, and each layer keeps to the libraries that are its business."""
 
 import ast
+import re
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -17,7 +18,7 @@ LAYERS = [
     "workflow",
     "verifier",
     "pipeline",
-    "network runtime",
+    "project network runtime",
     "engine",
     "graph",
     "corpus",
@@ -26,6 +27,10 @@ LAYERS = [
 ]
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 HEAVY = {"spacy", "thinc", "torch", "torch_geometric", "transformers", "onnxruntime"}
+SQL = re.compile(
+    r"\b(SELECT|WHERE|PRAGMA|(INSERT|REPLACE) INTO|DELETE FROM|UPDATE \w+ SET|CREATE TABLE)\b"
+    r"|\bsqlite3\b|\.execute(many|script)?\("
+)
 
 
 def upward_imports(source, package):
@@ -64,10 +69,25 @@ def test_an_upward_or_sideways_import_is_seen(source):
     assert list(upward_imports(source, "spacy_mpbcner.network"))
 
 
+def folders_with(pattern):
+    files = (one for one in PACKAGE.rglob("*.py") if re.search(pattern, one.read_text("utf-8")))
+    return {file.parent.relative_to(PACKAGE).as_posix() for file in files}
+
+
+def test_sql_stands_in_the_store_alone():
+    assert folders_with(SQL) == {"project/store"}
+
+
+def test_a_path_is_read_through_the_function_that_knows_projects():
+    """`read_corpus` would take a project for a folder of documents. Call `read_input`."""
+    assert {one.split("/")[0] for one in folders_with(r"\bread_corpus\(")} == {"corpus", "project"}
+
+
 @pytest.mark.parametrize(
     ("modules", "allowed"),
     [
         ("cli.main engine.decoding engine.survey runtime.backend", set()),
+        ("project.learner.turns project.review.results workflow.labelling.workers", set()),
         ("network.backend network.pointer.trainer", {"torch"}),
     ],
 )

@@ -14,8 +14,9 @@ from ..core.errors import MpbcnerWarning, warn
 from ..core.languages import CHINESE
 from ..core.positions import DEFAULT_MAX_SPAN
 from ..corpus.checks import check_corpus
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
 from ..corpus.source import ReadOptions
+from ..project.as_corpus import read_input
 from . import options
 from .terminal import format_table
 
@@ -74,7 +75,7 @@ def _read(path: Path, reading: ReadOptions) -> tuple[list[Record], list[str]]:
     """The records, and the warnings about them, which are findings too."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        records = list(read_corpus(path, reading))
+        records = list(read_input(path, reading))
     notes = [str(one.message) for one in caught if one.category is MpbcnerWarning]
     for note in notes:
         warn(note)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..core.errors import MpbcnerError
 from ..corpus.known_names import mark_names, read_names
-from ..corpus.reading import read_corpus
 from ..corpus.relabelling import mark_partial, relabel
+from ..project.as_corpus import read_input
 from . import options
 
 SUMMARY = "Write a corpus in another format, change its labels, or mark it as partly labelled."
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> None:
         if renames[old] != new or old in arguments.drop:
             raise MpbcnerError(f"Two options say what becomes of the label {old}. Keep one.")
     name, reading = str(arguments.input), options.read_options(arguments)
-    records = read_corpus(arguments.input, reading)
+    records = read_input(arguments.input, reading)
     records = relabel(records, renames, arguments.drop, name)
     if arguments.names:
         records = mark_names(records, read_names(arguments.names, arguments.encoding), name)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..core.errors import require_torch
 from ..core.scoring import percent
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
+from ..project.as_corpus import read_input
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import save_pipeline
 from . import export, options
@@ -53,13 +54,13 @@ def run(arguments: Namespace) -> None:
     gold = [
         record
         for path in arguments.gold
-        for record in require_entities(read_corpus(path, labelled), str(path))
+        for record in require_entities(read_input(path, labelled), str(path))
     ]
     reading = options.read_options(arguments, labelled=False)
     print("Distilling. If it stops, the same command goes on from there.", file=sys.stderr)
     outcome = distil(
         nlp,
-        (record.text for path in arguments.texts for record in read_corpus(path, reading)),
+        (record.text for path in arguments.texts for record in read_input(path, reading)),
         gold,
         recipe=Recipe(arguments.layers) if arguments.layers else Recipe(),
         state_file=state_file,

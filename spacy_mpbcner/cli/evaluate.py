@@ -10,7 +10,8 @@ from typing import Any
 from ..core.errors import warn
 from ..core.outcomes import describe_unjudged, score_outcomes
 from ..core.scoring import percent
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
+from ..project.as_corpus import read_input
 from ..workflow.files.outputs import new_file
 from . import options
 from .terminal import format_table, hide_loading_bars
@@ -43,7 +44,7 @@ def run(arguments: Namespace) -> None:
     gold = [
         record
         for file in arguments.gold
-        for record in require_entities(read_corpus(file, reading), str(file))
+        for record in require_entities(read_input(file, reading), str(file))
     ]
     path, folds = arguments.html, arguments.folds
     with new_file(path, overwrite=arguments.overwrite) if path else nullcontext() as page:

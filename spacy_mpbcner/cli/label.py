@@ -35,9 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     require_torch("Labelling")
     require_extra()
+    from ..project.session import Session
     from ..web import hosting
     from ..web.page.app import make_app
-    from ..workflow.project.session import Session, open_project
+    from ..workflow.labelling.workers import open_project
 
     training = {name: getattr(arguments, name) for name in ("encoder", "lang", "gpu_id")}
     training["overrides"] = dict(arguments.set)

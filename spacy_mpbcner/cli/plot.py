@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
+from ..project.as_corpus import read_input
 from ..workflow.files.outputs import new_file
 from . import options
 from .terminal import format_table
@@ -28,7 +29,7 @@ def run(arguments: Namespace) -> None:
     suffix = arguments.output.suffix.lower()
     if suffix not in _SUFFIXES:
         raise MpbcnerError(f"The name {arguments.output} must end in {' or '.join(_SUFFIXES)}.")
-    records = read_corpus(arguments.gold, options.read_options(arguments))
+    records = read_input(arguments.gold, options.read_options(arguments))
     gold = list(require_entities(records, str(arguments.gold)))
     with new_file(arguments.output, overwrite=arguments.overwrite) as stream:
         try:

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
-from ..corpus.reading import read_corpus
 from ..corpus.source import STANDARD_STREAM
+from ..project.as_corpus import read_input
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.predict.journal import Journal
 from ..workflow.predict.resuming import predict_to_file
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if arguments.processes > 1 and arguments.gpu_id >= 0:
         raise MpbcnerError("A GPU takes one process. Leave out --processes or --gpu-id.")
     reading = options.read_options(arguments, labelled=False)
-    records = read_corpus(arguments.input, reading)
+    records = read_input(arguments.input, reading)
     if str(arguments.output) != STANDARD_STREAM:
         refuse_inputs(Journal(arguments.output).path, [arguments.input])
         count = predict_to_file(

@@ -4,8 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
 from ..corpus.sampling import describe_corpus, sample_k_shot
+from ..project.as_corpus import read_input
 from . import options
 
 SUMMARY = "Draw whole texts, rarest label first, until each label has K mentions."
@@ -30,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     exclude = options.texts_in(arguments.exclude, options.read_options(arguments))
-    records = read_corpus(arguments.input, options.read_options(arguments))
+    records = read_input(arguments.input, options.read_options(arguments))
     labelled = require_entities(records, str(arguments.input))
     sample = sample_k_shot(labelled, arguments.k, seed=arguments.seed, exclude=exclude)
     options.save(sample, arguments)

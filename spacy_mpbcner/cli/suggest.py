@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, MpbcnerWarning, warn
-from ..corpus.reading import read_corpus
 from ..corpus.source import ReadOptions
+from ..project.as_corpus import read_input
 from ..workflow.suggest.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
 from . import options
 
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
     # A generator, so that a refused output is reported before the slow work.
     def picks() -> Iterator[Record]:
         count, excluded = arguments.n, _excluded(arguments.exclude)
-        records = read_corpus(arguments.input, options.read_options(arguments, labelled=False))
+        records = read_input(arguments.input, options.read_options(arguments, labelled=False))
         pool = draw_pool(records, excluded, max(arguments.pool, count))
         if not pool:
             raise MpbcnerError(f"{arguments.input} has no text left to label. Give other texts.")
@@ -82,7 +82,7 @@ def _with_entities(texts: set[str], paths: list[Path]) -> list[Record]:
     for path in paths:
         try:
             with warnings.catch_warnings(action="ignore", category=MpbcnerWarning):
-                records |= {one.text: one for one in read_corpus(path) if one.entities}
+                records |= {one.text: one for one in read_input(path) if one.entities}
         except MpbcnerError as error:
             warn(f"{error}\nIts texts are skipped, but its entities do not steer the picks.")
     return list(records.values())

@@ -11,9 +11,9 @@ from pathlib import Path
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
 from ..corpus.label_file import read_label_file
-from ..corpus.project.records import project_words
-from ..corpus.reading import read_corpus, require_entities
+from ..corpus.reading import require_entities
 from ..corpus.sampling import describe_corpus
+from ..project.as_corpus import project_words, read_input
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import claim_folder, save_pipeline
 from ..workflow.train.presets import PRESETS, find_preset
@@ -73,9 +73,7 @@ def run(arguments: Namespace) -> None:
     def read(paths: list[Path]) -> list[Record]:
         key = dict(arguments.set).get("components.mpbcner.spans_key", DEFAULT_SPANS_KEY)
         reading = replace(options.read_options(arguments), spans_key=key)
-        return [
-            r for path in paths for r in require_entities(read_corpus(path, reading), str(path))
-        ]
+        return [r for path in paths for r in require_entities(read_input(path, reading), str(path))]
 
     output, steps = arguments.output, arguments.checkpoints
     if steps and Path(os.path.realpath(steps)).is_relative_to(os.path.realpath(output)):
@@ -121,4 +119,4 @@ def run(arguments: Namespace) -> None:
 def _read_unlabelled(arguments: Namespace) -> Iterator[Record]:
     """--format describes the labelled files, and not this one."""
     reading = replace(options.read_options(arguments, labelled=False), format=None)
-    return read_corpus(arguments.unlabelled, reading)
+    return read_input(arguments.unlabelled, reading)

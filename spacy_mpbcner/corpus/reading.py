@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -20,8 +19,6 @@ from .formats.research import by_character
 from .formats.tagged import columns, ontonotes, sentences, slashes
 from .formats.texts import folder, plain, table
 from .formats.tools import yedda
-from .project.database import is_project
-from .project.records import read_project
 from .source import FileSource, ReadOptions, RecordError, Source, open_source
 from .unread_labels import noting_unread_labels
 from .validation import validated
@@ -59,10 +56,7 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
     """
     options = options or ReadOptions()
     path = Path(path)
-    _check_options(options, path)
-    if is_project(path):
-        yield from read_project(path, options)
-        return
+    check_options(options, path)
     is_brat = options.format is None and folder.is_brat_file(path, options)
     if is_brat or os.path.isdir(path) or options.format in folder.FORMATS:
         yield from folder.read(path, options)
@@ -81,12 +75,6 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
                 yield from _read_as(name, sheet)
         else:
             yield from folder.read(path, options, as_document=True)
-
-
-def read_texts(path: Path, options: ReadOptions) -> Iterator[str]:
-    """Every text of a file, without its marks, and also those that labelling skipped."""
-    options = replace(options, labelled=True, texts_only=True)
-    return (record.text for record in read_corpus(path, options))
 
 
 def read_examples(
@@ -190,7 +178,7 @@ def _parse_objects(examples: Iterable[Any], source: Source) -> Iterator[Record]:
             )
 
 
-def _check_options(options: ReadOptions, path: Path) -> None:
+def check_options(options: ReadOptions, path: Path) -> None:
     if options.format not in (None, *INPUT_FORMATS):
         raise MpbcnerError(
             f"No format is named {options.format!r}. Choose: {', '.join(INPUT_FORMATS)}."

@@ -13,9 +13,10 @@ from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...corpus.docs import gold_doc
 from ...corpus.label_file import read_label_file
-from ...corpus.reading import read_corpus, require_entities
+from ...corpus.reading import require_entities
 from ...corpus.sampling import thin_empty
 from ...corpus.source import ReadOptions
+from ...project.as_corpus import read_input
 from ..span_pipe import SpanPipe
 
 
@@ -66,4 +67,4 @@ def _example(nlp: Language, record: Record) -> Example:
 def _records(path: Path, nlp: Language) -> Iterator[Record]:
     keys = (pipe.spans_key for _, pipe in nlp.components if isinstance(pipe, SpanPipe))
     options = ReadOptions(spans_key=next(keys, DEFAULT_SPANS_KEY))
-    return require_entities(read_corpus(path, options), str(path))
+    return require_entities(read_input(path, options), str(path))

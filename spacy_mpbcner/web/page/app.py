@@ -13,14 +13,14 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Header, Query, Request, R
 from fastapi.staticfiles import StaticFiles
 from pydantic import Base64Bytes, BaseModel, Field
 
-from ...corpus.project import passages, types
-from ...corpus.project.database import Refusal, connected, count_up, read_note, write_note
 from ...corpus.reading import INPUT_FORMATS
 from ...corpus.source import ReadOptions
-from ...workflow.project import rules, showing
-from ...workflow.project.intake import import_files, noting
-from ...workflow.project.results import hand_in
-from ...workflow.project.session import Workers
+from ...project.intake.files import noting
+from ...project.review import showing
+from ...project.store import corrections, passages, types
+from ...project.store.database import Refusal, connected, count_up, read_note, write_note
+from ...workflow.labelling.transfers import hand_in, take_in
+from ...workflow.labelling.workers import Workers
 from ..hosting import Site, guarded_app, json_response
 
 # An upload is in base 64, so this takes files of 50 MB.
@@ -30,7 +30,7 @@ _STATUSES = {"disk": 507, "no_passage": 404, "type_length": 400}
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 
 
-class Mark(BaseModel):
+class SentMark(BaseModel):
     start: Number
     end: Number
     type: Number
@@ -40,7 +40,7 @@ class Mark(BaseModel):
 class Save(BaseModel):
     version: Number
     state: Literal["new", "skipped", "confirmed"]
-    spans: list[Mark]
+    spans: list[SentMark]
     checked: list[Number] = []
 
 
@@ -110,7 +110,7 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
 
     @api.put("/passages/{number}")
     def save_passage(number: Number, save: Save) -> Response:
-        spans = [passages.Span(**one.model_dump()) for one in save.spans]
+        spans = [passages.Mark(**one.model_dump()) for one in save.spans]
         with connect() as db:
             version = passages.save_passage(
                 db, number, save.version, save.state, spans, save.checked
@@ -130,23 +130,23 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
     @api.get("/rules")
     def list_rules() -> Response:
         with connect() as db:
-            return json_response(rules.list_rules(db))
+            return json_response(corrections.list_rules(db))
 
     @api.post("/rules")
     def add_rule(rule: NewRule) -> int:
         with connect() as db:
-            return rules.add_rule(db, rule.kind, rule.type, rule.text)
+            return corrections.add_rule(db, rule.kind, rule.type, rule.text)
 
     @api.delete("/rules/{number}")
     def remove_rule(number: Number) -> None:
         with connect() as db:
-            rules.remove_rule(db, number)
+            corrections.remove_rule(db, number)
 
     @api.post("/import")
     def import_labels(upload: Upload) -> Response:
         options = ReadOptions(upload.format, upload.encoding)
         with one_at_a_time:
-            outcome, notes = import_files(session, upload.files, options)
+            outcome, notes = take_in(session, upload.files, options)
         return json_response(asdict(outcome) | {"notes": notes})
 
     @api.post("/learner")

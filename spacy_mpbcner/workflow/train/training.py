@@ -21,11 +21,12 @@ from ...core.errors import MpbcnerError, MpbcnerWarning
 from ...core.labels import LabelWords, read_label_words
 from ...core.partial import complete_labels, partial_keys
 from ...corpus.label_file import read_label_file
-from ...corpus.reading import read_corpus, read_examples, require_entities
+from ...corpus.reading import read_examples, require_entities
 from ...corpus.source import ReadOptions
 from ...pipeline.component import Mpbcner
 from ...pipeline.sharing import forget_training
 from ...pipeline.training.plan import PLANNED
+from ...project.as_corpus import read_input
 from ..files.loading import load_pipeline, span_pipes, use_device
 from ..files.outputs import save_records
 from ..files.saving import claim_checkpoints, saving_checkpoints
@@ -164,7 +165,7 @@ def _train(
 
 def _records(examples: Examples, name: str, key: str) -> list[Record]:
     if isinstance(examples, str | Path):
-        records, name = read_corpus(examples, ReadOptions(spans_key=key)), str(examples)
+        records, name = read_input(examples, ReadOptions(spans_key=key)), str(examples)
     else:
         records = read_examples(examples, ReadOptions(spans_key=key), name)
     # The other keys play no part in training, and need not be JSON.
@@ -177,7 +178,7 @@ def _records(examples: Examples, name: str, key: str) -> list[Record]:
 def _passages(unlabelled: Examples, labelled: list[Record]) -> list[Record]:
     name = "unlabelled"
     if isinstance(unlabelled, str | Path):
-        records, name = read_corpus(unlabelled, ReadOptions(labelled=False)), str(unlabelled)
+        records, name = read_input(unlabelled, ReadOptions(labelled=False)), str(unlabelled)
     else:
         items = (Record(one) if isinstance(one, str) else one for one in unlabelled)
         records = read_examples(items, ReadOptions(labelled=False), name)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
+from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
 from ...notes import Notes
-from ...project.database import is_project
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
 from ...unread_labels import noting_unread_labels
 from ...validation import validated

@@ -1,44 +1,23 @@
 """What the user downloads. In the register their marks beat the rules, which beat the model."""
 
-import json
-import tempfile
+import csv
+import io
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from ...core.entities import Entity, Record, in_reading_order, inner_entities
 from ...core.partial import complete_labels, is_complete
-from ...corpus.project.database import Database, Refusal, connected, transaction
-from ...corpus.project.passages import CONFIRMED, count_passages
-from ...corpus.project.records import confirmed_records, whole_documents
-from ...corpus.project.types import current_ids, list_types
-from ...corpus.sink import WriteOptions
 from ...register.document import find_mentions
 from ...register.rules import Rules
-from ..files.outputs import save_records, writing
-from .rules import load_rules, rules_as_csv
-from .session import Session
+from ..store.corrections import load_rules
+from ..store.database import Database, Refusal
+from ..store.documents import whole_documents
+from ..store.guesses import read_final_guesses
+from ..store.passages import CONFIRMED, count_passages
+from ..store.records import confirmed_by_document
+from ..store.types import current_ids, list_types
 
 _CERTAIN = 1.0
-
-
-def hand_in(session: Session, what: str, format: str, lang: str) -> bytes:
-    """`what` is "register", "rules", or "labels", which come in `format`."""
-    with (
-        connected(session.folder) as db,
-        transaction(db, writes=False),
-        writing(session.folder),
-        tempfile.TemporaryDirectory(dir=session.scratch) as scratch,
-    ):
-        if what == "rules":
-            return rules_as_csv(db)
-        path = Path(scratch, what)
-        if what == "labels":
-            save_records(confirmed_records(db).values(), path, WriteOptions(format))
-        else:
-            save_records(register_records(db), path, WriteOptions("xlsx", headers=lang))
-        return path.read_bytes()
 
 
 def register_records(db: Database) -> Iterator[Record]:
@@ -46,18 +25,22 @@ def register_records(db: Database) -> Iterator[Record]:
         raise Refusal("not_run", "The final model has not read all the documents. Run it first.")
     types = {one.id: one.name for one in list_types(db)}
     names = {old: types[new] for old, new in current_ids(db).items()}
-    rules, confirmed = load_rules(db), confirmed_records(db)
-    nested = not confirmed or any(inner_entities(one.entities) for one in confirmed.values())
-    by_document = defaultdict(list)
-    query = "SELECT id, document FROM passages WHERE state = 'confirmed' ORDER BY start"
-    for number, document in db.execute(query):
-        by_document[document].append(confirmed[number])
+    rules, confirmed = load_rules(db), confirmed_by_document(db)
+    examples = (one for own in confirmed.values() for one in own)
+    nested = not confirmed or any(inner_entities(one.entities) for one in examples)
     for number, record in whole_documents(db):
-        [(saved,)] = db.execute("SELECT spans FROM findings WHERE document = ?", [number])
-        found = [
-            Entity(s, e, names[n], score) for s, e, n, score in json.loads(saved) if n in names
-        ]
-        yield _overruled(record, found, by_document[number], rules, nested)
+        guesses = read_final_guesses(db, number)
+        found = [Entity(s, e, names[n], score) for s, e, n, score in guesses if n in names]
+        yield _overruled(record, found, confirmed.get(number, []), rules, nested)
+
+
+def rules_as_csv(db: Database) -> bytes:
+    """For `predict --rules`, which drops the space that keeps a spreadsheet from running a cell."""
+    rows = [("label", "text", "rule"), *(rule[:3] for rule in load_rules(db).rules)]
+    csv.writer(table := io.StringIO()).writerows(
+        [" " * (cell[0] in "=+-@") + cell for cell in row] for row in rows
+    )
+    return table.getvalue().encode("utf-8-sig")
 
 
 def _overruled(

@@ -1,7 +1,6 @@
 """The project's file, its tables and its transactions."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -9,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import MpbcnerError
+from ...core.project_folder import PROJECT_FILE
 
 Database = sqlite3.Connection
 
-FILE = "project.sqlite"
 FORMAT_VERSION = 1
 _APPLICATION = int.from_bytes(b"MPBC")
 _SECONDS_FOR_A_LOCK = 10
@@ -78,14 +77,10 @@ class Refusal(MpbcnerError):
         self.code = code
 
 
-def is_project(path: Path) -> bool:
-    return os.path.isfile(path / FILE)
-
-
 @contextmanager
 def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
     """Without `durable`, a power cut may undo the last writes, but they hold up nobody else's."""
-    path = (folder / FILE).absolute()
+    path = (folder / PROJECT_FILE).absolute()
     try:
         address = f"{path.as_uri()}?mode=rw"
         db = sqlite3.connect(address, _SECONDS_FOR_A_LOCK, isolation_level=None, uri=True)
@@ -106,7 +101,7 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
 @contextmanager
 def in_use(folder: Path) -> Iterator[None]:
     """Make the project if it is new, and let several processes at it. At rest it is one file."""
-    path = folder / FILE
+    path = folder / PROJECT_FILE
     if not path.exists() or not path.stat().st_size:
         try:
             with closing(sqlite3.connect(path)) as new:

@@ -26,7 +26,7 @@ def current_ids(db: Database) -> dict[int, int]:
     return dict(db.execute("SELECT id, id FROM types UNION ALL SELECT old, new FROM merges"))
 
 
-def count_mentions(db: Database) -> dict[int, int]:
+def count_examples(db: Database) -> dict[int, int]:
     return dict(
         db.execute("SELECT type, count(*) FROM spans WHERE standing = 'confirmed' GROUP BY type")
     )

@@ -1,14 +1,12 @@
 """The rules that were made from corrections."""
 
-import csv
-import io
 from typing import Any
 
 from ...core.errors import MpbcnerError
-from ...corpus.project.database import Database, Refusal, count_up, transaction
-from ...corpus.project.types import current_ids
 from ...register.rules import Rule, Rules
 from ...register.spelling import fold, tidy
+from .database import Database, Refusal, count_up, transaction
+from .types import current_ids
 
 _LONGEST = 200
 
@@ -41,12 +39,3 @@ def list_rules(db: Database) -> list[dict[str, Any]]:
 
 def load_rules(db: Database) -> Rules:
     return Rules(Rule(one["label"], one["text"], one["kind"]) for one in list_rules(db))
-
-
-def rules_as_csv(db: Database) -> bytes:
-    """For `predict --rules`, which drops the space that keeps a spreadsheet from running a cell."""
-    rows = [("label", "text", "rule"), *(rule[:3] for rule in load_rules(db).rules)]
-    csv.writer(table := io.StringIO()).writerows(
-        [" " * (cell[0] in "=+-@") + cell for cell in row] for row in rows
-    )
-    return table.getvalue().encode("utf-8-sig")

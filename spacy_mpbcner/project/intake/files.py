@@ -1,4 +1,4 @@
-"""Bring documents and labels into a project."""
+"""Read the folder of documents, and the labelled files that the user uploads."""
 
 import hashlib
 import os
@@ -11,15 +11,15 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ...core.errors import MpbcnerError, MpbcnerWarning
-from ...corpus.project.database import connected, read_note, write_note
-from ...corpus.project.documents import Imported, add_documents, import_labels
 from ...corpus.reading import read_corpus, require_entities
 from ...corpus.source import ReadOptions
-from ..files.outputs import writing
-from .session import Session
+from ..as_corpus import read_input
+from ..session import Session
+from ..store.database import connected, read_note, write_note
+from .adding import Imported, add_documents, import_labels
 
 
-def work(session: Session) -> None:
+def read_documents(session: Session) -> None:
     """Read the documents, unless they are as they were when they were last read with no trouble."""
     assert session.documents is not None
     with connected(session.folder, durable=False) as db:
@@ -30,7 +30,7 @@ def work(session: Session) -> None:
         write_note(db, "reading", ["Reading was cut short, perhaps for lack of memory or disk."])
         with noting() as notes:
             try:
-                records = read_corpus(session.documents, replace(session.reading, skip_bad=True))
+                records = read_input(session.documents, replace(session.reading, skip_bad=True))
                 add_documents(db, records, ascii(str(session.documents.resolve())))
             except MpbcnerError as error:
                 notes.append(str(error))
@@ -42,7 +42,7 @@ def import_files(
     session: Session, files: Mapping[str, bytes], options: ReadOptions
 ) -> tuple[Imported, list[str]]:
     """All are read before any is added. Their names only tell formats and pair brat's files."""
-    with writing(session.folder), tempfile.TemporaryDirectory(dir=session.scratch) as scratch:
+    with tempfile.TemporaryDirectory(dir=session.scratch) as scratch:
         names: dict[str, str] = {}
         stems: dict[str, int] = {}
         for name, content in files.items():

@@ -4,19 +4,20 @@ from dataclasses import asdict
 from typing import Any
 
 from ...core.entities import Entity
-from ...corpus.project import passages
-from ...corpus.project.database import Database, Refusal, read_note, read_stamp, transaction
-from ...corpus.project.passages import HIDDEN, SKIPPED, Passage, Span
-from ...corpus.project.types import count_mentions, list_types
 from ...documents.places import describe_place
-from .rules import load_rules
+from ..store import passages
+from ..store.corrections import load_rules
+from ..store.database import Database, Refusal, read_note, read_stamp, transaction
+from ..store.guesses import read_guesses
+from ..store.passages import HIDDEN, SKIPPED, Mark, Passage
+from ..store.types import count_examples, list_types
 
 _PAGE = 25
 
 
 def overview(db: Database) -> dict[str, Any]:
     with transaction(db, writes=False):
-        mentions, stamp, final = count_mentions(db), read_stamp(db), read_note(db, "final")
+        mentions, stamp, final = count_examples(db), read_stamp(db), read_note(db, "final")
         return {
             "types": [
                 one._asdict() | {"mentions": mentions.get(one.id, 0)} for one in list_types(db)
@@ -41,13 +42,12 @@ def opened(db: Database, number: int) -> dict[str, Any]:
         is_untouched = not passage.spans and passage.version == int(passage.state == SKIPPED)
         wanted = {*ids.values()} if is_untouched else {*passage.unchecked}
         wanted -= {span.type for span in passage.spans}
-        query = "SELECT types, spans FROM guesses WHERE passage = ?"
-        made_for, saved = db.execute(query, [number]).fetchone() or (None, "[]")
+        made_for, guesses = read_guesses(db, number)
         names = {own: name for name, own in ids.items()}
-        guessed = [Entity(*one[:2], names[one.type]) for one in passages.read_guesses(db, saved)]
+        guessed = [Entity(*one[:2], names[one.type]) for one in guesses]
         for (start, end, label, _), *_ in load_rules(db).apply(passage.text, guessed):
             if ids[label] in wanted:
-                passage.spans.append(Span(start, end, ids[label], True))
+                passage.spans.append(Mark(start, end, ids[label], True))
         return _as_json(passage) | {
             "waiting": bool(wanted) and made_for != read_stamp(db)[0],
             "around": passages.surroundings(db, number),

@@ -17,8 +17,8 @@ _MOST_PICKS = 1000
 _CONTEXT = 40
 #: The documents that the final model has yet to read.
 UNREAD = "origin IS NOT NULL AND id NOT IN (SELECT document FROM findings)"
-#: The lists that passages can be found in.
-SHELVES = {
+# The lists that passages can be found in.
+_SHELVES = {
     CONFIRMED: "state = 'confirmed'",
     SKIPPED: "state = 'skipped'",
     "disputed": "id IN (SELECT passage FROM disputes)",
@@ -27,7 +27,7 @@ SHELVES = {
 }
 
 
-class Span(NamedTuple):
+class Mark(NamedTuple):
     """Offsets count the passage's code points."""
 
     start: int
@@ -42,13 +42,13 @@ class Passage:
     version: int
     state: str
     text: str
-    spans: list[Span]
+    spans: list[Mark]
     document: str
     place: dict[str, Any]
     #: The types that it was confirmed without.
     unchecked: list[int]
     #: What a model marks that has not seen it, if that is not what the user marked.
-    disputed: list[Span] | None
+    disputed: list[Mark] | None
 
 
 def load_passage(db: Database, number: int) -> Passage:
@@ -67,18 +67,18 @@ def load_passage(db: Database, number: int) -> Passage:
     unchecked = db.execute("SELECT type FROM unchecked WHERE passage = ?", [number])
     return Passage(
         **{key: row[key] for key in ("id", "version", "state", "text")},
-        spans=[Span(start, end, kind, bool(guess)) for start, end, kind, guess in spans],
+        spans=[Mark(start, end, kind, bool(guess)) for start, end, kind, guess in spans],
         document=row["name"],
         place=json.loads(row["place"]),
         unchecked=[kind for (kind,) in unchecked],
-        disputed=row["disputed"] and read_guesses(db, row["disputed"]),
+        disputed=row["disputed"] and parse_guesses(db, row["disputed"]),
     )
 
 
-def read_guesses(db: Database, saved: str) -> list[Span]:
+def parse_guesses(db: Database, saved: str) -> list[Mark]:
     """Types may have been merged or removed since the model spoke."""
     ids = current_ids(db)
-    spans = (Span(one[0], one[1], ids[one[2]], True) for one in json.loads(saved) if one[2] in ids)
+    spans = (Mark(one[0], one[1], ids[one[2]], True) for one in json.loads(saved) if one[2] in ids)
     return list(dict.fromkeys(spans))
 
 
@@ -101,6 +101,15 @@ def upcoming(db: Database, count: int) -> list[int]:
     return [number for (number,) in db.execute(query, [count])]
 
 
+def draw_new(db: Database, count: int) -> list[tuple[int, str]]:
+    """Passages at random, with their texts."""
+    return db.execute(
+        "SELECT id, text FROM passages WHERE id IN "
+        "(SELECT id FROM passages WHERE state = 'new' ORDER BY random() LIMIT ?)",
+        [count],
+    ).fetchall()
+
+
 def put_first(db: Database, numbers: Sequence[int]) -> None:
     """Offer these next, after any passage that was begun."""
     with transaction(db):
@@ -114,7 +123,7 @@ def save_passage(
     number: int,
     version: int,
     state: str,
-    spans: Iterable[Span],
+    spans: Iterable[Mark],
     checked: Collection[int] = (),
 ) -> int:
     """`version` is the one that the user saw, and `checked` the types that they read it for.
@@ -147,7 +156,7 @@ def save_passage(
 
 
 def write_passage(
-    db: Database, number: int, state: str, spans: Iterable[Span], unchecked: Iterable[int]
+    db: Database, number: int, state: str, spans: Iterable[Mark], unchecked: Iterable[int]
 ) -> None:
     saved, own = count_up(db, "saves"), CONFIRMED if state == CONFIRMED else "draft"
     for table in (
@@ -163,6 +172,10 @@ def write_passage(
         "UPDATE passages SET state = ?, version = version + 1, saved = ?, turn = ? WHERE id = ?",
         [state, saved, _BEGUN - saved, number],
     )
+
+
+def count_confirmed(db: Database) -> int:
+    return db.execute("SELECT count(*) FROM passages WHERE state = 'confirmed'").fetchone()[0]
 
 
 def count_passages(db: Database) -> dict[str, int]:
@@ -182,7 +195,7 @@ def count_passages(db: Database) -> dict[str, int]:
 
 def find_passages(db: Database, shelf: str, words: str = "", kind: int = 0) -> list[int]:
     """The latest saved first. Each of `words` must be in its text or its document's name."""
-    tests: list[str] = [SHELVES[shelf]]
+    tests: list[str] = [_SHELVES[shelf]]
     values: list[str | int] = []
     for word in words.split():
         named = "SELECT id FROM documents WHERE name LIKE ? ESCAPE '!'"

@@ -1,32 +1,26 @@
 """Score each confirmed passage by a model that has not seen it."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ...core.entities import Entity, Record
 from ...core.partial import complete_labels, judgeable
 from ...core.scoring import Scores
-from ...corpus.project.database import Database, read_stamp, transaction, write_note
-from ...corpus.project.records import confirmed_records
-from ...corpus.project.types import Type
+from ...project.learner.models import TrainFold
+from ...project.store.guesses import Disputes
+from ...project.store.types import Type
 from ..evaluate.evaluation import assign_folds, read_outcomes
 from ..evaluate.intervals import intervals
 from ..files.loading import find_component
-from .models import Model
 
 _FOLDS = 3
 # A weaker disagreement is mostly the model's own fault.
 _SURE = 0.8
 
 
-def cross_validate(
-    db: Database,
-    stamp: list[int],
-    types: Sequence[Type],
-    records: Mapping[int, Record],
-    train: Callable[[list[Record], int, int], Model],
-) -> None:
-    """`train` takes the examples, the fold and the number of folds."""
+def judge_unseen(
+    types: Sequence[Type], records: Mapping[int, Record], train: TrainFold
+) -> tuple[dict[str, Any], Disputes]:
     fold_of, ids = assign_folds([*records.values()], _FOLDS), {one.name: one.id for one in types}
     scores, tallies, disputes = Scores(), [], {}
     for fold in range(_FOLDS):
@@ -44,26 +38,12 @@ def cross_validate(
                 disputes[number] = [(*one[:2], ids[one.label]) for one in marked]
         del model
     score = {
-        "stamp": stamp,
         "passages": len(records),
         "f1": scores.overall.to_dict()["f1"],
         "interval": intervals(tallies)["f1"],
         "types": {ids[name]: one.to_dict()["f1"] for name, one in scores.by_label.items()},
     }
-    now = confirmed_records(db)
-    with transaction(db):
-        if read_stamp(db)[0] == stamp[0]:
-            write_note(db, "score", score)
-            db.execute("DELETE FROM disputes")
-            db.executemany(
-                "INSERT INTO disputes SELECT id, ? FROM passages "
-                "WHERE id = ? AND state = 'confirmed' AND NOT upheld",
-                [
-                    (json.dumps(spans), n)
-                    for n, spans in disputes.items()
-                    if now.get(n) == records[n]
-                ],
-            )
+    return score, disputes
 
 
 def _disagrees(gold: Sequence[Entity], candidates: Sequence[Entity]) -> bool:

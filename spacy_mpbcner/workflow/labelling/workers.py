@@ -8,42 +8,25 @@ import sys
 import tempfile
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from importlib import import_module
 from multiprocessing.process import BaseProcess
-from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from ...core.errors import MpbcnerError
-from ...corpus.project.database import connected, in_use, is_project, write_note
-from ...corpus.source import ReadOptions
+from ...core.project_folder import is_project
+from ...project.intake.files import read_documents
+from ...project.session import Session
+from ...project.store.database import connected, in_use, write_note
 from ..children import leave_with_parent
 from ..files.outputs import writing
 
 _SECONDS_TO_STOP = 3
 
 
-@dataclass
-class Session:
-    """`training` holds keywords for `fit`."""
-
-    folder: Path
-    documents: Path | None = None
-    reading: ReadOptions = field(default_factory=lambda: ReadOptions(labelled=False))
-    training: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def scratch(self) -> Path:
-        """Temporary files hold the user's texts, so they stay in the project."""
-        return self.folder.absolute() / ".scratch"
-
-
 class Workers:
-    """Each is named after its module, whose `work` it runs. Only the learner imports torch."""
+    """The "intake" and the "learner", which talk through the store alone."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -109,4 +92,9 @@ def _run(name: str, session: Session) -> None:
     leave_with_parent()
     tempfile.tempdir = str(session.scratch)
     warnings.simplefilter("ignore")
-    import_module(f"{__package__}.{name}").work(session)
+    if name == "intake":
+        read_documents(session)
+    else:
+        from .learning import keep_learning  # No other process needs torch.
+
+        keep_learning(session)

@@ -1,1 +1,0 @@
-"""A labelling project: documents, their passages, the types and the marks, in one SQLite file."""

@@ -1,0 +1,1 @@
+"""Bring documents into a project, and labels that were made elsewhere."""

@@ -1,0 +1,135 @@
+"""Put records into a project, a batch at a time, as documents or as confirmed passages."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...core.entities import Record
+from ...core.partial import complete_labels
+from ...documents import place_at, places_of
+from ..store import documents
+from ..store.database import Database, count_up, transaction
+from ..store.passages import CONFIRMED, HIDDEN, Mark, load_passage, write_passage
+from ..store.types import add_type, find_type, list_types
+from .cutting import Excerpt, cut
+
+_PASSAGES_IN_A_WRITE = 200
+# Between writes, so that the user's own saves get their turn.
+_PAUSE = 0.01
+
+
+class _Document(NamedTuple):
+    digest: bytes
+    name: str
+    record: Record
+    excerpts: list[Excerpt]
+
+
+@dataclass
+class Imported:
+    """Passages: those now confirmed, and those that the user had confirmed otherwise."""
+
+    added: int = 0
+    kept: int = 0
+
+
+def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
+    """Make these the documents of `origin`, and return how many of them are new.
+
+    Its earlier ones that changed or are gone leave the register, and their confirmed passages
+    stay as examples.
+    """
+    present, added = set(), 0
+    for batch in _batches(records):
+        with transaction(db):
+            for document in batch:
+                number = documents.claim_document(db, document.digest, origin, document.name)
+                if number is None:
+                    number, added = _insert(db, document, origin), added + 1
+                present.add(number)
+        time.sleep(_PAUSE)
+    documents.retire_documents(db, origin, present)
+    _move_examples_home(db)
+    return added
+
+
+def import_labels(db: Database, records: Iterable[Record]) -> Imported:
+    """Each labelled passage becomes confirmed, unless the user has confirmed that text already."""
+    records = [one for one in records if one.entities or complete_labels(one.extra) != []]
+    used = dict.fromkeys(entity.label for one in records for entity in one.entities)
+    with transaction(db):
+        ids = {
+            name: known.id if (known := find_type(db, name)) else add_type(db, name)
+            for name in used
+        }
+    outcome = Imported()
+    for batch in _batches(records):
+        with transaction(db):
+            types = list_types(db)
+            for document in batch:
+                complete = complete_labels(document.record.extra)
+                # A file says nothing about a type that it never uses.
+                names = used if complete is None else complete
+                checked = {ids.get(name) for name in names} | {
+                    t.id for t in types if t.name in names
+                }
+                unchecked = [one.id for one in types if one.id not in checked]
+                _import(db, document, ids, unchecked, outcome)
+        time.sleep(_PAUSE)
+    _move_examples_home(db)
+    return outcome
+
+
+def _import(
+    db: Database, document: _Document, ids: dict[str, int], unchecked: list[int], outcome: Imported
+) -> None:
+    number = None
+    for excerpt in document.excerpts:
+        spans = {Mark(one.start, one.end, ids[one.label]) for one in excerpt.entities}
+        if standing := documents.confirmed_twins(db, excerpt.text):
+            outcome.kept += all(spans != {*load_passage(db, one).spans} for one in standing)
+            continue
+        if number is None:
+            unique = document.digest + str(count_up(db, "saves")).encode()
+            number = _insert(db, document._replace(digest=unique, excerpts=[]), None)
+        passage = documents.insert_passage(db, number, excerpt.start, excerpt.text, {})
+        write_passage(db, passage, CONFIRMED, spans, unchecked)
+        count_up(db, "labels")
+        outcome.added += 1
+
+
+def _move_examples_home(db: Database) -> None:
+    """An example whose text stands unmarked in a document becomes that document's passage."""
+    for number, text in documents.homeless_examples(db):
+        if documents.unmarked_twins(db, text):
+            with transaction(db):
+                for home in documents.unmarked_twins(db, text)[:1]:
+                    example = load_passage(db, number)
+                    write_passage(db, home, CONFIRMED, example.spans, example.unchecked)
+                    write_passage(db, number, HIDDEN, [], [])
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
+    batch, size, repeats, begun = [], 0, Counter[bytes](), time.monotonic()
+    for number, record in enumerate(records, 1):
+        digest = hashlib.sha256(json.dumps([record.text, record.extra], default=str).encode())
+        repeats[key := digest.digest()] += 1
+        name = record.name(number).encode("utf-8", "backslashreplace").decode()
+        batch.append(_Document(key + b"%d;" % repeats[key], name, record, list(cut(record))))
+        size += len(batch[-1].excerpts) + 1
+        if size >= _PASSAGES_IN_A_WRITE or time.monotonic() > begun + 1:
+            yield batch
+            batch, size, begun = [], 0, time.monotonic()
+    yield batch
+
+
+def _insert(db: Database, document: _Document, origin: str | None) -> int:
+    number = documents.insert_document(db, document.digest, origin, document.name, document.record)
+    places = places_of(document.record.extra)
+    for start, text, _ in document.excerpts:
+        documents.insert_passage(db, number, start, text, place_at(places, start) if places else {})
+    return number

@@ -1,0 +1,1 @@
+"""Join a labelling project to processes, pipelines and output files."""
