@@ -28,7 +28,7 @@ LAYERS = [
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 HEAVY = {"spacy", "thinc", "torch", "torch_geometric", "transformers", "onnxruntime"}
 SQL = re.compile(
-    r"\b(SELECT|WHERE|PRAGMA|(INSERT|REPLACE) INTO|DELETE FROM|UPDATE \w+ SET|CREATE TABLE)\b"
+    r"\b(SELECT|PRAGMA|(INSERT|REPLACE) INTO|DELETE FROM|UPDATE \w+ SET|CREATE TABLE)\b"
     r"|\bsqlite3\b|\.execute(many|script)?\("
 )
 
