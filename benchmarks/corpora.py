@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy_mpbcner import MpbcnerWarning
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
 from spacy_mpbcner.core.languages import CHINESE
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.relabelling import relabel
 from spacy_mpbcner.corpus.sampling import sample_k_shot
 

@@ -15,7 +15,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.rule_file import read_rule_file
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.files.outputs import save_records

@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 import torch
 
-from spacy_mpbcner.engine.batches import Batch
-from spacy_mpbcner.network.encoder import pretrained
-from spacy_mpbcner.network.pointer.fusion import Encoded
-from spacy_mpbcner.network.pointer.model import PointerNetwork
+from spacy_mpbcner.model.engine.batches import Batch
+from spacy_mpbcner.model.network.encoder import pretrained
+from spacy_mpbcner.model.network.pointer.fusion import Encoded
+from spacy_mpbcner.model.network.pointer.model import PointerNetwork
 
 #: The kept states are of the encoder as it was pretrained.
 COLD = {"components.mpbcner.model.start": None}

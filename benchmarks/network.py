@@ -8,14 +8,14 @@ import numpy as np
 import torch
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.engine.blueprint import EncoderShape, PointerBlueprint
-from spacy_mpbcner.engine.decoding import find_entities
-from spacy_mpbcner.engine.preparing import prepare
-from spacy_mpbcner.engine.settings import PointerSettings
-from spacy_mpbcner.engine.vocabulary import Characters
-from spacy_mpbcner.network.backend import TorchBackend
-from spacy_mpbcner.network.pointer.model import PointerNetwork
-from spacy_mpbcner.network.pointer.trainer import PointerTrainer
+from spacy_mpbcner.model.engine.blueprint import EncoderShape, PointerBlueprint
+from spacy_mpbcner.model.engine.decoding import find_entities
+from spacy_mpbcner.model.engine.preparing import prepare
+from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.model.engine.vocabulary import Characters
+from spacy_mpbcner.model.network.backend import TorchBackend
+from spacy_mpbcner.model.network.pointer.model import PointerNetwork
+from spacy_mpbcner.model.network.pointer.trainer import PointerTrainer
 
 _LABELS = 3
 _TEXTS_IN_A_STEP = 3

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.project.intake.adding import add_documents, import_labels
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store.database import connected

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.docs import read_group
-from spacy_mpbcner.verifier.component import MpbcnerVerifier
+from spacy_mpbcner.pipeline.verifier.component import MpbcnerVerifier
 from spacy_mpbcner.workflow.deploy.exporting import export_pipeline
 from spacy_mpbcner.workflow.files.loading import find_component, find_verifier
 from spacy_mpbcner.workflow.predict.prediction import predict_records

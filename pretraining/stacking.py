@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spacy_mpbcner.engine.backend import Array, pack
-from spacy_mpbcner.engine.batches import Batch, Piece, collate, collate_gold
-from spacy_mpbcner.engine.blueprint import PointerBlueprint
-from spacy_mpbcner.engine.preparing import prepare
-from spacy_mpbcner.graph.words import tag_words
+from spacy_mpbcner.model.engine.backend import Array, pack
+from spacy_mpbcner.model.engine.batches import Batch, Piece, collate, collate_gold
+from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
+from spacy_mpbcner.model.engine.preparing import prepare
+from spacy_mpbcner.model.graph.words import tag_words
 
 from .lessons import Lesson
 

@@ -10,16 +10,16 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from spacy_mpbcner.engine.blueprint import PointerBlueprint
-from spacy_mpbcner.engine.settings import PointerSettings
-from spacy_mpbcner.graph.characters import GraphLabels
-from spacy_mpbcner.network.encoder.pretrained import Pretrained
-from spacy_mpbcner.network.pointer.fusion import Encoded
-from spacy_mpbcner.network.pointer.loss import pointer_loss
-from spacy_mpbcner.network.pointer.model import PointerNetwork
-from spacy_mpbcner.network.pointer.spans import Pointed
-from spacy_mpbcner.network.pointer.start import BY_LABEL, LabelMaker, describe
-from spacy_mpbcner.network.trainer import Trainer
+from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
+from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.model.graph.characters import GraphLabels
+from spacy_mpbcner.model.network.encoder.pretrained import Pretrained
+from spacy_mpbcner.model.network.pointer.fusion import Encoded
+from spacy_mpbcner.model.network.pointer.loss import pointer_loss
+from spacy_mpbcner.model.network.pointer.model import PointerNetwork
+from spacy_mpbcner.model.network.pointer.spans import Pointed
+from spacy_mpbcner.model.network.pointer.start import BY_LABEL, LabelMaker, describe
+from spacy_mpbcner.model.network.trainer import Trainer
 
 from .lessons import Lesson
 from .stacking import Stack, stack

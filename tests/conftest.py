@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from spacy_mpbcner.cli.main import main
 from spacy_mpbcner.core.local_paths import CACHE_VARIABLE
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 
 from .helpers import fit_tiny, fit_verified, pretrain_tiny, save_tiny_encoder, write_jsonl

@@ -18,10 +18,10 @@ from pretraining.train import Course, train
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.corpus.docs import gold_doc, read_group
-from spacy_mpbcner.corpus.reading import read_examples
+from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.engine.batches import Piece, collate, collate_gold
-from spacy_mpbcner.engine.preparing import prepare
+from spacy_mpbcner.model.engine.batches import Piece, collate, collate_gold
+from spacy_mpbcner.model.engine.preparing import prepare
 
 ROOT = Path(__file__).parent.parent
 MODEL = "components.mpbcner.model"

@@ -58,7 +58,7 @@ def label(*arguments):
 
 def ask_the_hub(hub):
     """A hub that "hangs" takes the connection and never answers."""
-    from spacy_mpbcner.network.encoder.hub import locate
+    from spacy_mpbcner.model.network.encoder.hub import locate
 
     with socket.socket() as listener:
         if hub == "hangs":

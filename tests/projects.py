@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from spacy_mpbcner.corpus.reading import read_examples
+from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.project.intake.adding import add_documents
 from spacy_mpbcner.project.session import Session

@@ -29,7 +29,7 @@ from benchmarks.speed.tables import format_startup
 from benchmarks.speed.tables import format_tables as format_speeds
 from benchmarks.task import Task
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.corpus.reading import read_examples
+from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.sampling import count_mentions
 from spacy_mpbcner.corpus.source import ReadOptions
 

@@ -12,9 +12,9 @@ import torch
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.corpus.reading import read_examples
+from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.network.encoder.shrinking import shrink
+from spacy_mpbcner.model.network.encoder.shrinking import shrink
 from spacy_mpbcner.pipeline.component import Mpbcner
 from spacy_mpbcner.workflow.distil import distilling, state
 from spacy_mpbcner.workflow.distil.lessons import steps_over, swap_names

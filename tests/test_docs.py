@@ -13,7 +13,7 @@ import spacy
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.cli.main import build_parser
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.project.intake.adding import import_labels

@@ -8,9 +8,9 @@ import pytest
 import xlsxwriter
 
 from spacy_mpbcner import MpbcnerWarning
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.documents.excel.formats import show_number, show_text
+from spacy_mpbcner.documents.readers.excel.formats import show_number, show_text
 
 from .document_files import INPUTS, read, read_cut, where, write_sheet
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
-from spacy_mpbcner.documents.pages import ocr
+from spacy_mpbcner.documents.readers.pages import ocr
 
 from .document_files import Pdf, blocks, read, where
 

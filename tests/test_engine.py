@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner.core.breaks import TAB
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.engine.batches import Piece, collate, collate_gold
-from spacy_mpbcner.engine.blueprint import EncoderShape, PointerBlueprint
-from spacy_mpbcner.engine.decoding import find_entities
-from spacy_mpbcner.engine.preparing import prepare
-from spacy_mpbcner.engine.settings import PointerSettings
-from spacy_mpbcner.engine.vocabulary import Characters
+from spacy_mpbcner.model.engine.batches import Piece, collate, collate_gold
+from spacy_mpbcner.model.engine.blueprint import EncoderShape, PointerBlueprint
+from spacy_mpbcner.model.engine.decoding import find_entities
+from spacy_mpbcner.model.engine.preparing import prepare
+from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.model.engine.vocabulary import Characters
 
 CHARACTERS = "^$?、。甲乙丙丁元/0123456789,"
 BLUEPRINT = PointerBlueprint(

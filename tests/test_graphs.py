@@ -12,10 +12,10 @@ from spacy.training import Example
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.positions import find_positions
-from spacy_mpbcner.graph.characters import GraphLabels, PlacedWords
-from spacy_mpbcner.graph.ddparser import PYTHON_VARIABLE, DDParserFile, DDParserWorker
-from spacy_mpbcner.graph.spacy_arcs import DocArcs, SpacyParser
-from spacy_mpbcner.graph.words import tag_words
+from spacy_mpbcner.model.graph.characters import GraphLabels, PlacedWords
+from spacy_mpbcner.model.graph.ddparser import PYTHON_VARIABLE, DDParserFile, DDParserWorker
+from spacy_mpbcner.model.graph.spacy_arcs import DocArcs, SpacyParser
+from spacy_mpbcner.model.graph.words import tag_words
 
 from .helpers import RECORDS, TEXTS, examples, fit_tiny, found, gold, scored, write_jsonl
 

@@ -72,7 +72,7 @@ def test_a_type_with_no_example_is_marked_from_its_name(tmp_path, encoder, start
 
 
 def test_it_learns_from_the_bundled_start_unless_told_otherwise(encoder, start, monkeypatch):
-    monkeypatch.setattr("spacy_mpbcner.network.pointer.start.BUNDLED", start)
+    monkeypatch.setattr("spacy_mpbcner.model.network.pointer.start.BUNDLED", start)
     own, record = [types.Type(1, "地名", "")], Record("武汉", [Entity(0, 2, "地名")])
     warm = {key: value for key, value in TINY.items() if key != f"{MODEL}.start"}
     for given, is_warm in (warm, True), (TINY, False):

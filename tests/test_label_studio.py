@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 
 from .helpers import RECORDS, ROOT, gold, record, write_jsonl
 from .test_hosting import TOKEN

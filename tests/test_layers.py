@@ -11,21 +11,22 @@ import pytest
 from .helpers import ROOT
 
 PACKAGE = ROOT / "spacy_mpbcner"
-# From the top. Packages on one line do not import each other.
-LAYERS = [
-    "cli",
-    "web",
-    "workflow",
-    "verifier",
-    "pipeline",
-    "project network runtime",
-    "engine",
-    "graph",
-    "corpus",
-    "documents register view",
-    "core",
-]
-DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
+# From the top, for each package that has layers. Names on one line do not import each other.
+LAYERS = {
+    "spacy_mpbcner": [
+        "cli",
+        "web",
+        "workflow",
+        "project",
+        "pipeline",
+        "model",
+        "corpus",
+        "register view",
+        "documents",
+        "core",
+    ],
+    "spacy_mpbcner.model": ["network runtime", "engine", "graph"],
+}
 HEAVY = {"spacy", "thinc", "torch", "torch_geometric", "transformers", "onnxruntime"}
 SQL = re.compile(
     r"\b(SELECT|PRAGMA|(INSERT|REPLACE) INTO|DELETE FROM|UPDATE \w+ SET|CREATE TABLE)\b"
@@ -35,16 +36,21 @@ SQL = re.compile(
 
 def upward_imports(source, package):
     """Those inside functions count too."""
-    own = package.split(".")[1]
     for node in ast.walk(ast.parse(source)):
         base = ""
         if isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), package) + "."
         for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-            top, other, *_ = f"{base}{alias.name}.".split(".")
-            is_ours = top == PACKAGE.name and other not in (own, "__version__")
-            if is_ours and DEPTHS.get(other, -1) <= DEPTHS[own]:
+            if any(points_upwards(parent, package, base + alias.name) for parent in LAYERS):
                 yield base + alias.name
+
+
+def points_upwards(parent, importer, imported):
+    if not (importer.startswith(f"{parent}.") and imported.startswith(f"{parent}.")):
+        return False
+    depths = {name: depth for depth, line in enumerate(LAYERS[parent]) for name in line.split()}
+    own, other = (one.removeprefix(f"{parent}.").split(".")[0] for one in (importer, imported))
+    return other not in (own, "__version__") and depths.get(other, -1) <= depths[own]
 
 
 def test_no_import_points_upwards():
@@ -60,13 +66,13 @@ def test_no_import_points_upwards():
 @pytest.mark.parametrize(
     "source",
     [
-        "from ..pipeline import storage",
-        "def late():\n    from .. import fit",
-        "import spacy_mpbcner.runtime.backend",
+        "from ...pipeline import storage",
+        "def late():\n    from ... import fit",
+        "import spacy_mpbcner.model.runtime.backend",
     ],
 )
 def test_an_upward_or_sideways_import_is_seen(source):
-    assert list(upward_imports(source, "spacy_mpbcner.network"))
+    assert list(upward_imports(source, "spacy_mpbcner.model.network"))
 
 
 def folders_with(pattern):
@@ -86,9 +92,9 @@ def test_a_path_is_read_through_the_function_that_knows_projects():
 @pytest.mark.parametrize(
     ("modules", "allowed"),
     [
-        ("cli.main engine.decoding engine.survey runtime.backend", set()),
+        ("cli.main model.engine.decoding model.engine.survey model.runtime.backend", set()),
         ("project.learner.turns project.review.results workflow.labelling.workers", set()),
-        ("network.backend network.pointer.trainer", {"torch"}),
+        ("model.network.backend model.network.pointer.trainer", {"torch"}),
     ],
 )
 def test_a_layer_imports_only_its_own_libraries(modules, allowed):

@@ -9,13 +9,13 @@ import torch
 import transformers
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.engine.blueprint import PointerBlueprint
-from spacy_mpbcner.engine.settings import PointerSettings
-from spacy_mpbcner.network import backend
-from spacy_mpbcner.network.encoder.pretrained import Pretrained
-from spacy_mpbcner.network.pointer.loss import pointer_loss
-from spacy_mpbcner.network.pointer.model import PointerNetwork
-from spacy_mpbcner.network.pointer.spans import _from_neighbours
+from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
+from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.model.network import backend
+from spacy_mpbcner.model.network.encoder.pretrained import Pretrained
+from spacy_mpbcner.model.network.pointer.loss import pointer_loss
+from spacy_mpbcner.model.network.pointer.model import PointerNetwork
+from spacy_mpbcner.model.network.pointer.spans import _from_neighbours
 
 from .helpers import TEXTS, batch_of, save_tiny_encoder, scored
 

@@ -108,7 +108,7 @@ def test_a_missing_encoder_is_announced_and_given_up_with_the_remedy(outcomes, h
 
 @pytest.mark.parametrize("lost", ["config.json", "model.safetensors", "tokenizer.json", None])
 def test_only_a_cache_that_lacks_a_file_leads_to_the_hub(encoder, tmp_path, monkeypatch, lost):
-    from spacy_mpbcner.network.encoder import hub
+    from spacy_mpbcner.model.network.encoder import hub
 
     cache_as_downloaded(encoder, tmp_path)
     if lost:

@@ -8,8 +8,8 @@ from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.partial import partial_keys
 from spacy_mpbcner.corpus.known_names import mark_names
-from spacy_mpbcner.network.pointer.loss import pointer_loss
-from spacy_mpbcner.verifier.negatives import draw_negatives, make_lesson
+from spacy_mpbcner.model.network.pointer.loss import pointer_loss
+from spacy_mpbcner.pipeline.verifier.negatives import draw_negatives, make_lesson
 
 from .helpers import (
     RECORDS,

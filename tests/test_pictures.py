@@ -4,8 +4,8 @@ from matplotlib.image import imread
 
 from benchmarks import attention
 from spacy_mpbcner import MpbcnerError
-from spacy_mpbcner.corpus.reading import read_examples
-from spacy_mpbcner.verifier.marking import mark, read
+from spacy_mpbcner.corpus.opening import read_examples
+from spacy_mpbcner.pipeline.verifier.marking import mark, read
 from spacy_mpbcner.workflow.evaluate.span_map import map_spans
 
 from .helpers import RECORDS, TEXTS, fit_verified, write_jsonl

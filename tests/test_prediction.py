@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.docs import read_group
-from spacy_mpbcner.engine.preparing import prepare
+from spacy_mpbcner.model.engine.preparing import prepare
 
 from .helpers import RECORDS, TEXTS, fit_tiny, found, gold, record, scored
 from .strategies import AWKWARD

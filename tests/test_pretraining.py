@@ -14,7 +14,7 @@ from pretraining.lessons import Mix, draw_lesson
 from pretraining.rewriting import as_cells, as_form, with_other_names
 from pretraining.schemes import HELD_OUT, PASSAGES, Scheme, open_scheme, read_passages, read_schemes
 from pretraining.sources import labelled
-from spacy_mpbcner.corpus.reading import read_examples
+from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
 
 from .helpers import LABEL_WORDS, RECORDS, pretrain_tiny

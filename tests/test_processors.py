@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from spacy_mpbcner.network import backend
-from spacy_mpbcner.network.encoder.dense import Dense
-from spacy_mpbcner.network.pointer.readings import keeping_readings
+from spacy_mpbcner.model.network import backend
+from spacy_mpbcner.model.network.encoder.dense import Dense
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
 
 from .helpers import RECORDS, TEXTS, fit_tiny, fit_verified, found, gold
 

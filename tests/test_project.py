@@ -15,7 +15,7 @@ import pytest
 import spacy
 import srsly
 
-from spacy_mpbcner.runtime.backend import REQUIREMENT
+from spacy_mpbcner.model.runtime.backend import REQUIREMENT
 
 from .helpers import RECORDS, ROOT, TEXTS, gold, read_jsonl, scored, write_jsonl
 

@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 from spacy_mpbcner import MpbcnerError
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 
 from .samples import NESTED, SAMPLES, SECOND, TEXT, array, lines, regions, task

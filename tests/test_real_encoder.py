@@ -7,7 +7,7 @@ import pytest
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import inner_entities
 from spacy_mpbcner.core.outcomes import score_outcomes
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.workflow.evaluate.evaluation import read_outcomes
 
 from .helpers import ROOT

@@ -3,7 +3,7 @@
 import pytest
 import spacy
 
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.pipeline.storage import FORMAT_VERSION
 
 from .helpers import ROOT, read_jsonl, scored

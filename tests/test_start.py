@@ -8,7 +8,7 @@ import spacy
 from pretraining.lessons import Lesson
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.engine.settings import PointerSettings
+from spacy_mpbcner.model.engine.settings import PointerSettings
 from spacy_mpbcner.workflow.train.presets import find_preset
 
 from .helpers import (

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.predict import prediction
 from spacy_mpbcner.workflow.suggest.coverage import choose_covering

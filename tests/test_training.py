@@ -11,8 +11,8 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
-from spacy_mpbcner.network.encoder.model import Encoder
-from spacy_mpbcner.network.pointer.readings import keeping_readings
+from spacy_mpbcner.model.network.encoder.model import Encoder
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
 from spacy_mpbcner.workflow.train.presets import PRESETS, find_preset
 
 from .helpers import (

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.docs import write_group
-from spacy_mpbcner.engine.reading import Reading
-from spacy_mpbcner.verifier import loss
-from spacy_mpbcner.verifier.lookalikes import find_lookalikes
-from spacy_mpbcner.verifier.marking import mark
-from spacy_mpbcner.verifier.negatives import Lesson, draw_negatives, make_lesson
-from spacy_mpbcner.verifier.review import choose_doubtful, reconsider
-from spacy_mpbcner.verifier.settings import LONGEST_SPAN
+from spacy_mpbcner.model.engine.shown_text import Reading
+from spacy_mpbcner.pipeline.verifier import loss
+from spacy_mpbcner.pipeline.verifier.lookalikes import find_lookalikes
+from spacy_mpbcner.pipeline.verifier.marking import mark
+from spacy_mpbcner.pipeline.verifier.negatives import Lesson, draw_negatives, make_lesson
+from spacy_mpbcner.pipeline.verifier.review import choose_doubtful, reconsider
+from spacy_mpbcner.pipeline.verifier.settings import LONGEST_SPAN
 
 from .helpers import RECORDS, TEXTS, examples, fit_tiny, fit_verified, found, gold, scored
 

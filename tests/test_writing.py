@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.overlaps import WRITABLE, resolve_overlaps
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.files.outputs import save_records

@@ -11,8 +11,8 @@ from spacy.training.batchers import minibatch_by_words
 
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.passages import PASSAGE_LENGTH, split_passages
-from spacy_mpbcner.engine.blueprint import choose_offset
-from spacy_mpbcner.network.trainer import has_fast_half
+from spacy_mpbcner.model.engine.blueprint import choose_offset
+from spacy_mpbcner.model.network.trainer import has_fast_half
 
 _BATCH_CHARACTERS = 120
 

@@ -11,8 +11,8 @@ from torchcrf import CRF
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.passages import split_passages
 from spacy_mpbcner.core.positions import find_positions
-from spacy_mpbcner.engine.settings import EncoderSettings
-from spacy_mpbcner.network.encoder.pretrained import Pretrained
+from spacy_mpbcner.model.engine.settings import EncoderSettings
+from spacy_mpbcner.model.network.encoder.pretrained import Pretrained
 from spacy_mpbcner.pipeline.training.schedule import Schedule
 
 from ..task import Decoder, Reader, Task

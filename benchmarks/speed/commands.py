@@ -11,7 +11,7 @@ import torch
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.network.pointer.readings import keeping_readings
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
 from spacy_mpbcner.workflow.files.outputs import save_records
 
 from ..corpora import load_corpus

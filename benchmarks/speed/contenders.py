@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.docs import gold_doc
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.deploy.exporting import export_pipeline
 from spacy_mpbcner.workflow.distil.distilling import distil

@@ -75,8 +75,8 @@ def _bare_speed(nlp: Any, shape: tuple[int, int], rows: int) -> float:
     """Every row is a character, with no padding, prompt, [CLS] or [SEP]."""
     import numpy as np
 
-    from spacy_mpbcner.engine.backend import Rows, pack
-    from spacy_mpbcner.network.backend import TorchBackend
+    from spacy_mpbcner.model.engine.backend import Rows, pack
+    from spacy_mpbcner.model.network.backend import TorchBackend
 
     network = copy.copy(nlp.get_pipe("mpbcner").bridge.network)
     count, length = shape

@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.errors import MpbcnerWarning
-from spacy_mpbcner.corpus.reading import read_corpus
+from spacy_mpbcner.corpus.opening import read_corpus
 
 from .labels import LABELS
 

@@ -14,7 +14,7 @@ from ..core.errors import MpbcnerWarning, warn
 from ..core.languages import CHINESE
 from ..core.positions import DEFAULT_MAX_SPAN
 from ..corpus.checks import check_corpus
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..corpus.source import ReadOptions
 from ..project.as_corpus import read_input
 from . import options

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import require_torch
 from ..core.scoring import percent
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..project.as_corpus import read_input
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import save_pipeline

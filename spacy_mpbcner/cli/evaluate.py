@@ -10,7 +10,7 @@ from typing import Any
 from ..core.errors import warn
 from ..core.outcomes import describe_unjudged, score_outcomes
 from ..core.scoring import percent
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..project.as_corpus import read_input
 from ..workflow.files.outputs import new_file
 from . import options

@@ -45,7 +45,7 @@ def claim_output(arguments: Namespace) -> None:
 
 def open_source(arguments: Namespace) -> "Language":
     from ..workflow.files.loading import load_pipeline
-    from ..workflow.predict.rules import add_rules
+    from ..workflow.predict.adding_rules import add_rules
 
     nlp = load_pipeline(arguments.pipeline)
     if arguments.rules or arguments.repeats is not None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.entities import Record
 from ..corpus.formats.tools.doccano import COUNTINGS
-from ..corpus.reading import INPUT_FORMATS
+from ..corpus.opening import INPUT_FORMATS
 from ..corpus.rule_file import read_rule_file
 from ..corpus.sink import WriteOptions
 from ..corpus.source import STANDARD_STREAM, ReadOptions
@@ -173,7 +173,7 @@ def open_with_rules(arguments: Namespace) -> "Language":
     """The pipeline as `predict` runs it. A fault in the rules is told before the slow loading."""
     rules = arguments.rules and read_rule_file(arguments.rules)
     nlp = open_pipeline(arguments)
-    from ..workflow.predict.rules import add_rules
+    from ..workflow.predict.adding_rules import add_rules
 
     add_rules(nlp, rules, repeats=arguments.repeats)
     return nlp

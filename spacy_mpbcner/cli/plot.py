@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..project.as_corpus import read_input
 from ..workflow.files.outputs import new_file
 from . import options

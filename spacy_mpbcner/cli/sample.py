@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..corpus.sampling import describe_corpus, sample_k_shot
 from ..project.as_corpus import read_input
 from . import options

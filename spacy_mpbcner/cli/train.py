@@ -11,7 +11,7 @@ from pathlib import Path
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
 from ..corpus.label_file import read_label_file
-from ..corpus.reading import require_entities
+from ..corpus.opening import require_entities
 from ..corpus.sampling import describe_corpus
 from ..project.as_corpus import project_words, read_input
 from ..workflow.files.inputs import refuse_inputs

@@ -8,11 +8,11 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..core.errors import MpbcnerError
-from ..engine.blueprint import PointerBlueprint
-from ..engine.decoding import find_entities
-from ..engine.preparing import Text
-from ..engine.settings import HeadSettings, PointerSettings
-from ..graph.parser import Parser
+from ..model.engine.blueprint import PointerBlueprint
+from ..model.engine.decoding import find_entities
+from ..model.engine.preparing import Text
+from ..model.engine.settings import HeadSettings, PointerSettings
+from ..model.graph.parser import Parser
 from .bridge import Bridge, architecture
 
 
@@ -36,8 +36,8 @@ class PointerBridge(Bridge[PointerBlueprint]):
         self.parser = parser
 
     def _torch_types(self) -> tuple[Any, Any]:
-        from ..network.pointer.model import PointerNetwork
-        from ..network.pointer.trainer import PointerTrainer
+        from ..model.network.pointer.model import PointerNetwork
+        from ..model.network.pointer.trainer import PointerTrainer
 
         return PointerNetwork, PointerTrainer
 

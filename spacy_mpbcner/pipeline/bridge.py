@@ -11,14 +11,14 @@ from thinc.api import Model, Optimizer, Shim
 from thinc.util import get_torch_default_device
 
 from ..core.errors import MpbcnerError, require_torch
-from ..engine.backend import ONNX_FILE, WEIGHTS_FILE, Backend
-from ..engine.blueprint import Blueprint
-from ..runtime.backend import OnnxBackend
+from ..model.engine.backend import ONNX_FILE, WEIGHTS_FILE, Backend
+from ..model.engine.blueprint import Blueprint
+from ..model.runtime.backend import OnnxBackend
 from . import storage
 
 if TYPE_CHECKING:
-    from ..network.base import Network
-    from ..network.trainer import Trainer
+    from ..model.network.base import Network
+    from ..model.network.trainer import Trainer
 
 AnyBlueprint = TypeVar("AnyBlueprint", bound=Blueprint)
 Build = Callable[..., Model]
@@ -95,7 +95,7 @@ class Bridge(Shim, Generic[AnyBlueprint]):
 
     def build(self, blueprint: AnyBlueprint) -> Any:
         """Start again, with a new network."""
-        from ..network.backend import TorchBackend
+        from ..model.network.backend import TorchBackend
 
         network = self._torch_types()[0](blueprint).to(get_torch_default_device())
         self._model, self._trainer = (blueprint, TorchBackend(network)), None
@@ -110,7 +110,7 @@ class Bridge(Shim, Generic[AnyBlueprint]):
 
     def export(self, *, int8: bool) -> None:
         """Swap the back end for ONNX Runtime, which only predicts."""
-        from ..network.export import export
+        from ..model.network.export import export
 
         if self.blueprint.shape is None:
             raise MpbcnerError(

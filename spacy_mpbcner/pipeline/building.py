@@ -7,10 +7,10 @@ from ..core.entities import Record
 from ..core.languages import reads_by_character
 from ..core.mending import find_habits
 from ..core.passages import full_stops
-from ..engine.blueprint import PointerBlueprint, choose_offset, offsets_by_label
-from ..graph.characters import GraphLabels
-from ..graph.parser import Word
-from ..graph.words import Words
+from ..model.engine.blueprint import PointerBlueprint, choose_offset, offsets_by_label
+from ..model.graph.characters import GraphLabels
+from ..model.graph.parser import Word
+from ..model.graph.words import Words
 from .architectures import PointerBridge
 
 
@@ -24,8 +24,8 @@ def build_network(
     upstream_width: int,
 ) -> None:
     """`upstream_width` is 0 unless the model listens to another layer."""
-    from ..network.encoder.pretrained import Pretrained
-    from ..network.pointer.start import open_start
+    from ..model.network.encoder.pretrained import Pretrained
+    from ..model.network.pointer.start import open_start
 
     settings = bridge.settings
     offset = choose_offset(sample, at_ten=settings.calibration, slope=settings.calibration_slope)

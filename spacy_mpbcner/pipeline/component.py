@@ -15,9 +15,9 @@ from ..core.mending import find_habits
 from ..core.overlaps import NESTED_ACROSS_LABELS
 from ..core.positions import Positions, find_positions
 from ..corpus.docs import add_ents, add_to_group
-from ..engine.preparing import Text, prepare
-from ..engine.survey import warn_of_limits
-from ..graph.cache import Parses
+from ..model.engine.preparing import Text, prepare
+from ..model.engine.survey import warn_of_limits
+from ..model.graph.cache import Parses
 from . import parsers, storage  # noqa: F401 (parsers registers the default one)
 from .architectures import PointerBridge, Request
 from .building import build_network

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from spacy.util import registry
 
-from ..graph.ddparser import DDParserFile, DDParserWorker
-from ..graph.parser import Parser
-from ..graph.spacy_arcs import DocArcs, SpacyParser
-from ..graph.words import Words
+from ..model.graph.ddparser import DDParserFile, DDParserWorker
+from ..model.graph.parser import Parser
+from ..model.graph.spacy_arcs import DocArcs, SpacyParser
+from ..model.graph.words import Words
 
 
 @registry.misc("mpbcner.Words.v1")

@@ -15,7 +15,7 @@ from ..core.errors import MpbcnerError, require_torch
 from ..core.labels import default_words, read_label_words
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
 from ..corpus.docs import example_record, size_of
-from ..engine.settings import require
+from ..model.engine.settings import require
 from . import storage
 from .bridge import Bridge
 from .scorer import score_examples

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from ..core.project_folder import is_project
-from ..corpus.reading import check_options, read_corpus
+from ..corpus.opening import check_options, read_corpus
 from ..corpus.source import ReadOptions
 from .store.database import connected
 from .store.documents import whole_documents

@@ -13,7 +13,7 @@ from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...corpus.docs import gold_doc
 from ...corpus.label_file import read_label_file
-from ...corpus.reading import require_entities
+from ...corpus.opening import require_entities
 from ...corpus.sampling import thin_empty
 from ...corpus.source import ReadOptions
 from ...project.as_corpus import read_input

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ...core.errors import MpbcnerError, MpbcnerWarning
-from ...corpus.reading import read_corpus, require_entities
+from ...corpus.opening import read_corpus, require_entities
 from ...corpus.source import ReadOptions
 from ..as_corpus import read_input
 from ..session import Session

@@ -13,7 +13,7 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Header, Query, Request, R
 from fastapi.staticfiles import StaticFiles
 from pydantic import Base64Bytes, BaseModel, Field
 
-from ...corpus.reading import INPUT_FORMATS
+from ...corpus.opening import INPUT_FORMATS
 from ...corpus.source import ReadOptions
 from ...project.intake.files import noting
 from ...project.review import showing

@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from fastapi import HTTPException, Request
 
 from ...core.entities import Record
-from ...corpus.reading import read_examples
+from ...corpus.opening import read_examples
 from ...corpus.source import ReadOptions
 
 MOST_TEXTS, MOST_CHARACTERS = 10_000, 500_000

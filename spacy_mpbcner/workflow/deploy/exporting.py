@@ -5,9 +5,9 @@ from importlib.util import find_spec
 from spacy.language import Language
 
 from ...core.errors import MpbcnerError
+from ...model.runtime.backend import REQUIREMENT
 from ...pipeline.component import require_packages
 from ...pipeline.span_pipe import SpanPipe
-from ...runtime.backend import REQUIREMENT
 from ..files.loading import find_component
 
 _NEEDED = ("torch", "onnx", "onnxruntime", "onnxscript")

@@ -21,7 +21,7 @@ from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...core.scoring import Scores
 from ...corpus.docs import CERTAIN, gold_doc
-from ...network.encoder.shrinking import shrink
+from ...model.network.encoder.shrinking import shrink
 from ...pipeline.component import Mpbcner
 from ...pipeline.training.schedule import Schedule
 from ..deploy.exporting import export_pipeline, require_exporter

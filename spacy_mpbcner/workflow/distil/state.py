@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ...core.entities import Entity
 from ...core.errors import MpbcnerError
-from ...network.encoder.dense import merged_state
+from ...model.network.encoder.dense import merged_state
 from ..files.outputs import new_file
 
 _KEY = "mpbcner_distil"

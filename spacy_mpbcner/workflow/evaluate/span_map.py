@@ -14,9 +14,9 @@ from umap import UMAP
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, warn
-from ...engine.reading import Reading
-from ...verifier.marking import mark
-from ...verifier.negatives import draw_negatives, make_lesson
+from ...model.engine.shown_text import Reading
+from ...pipeline.verifier.marking import mark
+from ...pipeline.verifier.negatives import draw_negatives, make_lesson
 from ..files.loading import find_verifier
 
 #: A larger file gives a seeded draw of this many entities.

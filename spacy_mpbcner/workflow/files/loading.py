@@ -7,9 +7,9 @@ from spacy.language import Language
 
 from ...core.errors import MpbcnerError, require_torch
 from ...pipeline.component import Mpbcner
-from ...pipeline.rules import MpbcnerRules
+from ...pipeline.rules_component import MpbcnerRules
 from ...pipeline.span_pipe import SpanPipe
-from ...verifier.component import MpbcnerVerifier
+from ...pipeline.verifier.component import MpbcnerVerifier
 
 
 def use_device(gpu_id: int) -> None:

@@ -13,7 +13,7 @@ from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
-from ...network.pointer.readings import keeping_readings
+from ...model.network.pointer.kept_states import keeping_readings
 from ...project.learner.models import Model
 from ...project.learner.turns import Learner
 from ...project.session import Session
@@ -22,8 +22,8 @@ from ...project.store.guesses import Guess
 from ...project.store.types import Type
 from ..files.loading import load_pipeline
 from ..files.saving import save_pipeline
-from ..suggest.suggesting import draw_pool, pick_doubtful
 from ..predict.prediction import predict_records
+from ..suggest.suggesting import draw_pool, pick_doubtful
 from ..train.training import fit
 from .judging import judge_unseen
 

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ...core.entities import DEFAULT_SPANS_KEY
-from ...corpus.reading import read_examples
+from ...corpus.opening import read_examples
 from ...corpus.source import ReadOptions
 from ...view.pages import render
 

@@ -70,7 +70,7 @@ def with_located_encoder(config: Config) -> Config:
     """A copy in which a shared transformer reads the encoder from this machine, if it is here."""
     config = config.copy()
     if "transformer" in config["components"] and (name := config["paths"].get("encoder")):
-        from ...network.encoder.pretrained import locate_checked
+        from ...model.network.encoder.pretrained import locate_checked
 
         config["paths"]["encoder"] = locate_checked(name)
     return config

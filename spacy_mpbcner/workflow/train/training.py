@@ -21,7 +21,7 @@ from ...core.errors import MpbcnerError, MpbcnerWarning
 from ...core.labels import LabelWords, read_label_words
 from ...core.partial import complete_labels, partial_keys
 from ...corpus.label_file import read_label_file
-from ...corpus.reading import read_examples, require_entities
+from ...corpus.opening import read_examples, require_entities
 from ...corpus.source import ReadOptions
 from ...pipeline.component import Mpbcner
 from ...pipeline.sharing import forget_training

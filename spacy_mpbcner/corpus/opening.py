@@ -1,0 +1,193 @@
+"""Read a corpus in any supported format."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from ..core.entities import Record
+from ..core.errors import MpbcnerError, warn
+from ..documents import is_document
+from ..documents.readers.choosing import WORKBOOKS
+from .detection import detect, detect_tags
+from .formats import containers, dialects, docbin, inline
+from .formats.json_values import looks_like_json, read_objects
+from .formats.research import by_character
+from .formats.tagged import columns, ontonotes, sentences, slashes
+from .formats.texts import folder, plain, table
+from .formats.tools import yedda
+from .source import FileSource, ReadOptions, RecordError, Source, open_source
+from .unread_labels import noting_unread_labels
+from .validation import validated
+
+
+def _read_json(source: FileSource) -> Iterator[Record]:
+    if source.options.format == "label-studio" and not looks_like_json(source.head):
+        return table.read(source)
+    return dialects.read_rows(read_objects(source), source)
+
+
+_READERS: dict[str, Callable[[FileSource], Iterator[Record]]] = {
+    **dict.fromkeys(dialects.DIALECTS, _read_json),
+    "docbin": docbin.read,
+    "inline": inline.read,
+    "yedda": yedda.read,
+    "columns": columns.read,
+    "bio": columns.read,
+    "weibo": partial(columns.read, positions=True),
+    "tagged-lines": sentences.read,
+    "ontonotes": ontonotes.read,
+    "msra": slashes.read_msra,
+    "peoples-daily": slashes.read_peoples_daily,
+    "chip": by_character.read_chip,
+    "csv": table.read,
+    "text": plain.read,
+}
+INPUT_FORMATS = sorted([*_READERS, *folder.FORMATS])
+
+
+def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterator[Record]:
+    """Stream the records of a file, of a folder, or of standard input for "-".
+
+    What had to be dropped or repaired is counted in warnings at the end.
+    """
+    options = options or ReadOptions()
+    path = Path(path)
+    check_options(options, path)
+    is_brat = options.format is None and folder.is_brat_file(path, options)
+    if is_brat or os.path.isdir(path) or options.format in folder.FORMATS:
+        yield from folder.read(path, options)
+        return
+    with open_source(path, options) as source:
+        is_named = is_document(path)
+        if not (is_named or source.starts_with(*containers.STARTS)):
+            yield from _read_as(options.format or detect(source), source)
+        elif not is_named and (archive := containers.open_archive(source.stream.read())):
+            records = dialects.read_rows(containers.archived_rows(archive, source), source)
+            yield from _checked(noting_unread_labels(records, source), source)
+        elif not os.path.isfile(path):
+            raise RecordError("a Word, PDF or Excel file cannot be piped in. Give its name.")
+        elif tables := _find_tables(source):
+            for name, sheet in tables:
+                yield from _read_as(name, sheet)
+        else:
+            yield from folder.read(path, options, as_document=True)
+
+
+def read_examples(
+    examples: Iterable[Any], options: ReadOptions | None = None, name: str = "examples"
+) -> Iterator[Record]:
+    """Take records as dicts, or spaCy's Docs or Examples."""
+    source = Source(name, options or ReadOptions())
+    return _checked(_parse_examples(examples, source), source)
+
+
+def require_entities(records: Iterable[Record], name: str) -> Iterator[Record]:
+    """Pass the records on, and fail at the end if none was labelled."""
+    count, labelled = 0, False
+    for record in records:
+        count += 1
+        labelled |= bool(record.entities)
+        yield record
+    if not count:
+        raise MpbcnerError(f"{name} is empty. Give labelled examples.")
+    if not labelled:
+        raise MpbcnerError(
+            f"{name} has {count:,} texts but no entity. Label some, as in [北京](LOC), or name "
+            "the format with --format if they are there."
+        )
+
+
+def _read_as(name: str, source: FileSource) -> Iterator[Record]:
+    return _checked(noting_unread_labels(_READERS[name](source), source), source)
+
+
+def _checked(records: Iterable[Record], source: Source) -> Iterator[Record]:
+    try:
+        for record in records:
+            yield validated(record, source)
+    except RecordError as cause:
+        raise source.error(cause) from None
+    source.notes.report()
+
+
+def _find_tables(source: FileSource) -> list[tuple[str, FileSource]]:
+    """A workbook's sheets of tags or of texts, with their formats. With none, it is a document."""
+
+    def name_format(sheet: FileSource) -> str | None:
+        tagged = None if options.column else detect_tags(sheet)
+        return tagged or ("csv" if table.has_texts(sheet) else None)
+
+    def named_sheets(with_hidden: bool) -> list[tuple[str | None, FileSource]]:
+        notes.clear()
+        sheets = containers.open_sheets(source, notes, with_hidden=with_hidden)
+        return [(name_format(sheet), sheet) for sheet in sheets]
+
+    options = source.options
+    notes: list[str] = []
+    if is_document(source.path) and source.path.suffix.lower() not in WORKBOOKS:
+        return []
+    is_asked = options.column or options.format not in (None, "text")
+    try:
+        sheets = named_sheets(with_hidden=False)
+        # A filter that was left on must not take tokens out of their sentences.
+        if notes and any(name not in (None, "csv") for name, _ in sheets):
+            sheets = named_sheets(with_hidden=True)
+    except MpbcnerError:
+        if is_asked:
+            raise
+        return []
+    if not any(name for name, _ in sheets):
+        return [(options.format or "csv", sheet) for _, sheet in sheets if is_asked]
+    for note in notes:
+        warn(f"{source.path}: {note}")
+    for sheet in (sheet for name, sheet in sheets if not name):
+        warn(
+            f"{sheet.name} was skipped, since it has neither tags nor a column of texts. "
+            "--format documents reads every cell."
+        )
+    return [(options.format or name, sheet) for name, sheet in sheets if name]
+
+
+def _parse_examples(examples: Iterable[Any], source: Source) -> Iterator[Record]:
+    def numbered() -> Iterator[Any]:
+        for index, example in enumerate(examples):
+            source.place = f"item {index}"
+            yield example
+
+    for are_rows, run in groupby(numbered(), key=lambda example: isinstance(example, dict)):
+        records = (dialects.read_rows if are_rows else _parse_objects)(run, source)
+        yield from noting_unread_labels(records, source) if are_rows else records
+
+
+def _parse_objects(examples: Iterable[Any], source: Source) -> Iterator[Record]:
+    from spacy.tokens import Doc
+    from spacy.training import Example
+
+    for one in examples:
+        if isinstance(one, Record):
+            yield one
+        elif isinstance(one, Example | Doc):
+            yield docbin.parse_doc(one if isinstance(one, Doc) else one.reference, source)
+        else:
+            raise RecordError(
+                f'expected a dict with "text" and "spans", a Doc or an Example, not {one!r:.60}.'
+            )
+
+
+def check_options(options: ReadOptions, path: Path) -> None:
+    if options.format not in (None, *INPUT_FORMATS):
+        raise MpbcnerError(
+            f"No format is named {options.format!r}. Choose: {', '.join(INPUT_FORMATS)}."
+        )
+    if os.path.isdir(path) and options.format not in (None, "text", *folder.FORMATS):
+        raise MpbcnerError(f"{path} is a folder, and --format {options.format} takes a file.")
+    try:
+        io.TextIOWrapper(io.BytesIO(), options.encoding or "utf-8")
+    except LookupError:
+        raise MpbcnerError(
+            f"No encoding is named {options.encoding!r}. Try --encoding utf-8 or gb18030."
+        ) from None

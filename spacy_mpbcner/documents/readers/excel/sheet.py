@@ -1,0 +1,148 @@
+"""A sheet's cells, and which of them it shows."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from ... import limits
+from ...places import Place
+from ...text import Block, Piece
+from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
+from ..symbols import in_font
+from .formats import show_text
+
+PASSWORD = "it has a password. Open it, and save a copy without one."
+TRUTH = ("FALSE", "TRUE")
+WHITE = "FFFFFF"
+COLUMNS = 16_384
+
+Cell = tuple[int, int]  # Its row and column, from 0.
+
+
+class Font(NamedTuple):
+    name: str = ""
+    look: Look = Look.PLAIN
+    colour: str = ""
+
+    def run(self, text: str) -> Run:
+        return Run(in_font(text, self.name), self.look)
+
+
+class Style(NamedTuple):
+    code: str = ""  # The number format.
+    font: Font = Font()
+    fill: str = WHITE
+
+    def swallows(self, font: Font) -> bool:
+        return look_alike(font.colour, self.fill) and "[" not in self.code  # As in [Red].
+
+
+@dataclass
+class Reading:
+    """What the sheets of one workbook share."""
+
+    with_hidden: bool  # Whether hidden rows, columns and sheets are read.
+    left_out: LeftOut = field(default_factory=LeftOut)
+    cells: int = 0
+    uncalculated: list[str] = field(default_factory=list)
+
+    def notes(self) -> list[str]:
+        notes = self.left_out.notes(
+            "To have it read, clear the filters, unhide the rows, columns and sheets, and make "
+            "it ordinary text."
+        )
+        if self.uncalculated:
+            notes.append(
+                f"{len(self.uncalculated):,} formula(s) have no stored result, first at "
+                f"{self.uncalculated[0]}, and were left out. Open the workbook in Excel or WPS, "
+                "and save it."
+            )
+        return notes
+
+
+class Sheet:
+    """Holds the filled cells until the file has said what is merged, which it does last."""
+
+    def __init__(self, name: str, is_hidden: bool, reading: Reading) -> None:
+        self.name, self._reading = name, reading
+        self.is_hidden = is_hidden and not reading.with_hidden
+        self.hidden_rows: set[int] = set()
+        self.hidden_columns: set[int] = set()
+        self.merges: list[tuple[range, range]] = []
+        self.has_other_fills = False  # Such as a table's style, which no cell tells of.
+        self._rows: dict[int, dict[int, str]] = {}
+        self._cut: set[Cell] = set()
+        self._blending: set[Cell] = set()
+
+    def add_text(self, cell: Cell, runs: Sequence[tuple[str, Font | None]], style: Style) -> None:
+        """A run with no font of its own has the cell's."""
+        own = [(font or style.font).run(text) for text, font in runs]
+        text = join_runs(own)
+        shown = text and show_text(text, style.code)
+        blends_in = all(style.swallows(font or style.font) for part, font in runs if part)
+        self._add(cell, shown, has_unseen(own) or bool(text and not shown), blends_in)
+
+    def add_value(self, cell: Cell, shown: str, style: Style) -> None:
+        """With nothing `shown`, its format hides it."""
+        is_cut = not shown or style.font.look in UNSEEN
+        self._add(cell, "" if is_cut else shown, is_cut, style.swallows(style.font))
+
+    def add_uncalculated(self, cell: Cell) -> None:
+        if not self.hides(cell):
+            self._reading.uncalculated.append(f"{self.name}!{xl_rowcol_to_cell(*cell)}")
+
+    def _add(self, cell: Cell, text: str, is_cut: bool, blends_in: bool) -> None:
+        if text or is_cut:
+            self._reading.cells += 1
+            limits.refuse_past(limits.CELLS, self._reading.cells, "filled cells")
+            self._rows.setdefault(cell[0], {})[cell[1]] = text
+            if is_cut:
+                self._cut.add(cell)
+            if blends_in and text.strip():
+                self._blending.add(cell)
+
+    def hides(self, cell: Cell) -> bool:
+        in_hidden = cell[0] in self.hidden_rows or cell[1] in self.hidden_columns
+        return self.is_hidden or (in_hidden and not self._reading.with_hidden)
+
+    def blocks(self) -> Iterator[Block]:
+        in_view = self._merge()
+        blending = set() if self.has_other_fills else self._blending
+        for row in sorted(self._rows):
+            block = []
+            for column, text in sorted(self._rows.pop(row).items()):
+                cell = row, column
+                place: Place = {"sheet": self.name, "cell": xl_rowcol_to_cell(*cell)}
+                is_unseen = (self.hides(cell) and cell not in in_view) or cell in blending
+                if is_unseen or cell in self._cut:
+                    self._reading.left_out.add(place)
+                if not is_unseen:
+                    block.append(Piece(text, place))
+            yield block
+
+    def _merge(self) -> set[Cell]:
+        """Empty the cells under a merged one. It shows for as long as any part of it does."""
+        numbers, in_view, steps = sorted(self._rows), set(), 0
+        for rows, columns in self.merges:
+            first = rows.start, columns.start
+            shown = self._rows.get(rows.start, {}).get(columns.start)
+            for row in numbers[bisect_left(numbers, rows.start) : bisect_left(numbers, rows.stop)]:
+                cells = self._rows[row]
+                fewer = columns if len(columns) < len(cells) else [*cells]
+                steps += len(fewer)
+                for column in fewer:
+                    if column in columns and column in cells and (row, column) != first:
+                        if cells[column] != shown:
+                            self._cut.add((row, column))
+                        cells[column] = ""
+            if shown and self.hides(first) and not self.is_hidden:
+                steps += min(len(rows), len(self.hidden_rows)) + len(columns)
+                if not (
+                    self.hidden_rows.issuperset(rows) or self.hidden_columns.issuperset(columns)
+                ):
+                    in_view.add(first)
+            limits.refuse_past(limits.TABLE_CELLS, steps, "merged cells")
+        return in_view

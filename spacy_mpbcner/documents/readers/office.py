@@ -1,0 +1,88 @@
+"""The zip of XML parts that holds a .docx or an .xlsx."""
+
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+from urllib.parse import unquote
+
+from lxml import etree
+
+from ...core.errors import MpbcnerError
+from .. import limits
+
+Element = Any  # lxml has no types.
+_SAFE: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
+_AGAIN = "If you trust the file, open it and save it again."
+_UNPACKED = "bytes of unpacked XML"
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace, which differs in Strict Open XML."""
+    return element.tag.rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
+
+
+class Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._parts = {
+            part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
+        }
+        self._limit, self._unpacked = limits.WORD_BYTES, 0
+        self.main = next(iter(self.related("", "officeDocument").values()), "")
+
+    def limit_to(self, limit: int) -> None:
+        self._limit = limit
+        size = sum(part.file_size for name, part in self._parts.items() if name.endswith(".xml"))
+        limits.refuse_past(limit, size, _UNPACKED)
+
+    def related(self, part: str, *kinds: str) -> dict[str, str]:
+        """The parts of these kinds that `part` points to, by the id that it knows them by."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        if listing not in self._parts:
+            return {}
+        return {
+            link.get("Id"): posixpath.normpath(
+                posixpath.join("/", folder, unquote(link.get("Target")).replace("\\", "/"))
+            )[1:].lower()
+            for link in self.tree(listing)
+            if link.get("Type").rpartition("/")[2] in kinds and link.get("TargetMode") != "External"
+        }
+
+    def tree(self, part: str) -> Element:
+        with self._open(part) as file:
+            return _without_doctype(etree.parse(file, etree.XMLParser(**_SAFE)).getroot())
+
+    def stream(self, part: str, *names: str) -> Iterator[Element]:
+        """Each element of these names, forgotten once the next is asked for."""
+        with self._open(part) as file:
+            for _, element in etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE):
+                yield _without_doctype(element)
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+
+    def _open(self, name: str) -> IO[bytes]:
+        if name not in self._parts:
+            raise ValueError(f"{name} is missing")
+        part = self._parts[name]
+        # Only with these does zipfile stop at the size that the archive declares.
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("Office does not compress like this")
+        if part.file_size > limits.DENSE_BYTES:
+            ratio = part.file_size // max(part.compress_size, 1)
+            limits.refuse_past(limits.DENSITY, ratio, "unpacked bytes for each packed one", _AGAIN)
+        self._unpacked += part.file_size
+        limits.refuse_past(self._limit, self._unpacked, _UNPACKED)
+        return self._archive.open(part)
+
+
+def _without_doctype(element: Element) -> Element:
+    if element.getroottree().docinfo.internalDTD is not None:
+        raise MpbcnerError(f"its XML defines entities, which Office never does. {_AGAIN}")
+    return element

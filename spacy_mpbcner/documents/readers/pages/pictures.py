@@ -1,0 +1,42 @@
+"""Read a photo or a scan that is a picture file. A TIFF may hold many pages."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ....core.errors import MpbcnerError
+from ... import limits
+from ...text import Block
+from . import ocr
+from .page import name_pages
+from .paragraphs import join_pages
+
+_SHRINK = "Save it at a lower resolution."
+
+
+def read_picture(path: Path, notes: list[str]) -> Iterator[Block]:
+    if not ocr.is_installed():
+        raise MpbcnerError(f"it is a picture. {ocr.INSTALL}")
+    from PIL import Image, ImageOps
+
+    troubles: defaultdict[str, list[int]] = defaultdict(list)
+    pages = []
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            file = Image.open(path)
+    except Image.DecompressionBombError:
+        limits.refuse_past(limits.PIXELS, limits.PIXELS + 1, "pixels", _SHRINK)
+    with file:
+        # A phone's JPEG may have a second frame, which is the same photo.
+        count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
+        limits.refuse_past(limits.PAGES, count, "pages")
+        for index in range(count):
+            file.seek(index)
+            limits.refuse_past(limits.PIXELS, file.width * file.height, "pixels", _SHRINK)
+            picture = ImageOps.exif_transpose(file)
+            if picture.mode.startswith("I;16"):  # Converting would clip it to white.
+                picture = picture.point(lambda value: value / 256).convert("L")
+            pages.append(ocr.read_page(picture, index + 1, troubles))
+    notes += [note.format(name_pages(numbers)) for note, numbers in troubles.items()]
+    return join_pages(pages)

@@ -1,0 +1,123 @@
+"""The `mpbcner_rules` component, and what a span says of itself."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..core.entities import DEFAULT_SPANS_KEY, Entity
+from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
+from ..model.engine.settings import require
+from ..register.document import find_mentions
+from ..register.mentions import MODEL
+from ..register.readings import read_spans
+from ..register.rules import Rules
+from ..register.value import Value
+from . import storage
+
+FACTORY = "mpbcner_rules"
+_FILE = "rules.json"
+# In tokens. A Doc's whole text takes too long to build for each span.
+_AROUND = 200
+
+
+def _value_of(span: Span) -> Value | None:
+    around = span.doc[max(span.start - _AROUND, 0) : span.end + _AROUND]
+    start = span.start_char - around.start_char
+    entity = Entity(start, start + len(span.text), span.label_)
+    reading = read_spans(around.text, [entity]).get(entity)
+    return reading.value if reading else None
+
+
+# Every program that has this package installed gets these, so they keep to names of our own.
+Span.set_extension("mpbcner_source", default=MODEL, force=True)
+Span.set_extension("mpbcner_name", default=None, force=True)
+Span.set_extension("mpbcner_value", getter=_value_of, force=True)
+
+
+class MpbcnerRules:
+    """Applies rules to a span group, finds its names again, and ties short names to full ones."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        spans_key: str,
+        repeats: bool,
+        confidence: float,
+        nested: bool,
+        set_ents: bool,
+    ) -> None:
+        self.vocab, self.name, self.spans_key = nlp.vocab, name, spans_key
+        self.repeats, self.confidence = repeats, confidence
+        self.nested, self.set_ents = nested, set_ents
+        require(self, "confidence", "from 0 to 1")
+        self.rules = Rules()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.rules.labels
+
+    def use(self, rules: Rules) -> None:
+        self.rules = rules
+        # nlp.pipe's child processes send back only the hashes of spans' labels.
+        for label in self.labels:
+            self.vocab.strings.add(label)
+
+    def __call__(self, doc: Doc) -> Doc:
+        text, group = doc.text, doc.spans.setdefault(self.spans_key)
+        earlier = {(span.start, span.end, span.label) for span in group}
+        mentions = find_mentions(
+            text,
+            read_group(group),
+            rules=self.rules,
+            confidence=self.confidence if self.repeats else None,
+            nested=self.nested,
+        )
+        entities = [e._replace(score=CERTAIN) if e.score is None else e for e, _, _ in mentions]
+        rewrite_group(doc, self.spans_key, entities)
+        for span, (entity, source, name) in zip(doc.spans[self.spans_key], mentions, strict=True):
+            if source != MODEL:
+                span._.mpbcner_source = source
+            if name != text[entity.start : entity.end]:
+                span._.mpbcner_name = name
+        if self.set_ents:
+            doc.set_ents([s for s in doc.ents if (s.start, s.end, s.label) not in earlier])
+            add_ents(doc, entities)
+        return doc
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return storage.pack(self._to_files())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        return self._from_files(storage.unpack(bytes_data))
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.write_folder(self._to_files(), Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self._from_files(storage.read_folder(Path(path)))
+
+    def _to_files(self) -> storage.Files:
+        return {_FILE: json.dumps(self.rules.to_json()).encode()}
+
+    def _from_files(self, files: storage.Files) -> Self:
+        self.use(Rules.from_json(json.loads(files[_FILE])))
+        return self
+
+
+Language.factory(
+    FACTORY,
+    assigns=["doc.spans"],
+    default_config={
+        "spans_key": DEFAULT_SPANS_KEY,
+        "repeats": False,
+        "confidence": 0.7,
+        "nested": True,
+        "set_ents": False,
+    },
+    func=MpbcnerRules,
+)

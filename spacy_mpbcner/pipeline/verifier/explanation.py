@@ -1,0 +1,94 @@
+"""Why a span was marked: its prototypes, and the training mentions that are most like it."""
+
+from collections.abc import Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.entities import Entity, Record
+from ...core.errors import MpbcnerError
+from .bridge import Floats, VerifierBridge
+from .marking import Marked
+
+# A mention keeps this much more than the verifier reads, in positions, for a person to read.
+_WIDER_CONTEXT = 12
+
+
+class Mention(NamedTuple):
+    """A labelled span, `text`, and the text on either side of it."""
+
+    before: str
+    text: str
+    after: str
+    label: str
+
+
+class Explanation(NamedTuple):
+    """Similarities are cosines. `no_entity` is to the nearest prototype that stands for none."""
+
+    vector: Floats
+    similarities: dict[str, float]
+    no_entity: float
+    nearest: list[tuple[Mention, float]]
+
+
+class Precedents:
+    """The training mentions that a verifier saves. They are encoded when first asked for."""
+
+    def __init__(self, mentions: list[Mention]) -> None:
+        self.mentions = mentions
+        self._vectors: Floats | None = None
+
+    @classmethod
+    def collect(cls, bridge: VerifierBridge, records: Sequence[Record], limit: int) -> "Precedents":
+        """Labels take turns, so that a rare one is never crowded out."""
+        blueprint, reach = bridge.blueprint, bridge.settings.context + _WIDER_CONTEXT
+        by_label: dict[str, dict[Mention, None]] = {}
+        for record in records:
+            text, (positions, _) = record.text, blueprint.vocabulary.read(record.text)
+            for start, end, label, _ in record.entities:
+                if own := positions.of(Entity(start, end, label)):
+                    left = min(positions.starts[max(own[0] - reach, 0)], start)
+                    right = positions.ends[min(own[-1] + reach, len(positions.ends) - 1)]
+                    mention = Mention(text[left:start], text[start:end], text[end:right], label)
+                    by_label.setdefault(label, {})[mention] = None
+        in_turns = filter(None, chain.from_iterable(zip_longest(*by_label.values())))
+        return cls(list(islice(in_turns, limit)))
+
+    def explain(
+        self, bridge: VerifierBridge, text: str, entities: Sequence[Entity], nearest: int
+    ) -> list[Explanation]:
+        if nearest < 0:
+            raise MpbcnerError(f"nearest must be 0 or more, but is {nearest}.")
+        labels, vectors = bridge.blueprint.labels, bridge.vectors(_mark_all(bridge, text, entities))
+        to_prototypes = (vectors @ bridge.prototypes.T).tolist()
+        return [
+            Explanation(
+                vector,
+                dict(zip(labels, cosines, strict=False)),
+                max(cosines[len(labels) :]),
+                self._nearest(bridge, vector, nearest) if nearest else [],
+            )
+            for vector, cosines in zip(vectors, to_prototypes, strict=True)
+        ]
+
+    def _nearest(
+        self, bridge: VerifierBridge, vector: Floats, count: int
+    ) -> list[tuple[Mention, float]]:
+        if self._vectors is None:
+            marked = []
+            for before, text, after, label in self.mentions:
+                entity = Entity(len(before), len(before) + len(text), label)
+                marked += _mark_all(bridge, before + text + after, [entity])
+            self._vectors = bridge.vectors(marked)
+        cosines = self._vectors @ vector
+        return [(self.mentions[n], float(cosines[n])) for n in np.argsort(-cosines)[:count]]
+
+
+def _mark_all(bridge: VerifierBridge, text: str, spans: Sequence[Entity]) -> list[Marked]:
+    marked, _ = bridge.mark(text, spans)
+    for start, end, _, _ in spans:
+        if (start, end) not in marked:
+            raise MpbcnerError(f"The span {text[start:end]!r}, at {start}, holds nothing to read.")
+    return [marked[span[:2]] for span in spans]

@@ -1,0 +1,43 @@
+"""Give a pipeline what its user knows."""
+
+from pathlib import Path
+
+from spacy.language import Language
+
+from ...core.errors import warn
+from ...corpus.rule_file import read_rule_file
+from ...pipeline.rules_component import FACTORY
+from ...register.rules import ANY_LABEL, Rules, respell_labels
+from ..files.loading import find_component, rule_pipes
+
+
+def add_rules(
+    nlp: Language, rules: str | Path | Rules | None = None, *, repeats: bool | None = None
+) -> None:
+    """End the pipeline with an `mpbcner_rules` component, if it has none. It ties short names.
+
+    rules: A workbook or a CSV file. Its rules replace any that the pipeline has.
+    repeats: Whether a name that was found with confidence is marked at its other occurrences.
+    """
+    if isinstance(rules, str | Path):
+        rules = read_rule_file(Path(rules))
+    model = find_component(nlp)
+    if not rule_pipes(nlp):
+        config = {"spans_key": model.spans_key, "nested": model.nests, "set_ents": model.set_ents}
+        nlp.add_pipe(FACTORY, config=config)
+    pipe = rule_pipes(nlp)[-1]
+    if rules is not None:
+        pipe.use(_fitted(rules, model.labels))
+    if repeats is not None:
+        pipe.repeats = nlp.get_pipe_config(pipe.name)["repeats"] = repeats
+
+
+def _fitted(rules: Rules, labels: tuple[str, ...]) -> Rules:
+    if (respelled := respell_labels(rules.rules, rules.file, labels)) != rules.rules:
+        rules = Rules(respelled, rules.file)
+    for label in sorted({rule.label for rule in rules.rules} - {ANY_LABEL, *labels, *rules.labels}):
+        warn(
+            f"{rules.file}: nothing is labelled {label}, so its never rules remove nothing. "
+            f"The model's labels are: {', '.join(labels)}."
+        )
+    return rules
