@@ -7,11 +7,13 @@ from hypothesis import settings
 
 from spacy_mpbcner.cli.main import main
 from spacy_mpbcner.core.local_paths import CACHE_VARIABLE
+from spacy_mpbcner.core.user_language import LANGUAGE_VARIABLE
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 
 from .helpers import fit_tiny, fit_verified, pretrain_tiny, save_tiny_encoder, write_jsonl
 
+os.environ[LANGUAGE_VARIABLE] = "en"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

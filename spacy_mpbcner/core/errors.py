@@ -1,21 +1,31 @@
-"""How the package tells users about problems."""
+"""How the package tells users about problems. Each takes a message, or a code and parameters."""
 
 import warnings
 from importlib.util import find_spec
 
+from .messages import Message, as_message
 
-class MpbcnerError(ValueError):
+
+class Problem(Exception):
+    """`str` gives the message in the user's language."""
+
+    def __init__(self, message: Message | str, /, **parameters: object) -> None:
+        self.message = as_message(message, **parameters)
+        super().__init__(self.message)
+
+
+class MpbcnerError(Problem, ValueError):
     """A problem with the user's input or settings. The message names the remedy."""
 
 
-class MpbcnerWarning(UserWarning):
+class MpbcnerWarning(Problem, UserWarning):
     """Something was repaired, skipped or is out of reach, and the work goes on."""
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, MpbcnerWarning, stacklevel=2)
+def warn(message: Message | str, /, **parameters: object) -> None:
+    warnings.warn(MpbcnerWarning(message, **parameters), stacklevel=2)
 
 
-def require_torch(what: str) -> None:
+def require_torch(what: Message | str) -> None:
     if find_spec("torch") is None:
-        raise MpbcnerError(f"{what} needs torch. Install spacy-mpbcner with its dependencies.")
+        raise MpbcnerError("core:needs_torch", what=as_message(what))

@@ -3,19 +3,23 @@
 from collections import Counter
 
 from ..core.errors import warn
+from ..core.messages import Message, as_message
 
 _MOST_LISTED = 50
 
 
 class Notes:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: Message | str) -> None:
         self._name = name
-        self._counts: Counter[str] = Counter()
-        self._places: dict[str, list[str]] = {}
+        self._counts: Counter[Message] = Counter()
+        self._places: dict[Message, list[Message | str]] = {}
 
-    def add(self, what: str, place: str, count: int = 1, *, listed: bool = False) -> None:
-        """`what` is a plural phrase, such as "empty spans dropped". `listed` names each place."""
+    def add(
+        self, what: Message | str, place: Message | str, count: int = 1, *, listed: bool = False
+    ) -> None:
+        """`what` words a plural, such as "empty spans dropped". `listed` names each place."""
         if count:
+            what = as_message(what)
             self._counts[what] += count
             places = self._places.setdefault(what, [])
             if len(places) < (_MOST_LISTED if listed else 1):
@@ -27,4 +31,4 @@ class Notes:
 
     def report(self) -> None:
         for what, count in self._counts.items():
-            warn(f"{self._name}: {what}: {count:,} (first at {', '.join(self._places[what])})")
+            warn("corpus:note", name=self._name, what=what, count=count, places=self._places[what])

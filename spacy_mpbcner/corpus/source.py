@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.entities import DEFAULT_SPANS_KEY
-from ..core.errors import MpbcnerError
+from ..core.errors import MpbcnerError, Problem
+from ..core.messages import Message, as_message
 from .notes import Notes
 
 STANDARD_STREAM = "-"
@@ -29,7 +30,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _ENOUGH_FOR_BIG5 = 16
 
 
-class RecordError(Exception):
+class RecordError(Problem):
     """What is wrong with the record being read. `read_corpus` adds the file and the line."""
 
 
@@ -59,35 +60,40 @@ class ReadOptions:
 class Source:
     """Where records come from. `place` is what an error or a note points to."""
 
-    def __init__(self, name: str, options: ReadOptions) -> None:
+    def __init__(self, name: Message | str, options: ReadOptions) -> None:
         self.name = name
         self.options = options
-        self.place = "the start"
+        self.place: Message | str = Message("corpus:the_start")
         self.notes = Notes(name)
         self.is_archive = False
         #: Whether the texts are as the file has them, with no format to take marks out.
         self.is_plain = False
 
-    def note(self, what: str, count: int = 1) -> None:
-        self.notes.add(what, self.place, count)
+    def note(self, what: Message | str, count: int = 1, /, **parameters: object) -> None:
+        self.notes.add(as_message(what, **parameters), self.place, count)
 
-    def note_spans(self, what: str, count: int = 1) -> None:
-        self.note(what, count * self.options.uses_spans)
+    def note_spans(self, what: Message | str, count: int = 1, /, **parameters: object) -> None:
+        self.note(what, count * self.options.uses_spans, **parameters)
 
-    def bad_span(self, cause: str) -> None:
+    def bad_span(self, cause: Message | str, /, **parameters: object) -> None:
         """Stop, unless only the texts are wanted."""
         if self.options.uses_spans:
-            raise RecordError(cause)
+            raise RecordError(cause, **parameters)
 
     def error(self, cause: object) -> MpbcnerError:
-        return MpbcnerError(f"{self.name}, {self.place}: {cause}")
+        place = Message("core:within", outer=self.name, inner=self.place)
+        return MpbcnerError("core:at", place=place, cause=cause)
 
 
 class FileSource(Source):
     """A file or a pipe. It is read once, so detection looks only at its `head`."""
 
     def __init__(
-        self, path: Path, name: str, stream: "io.BufferedReader[Any]", options: ReadOptions
+        self,
+        path: Path,
+        name: Message | str,
+        stream: "io.BufferedReader[Any]",
+        options: ReadOptions,
     ):
         super().__init__(name, options)
         self.path = path
@@ -102,7 +108,8 @@ class FileSource(Source):
         """A file that this one holds."""
         stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content), _SAMPLE_BYTES + 1)
         options = replace(self.options, encoding=encoding)
-        return FileSource(Path(name), f"{self.name}, {name}", stream, options)
+        whole_name = Message("core:within", outer=self.name, inner=name)
+        return FileSource(Path(name), whole_name, stream, options)
 
     @cached_property
     def head(self) -> list[str]:
@@ -112,9 +119,9 @@ class FileSource(Source):
     def raw_lines(self, limit: int = MAX_LINE_LENGTH) -> Iterator[str]:
         """Each line, with its line end."""
         for number, line in enumerate(chain(self._head, self._lines), 1):
-            self.place = f"line {number}"
+            self.place = Message("core:line", number=number)
             if len(line) > limit:
-                raise RecordError(f"the line is over {limit:,} characters. Split it.")
+                raise RecordError("corpus:line_too_long", limit=limit)
             yield line
 
     def lines(self) -> Iterator[str]:
@@ -129,9 +136,7 @@ class FileSource(Source):
             parts.append(part)
             length += len(part)
             if length > limit:
-                raise RecordError(
-                    f"the file is over {limit:,} characters, the limit for its format. Split it."
-                )
+                raise RecordError("corpus:file_too_long", limit=limit)
         return "".join(parts)
 
     @cached_property
@@ -160,11 +165,8 @@ class FileSource(Source):
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):  # It met the fault while reading ahead.
                 number += error.object.count(b"\n", 0, error.start)
-            self.place = f"line {number}"
-            raise RecordError(
-                f"the text is not valid {encoding}. It is damaged, or all or part of it has "
-                "another encoding. Save it again as UTF-8, or name the encoding with --encoding."
-            ) from None
+            self.place = Message("core:line", number=number)
+            raise RecordError("corpus:bad_encoding", encoding=encoding) from None
 
 
 def _detect_encoding(start: bytes) -> str:
@@ -192,10 +194,11 @@ def open_source(path: Path, options: ReadOptions) -> Iterator[FileSource]:
         file = io.FileIO(sys.stdin.fileno() if is_pipe else path, closefd=not is_pipe)
         # The buffer is the encoding's sample. One byte more tells chardet that the file goes on.
         with io.BufferedReader(file, _SAMPLE_BYTES + 1) as stream:
-            source = FileSource(path, "standard input" if is_pipe else str(path), stream, options)
+            name = Message("corpus:standard_input") if is_pipe else str(path)
+            source = FileSource(path, name, stream, options)
             try:
                 yield source
             except RecordError as cause:
                 raise source.error(cause) from None
     except OSError as error:
-        raise MpbcnerError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+        raise MpbcnerError("core:cannot_read", path=error.filename or path, error=error) from None
