@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from spacy_mpbcner import MpbcnerWarning
-from spacy_mpbcner.documents import place_at, read_document
+from spacy_mpbcner.core.blocks import place_at
+from spacy_mpbcner.documents import read_document
 
 INPUTS = Path(__file__).with_name("inputs")
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -29,7 +30,7 @@ def blocks(path):
 
 
 def where(document, phrase):
-    return place_at(document.places, document.text.index(phrase))
+    return place_at(document.blocks, document.text.index(phrase))
 
 
 def write_zip(path, parts):

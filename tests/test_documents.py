@@ -1,6 +1,5 @@
 """Places, parts, and files that cannot be read."""
 
-import json
 import random
 import shutil
 import subprocess
@@ -14,15 +13,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
+from spacy_mpbcner.core.blocks import place_at
 from spacy_mpbcner.documents import (
     describe_place,
     is_document,
     is_lock_file,
     limits,
-    place_at,
     read_document,
 )
-from spacy_mpbcner.documents.text import Piece, assemble
+from spacy_mpbcner.documents.assembling import assemble
+from spacy_mpbcner.documents.text import Cell, Paragraph, Table
 
 from .document_files import INPUTS, Pdf, paragraph, read, write_docx, write_sheet, write_zip
 
@@ -52,16 +52,17 @@ def test_places_are_described(place, english, chinese):
 
 @given(st.lists(st.lists(st.text("甲乙。 \n", max_size=30), max_size=4), max_size=8))
 def test_parts_lose_nothing_and_every_character_keeps_its_place(rows):
-    blocks = [
-        [Piece(text, {"row": row, "column": column}) for column, text in enumerate(cells)]
+    grid = [
+        Cell([Paragraph(text, {"row": row, "column": column})], row, column)
         for row, cells in enumerate(rows)
+        for column, text in enumerate(cells)
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "PART_LENGTH", 20)
-        parts = json.loads(json.dumps(assemble(blocks)))
+        parts = assemble([Table(grid)])
     assert all(0 < len(text) <= 20 for text, _ in parts)
-    found = [(one, place_at(places, i)) for text, places in parts for i, one in enumerate(text)]
-    given = [(one, piece.place) for block in blocks for piece in block for one in piece.text]
+    found = [(one, place_at(blocks, i)) for text, blocks in parts for i, one in enumerate(text)]
+    given = [(one, piece.place) for [piece], *_ in grid for one in piece.text]
     assert [x for x in found if x[0].strip()] == [x for x in given if x[0].strip()]
 
 
@@ -69,7 +70,7 @@ def test_a_long_ledger_is_cut_between_rows(tmp_path):
     cell = f'<c t="str"><v>{"款" * 2000}</v></c>'
     parts = read_document(write_sheet(tmp_path / "a.xlsx", f"<row>{cell * 3}</row>" * 200))
     assert [part.text.count("款") for part in parts] == [166 * 6000, 34 * 6000]
-    assert place_at(parts[1].places, 0) == {"sheet": "表", "cell": "A167"}
+    assert place_at(parts[1].blocks, 0) == {"sheet": "表", "cell": "A167"}
 
 
 def test_names_of_documents():

@@ -16,7 +16,9 @@ from spacy.tokens import DocBin
 from spacy_mpbcner import add_rules
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.documents import is_document, keys_of_part, place_at
-from spacy_mpbcner.documents.text import Piece, assemble
+from spacy_mpbcner.documents.assembling import assemble
+from spacy_mpbcner.documents.places import places_from
+from spacy_mpbcner.documents.text import Paragraph
 from spacy_mpbcner.register.sentences import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
@@ -276,7 +278,8 @@ def test_a_sentence_runs_over_wraps_and_along_a_row(text, has_wraps, expected):
 
 @given(st.lists(st.sampled_from(["page", "paragraph"]), min_size=1, max_size=6), st.data())
 def test_a_part_of_a_text_keeps_its_places(keys, data):
-    [(text, places)] = assemble([Piece("甲乙", {key: n})] for n, key in enumerate(keys))
+    [(text, blocks)] = assemble(Paragraph("甲乙", {key: n}) for n, key in enumerate(keys))
+    places = places_from(blocks)
     start = data.draw(st.integers(0, len(text) - 1))
     end = data.draw(st.integers(start + 1, len(text)))
     part = keys_of_part(places, start, end)["places"]

@@ -1,8 +1,10 @@
 """The records that every layer passes around."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from .blocks import Block
 
 DEFAULT_SPANS_KEY = "sc"
 
@@ -26,12 +28,14 @@ class Record:
     """A text, its entities, and the keys (such as `id`) that only pass through.
 
     `details` holds the other keys of entities, such as `source` and `value`, by their `key`.
+    A text that came as a bare string has no `blocks`.
     """
 
     text: str
     entities: list[Entity] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     details: dict[tuple[int, int, str], dict[str, Any]] = field(default_factory=dict)
+    blocks: Sequence[Block] = ()
 
     def name(self, number: int) -> str:
         """What people know it by: its file, or else its id, or else its number in the input."""

@@ -59,4 +59,4 @@ def validated(record: Record, source: Source) -> Record:
                 f"over {MAX_NESTING} spans cover character {entity.start}, which is the limit. "
                 "Check the offsets."
             )
-    return Record(text, entities, record.extra, record.details)
+    return Record(text, entities, record.extra, record.details, record.blocks)

@@ -1,12 +1,11 @@
 """Where each offset of a text stands in its file, as plain JSON data."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
+from ..core.blocks import Block, Place
 from ..core.languages import CHINESE
-
-Place = dict[str, str | int]
 
 
 class Run(TypedDict):
@@ -51,6 +50,14 @@ def add_place(places: Places, start: int, place: Place) -> None:
     elif places[-1]["values"][-1] != value:
         places[-1]["starts"].append(start)
         places[-1]["values"].append(value)
+
+
+def places_from(blocks: Sequence[Block]) -> Places:
+    places: Places = []
+    for block in blocks:
+        for start, place in ((block.start, block.place), *block.later_places):
+            add_place(places, start, place)
+    return places
 
 
 def places_of(keys: Mapping[str, Any]) -> Places:

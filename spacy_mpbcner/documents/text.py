@@ -1,78 +1,56 @@
-"""Put what a reader found together, into texts of a length that spaCy takes."""
+"""What a reader finds in a file: paragraphs, and tables as grids of cells."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..core.passages import split_sentences
-from . import limits
-from .places import Place, Places, add_place
+from ..core.blocks import PARAGRAPH, Place
 
 CELL_BREAK = "\t"
 BLOCK_BREAK = "\n\n"
-_BLANK_RUN = re.compile(r"\s{2,}|[^\S \u3000\xa0]")
-_LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
-class Document(NamedTuple):
-    """A file's text, or a part of a long one, with the places of this text's offsets."""
-
-    text: str
-    places: Places
-
-
-class Piece(NamedTuple):
-    """Text from one place, and what parts it from the piece before it in its block."""
+class Sequel(NamedTuple):
+    """More of a paragraph, as on the next line or page, and what parts it from the text before."""
 
     text: str
     place: Place
-    joint: str = CELL_BREAK
+    joint: str = ""
 
 
-Block = list[Piece]  # A paragraph, or a table's row.
+class Paragraph(NamedTuple):
+    """Also a heading or a list item, by its `kind`, and then with its `level` from 1."""
+
+    text: str
+    place: Place
+    kind: str = PARAGRAPH
+    level: int = 0
+    sequels: Sequence[Sequel] = ()
 
 
-def assemble(blocks: Iterable[Block]) -> list[Document]:
-    """Cut between blocks. Only a block that is too long by itself is cut inside."""
-    parts: list[Document] = []
-    texts: list[str] = []
-    places: Places = []
-    length = total = 0
-    for block in blocks:
-        pieces = list(_tidied(block))
-        ahead = sum(len(piece.joint) + len(piece.text) for piece in pieces)
-        total += ahead
-        limits.refuse_past(limits.CHARACTERS, total, "characters")
-        for text, place, joint in pieces:
-            if texts and length + max(ahead, len(joint) + len(text)) > limits.PART_LENGTH:
-                parts.append(Document("".join(texts), places))
-                texts, places, length = [], [], 0
-            ahead = 0
-            joint = joint if texts else ""
-            add_place(places, length + len(joint), place)
-            texts.append(joint + text)
-            length += len(texts[-1])
-    return [*parts, Document("".join(texts), places)] if texts else parts
+class Cell(NamedTuple):
+    """Rows and columns count from 0. `is_header` is what the file says, where it says so."""
+
+    content: Sequence["Paragraph | Table"]
+    row: int
+    column: int
+    row_span: int = 1
+    column_span: int = 1
+    is_header: bool = False
 
 
-def _tidied(block: Block) -> Iterator[Piece]:
-    first = True
-    for text, place, joint in block:
-        text = _BLANK_RUN.sub(_one_break, _UNPRINTABLE.sub("", text).strip())
-        if not text:
-            continue
-        joint, first = BLOCK_BREAK if first else joint, False
-        if len(text) <= limits.PART_LENGTH:
-            yield Piece(text, place, joint)
-            continue
-        for offset, sentence in split_sentences(text, limits.PART_LENGTH):
-            yield Piece(sentence, place, "" if offset else joint)
+class Table(NamedTuple):
+    """Its cells, row by row. A merged one comes once, and an empty one may be left out."""
+
+    cells: Sequence[Cell]
 
 
-def _one_break(match: re.Match[str]) -> str:
-    """A blank line inside a paragraph or a cell would read as its end."""
-    blank = match[0]
-    if CELL_BREAK in blank:
-        return CELL_BREAK
-    return blank if _LINE_BREAKS.isdisjoint(blank) else "\n"
+Content = Paragraph | Table
+
+
+def paragraphs_in(content: Content) -> Iterator[Paragraph]:
+    if isinstance(content, Paragraph):
+        yield content
+        return
+    for cell in content.cells:
+        for inner in cell.content:
+            yield from paragraphs_in(inner)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ...core.errors import MpbcnerError, warn
 from .. import limits
-from ..text import Block, Document, assemble
+from ..assembling import Document, assemble
+from ..text import Content, paragraphs_in
 
 _PICTURES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
 _OLD_WORKBOOKS = {".xls", ".et"}
@@ -42,7 +43,7 @@ def read_document(path: str | os.PathLike[str], notes: list[str] | None = None) 
     """
     notes = [] if notes is None else notes
     with _naming(path):
-        parts = assemble(_read_blocks(Path(path), notes, with_hidden=False))
+        parts = assemble(_read_contents(Path(path), notes, with_hidden=False))
     if not (parts or notes):
         notes.append("it has no text.")
     for note in notes:
@@ -61,7 +62,8 @@ def read_sheets(path: Path, notes: list[str], *, with_hidden: bool) -> dict[str,
     cells: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
     sheets = {}
     with _naming(path):
-        for text, place, _ in chain.from_iterable(_read_blocks(path, notes, with_hidden)):
+        contents = _read_contents(path, notes, with_hidden)
+        for text, place, *_ in chain.from_iterable(map(paragraphs_in, contents)):
             if "sheet" not in place:
                 raise MpbcnerError("it is not a workbook. Give a CSV file or an .xlsx.")
             if "cell" in place and text:
@@ -95,7 +97,7 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise MpbcnerError(f"{path}: it is damaged or incomplete ({error}). {remedy}") from error
 
 
-def _read_blocks(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+def _read_contents(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     if is_lock_file(path):
         raise MpbcnerError("it only accompanies a document of a like name. Give that one.")
     with path.open("rb") as file:
@@ -122,7 +124,7 @@ def _read_blocks(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Bl
     )
 
 
-def _read_package(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+def _read_package(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     from .excel.xlsx import read_workbook
     from .office import Package
     from .word.body import read_word
@@ -139,7 +141,7 @@ def _read_package(path: Path, notes: list[str], with_hidden: bool) -> Iterator[B
             )
 
 
-def _read_compound_file(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+def _read_compound_file(path: Path, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     """Old Office files have this wrapping, and so do new ones that are encrypted."""
     from .excel.sheet import PASSWORD
     from .excel.xls import read_old_workbook

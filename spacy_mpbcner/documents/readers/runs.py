@@ -6,7 +6,8 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from ..places import Place, describe_place
+from ...core.blocks import Place
+from ..places import describe_place
 from ..text import CELL_BREAK
 
 

@@ -1,15 +1,15 @@
 """A sheet's cells, and which of them it shows."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from ....core.blocks import Place
 from ... import limits
-from ...places import Place
-from ...text import Block, Piece
+from ...text import Cell, Paragraph, Table
 from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
 from ..symbols import in_font
 from .formats import show_text
@@ -19,7 +19,7 @@ TRUTH = ("FALSE", "TRUE")
 WHITE = "FFFFFF"
 COLUMNS = 16_384
 
-Cell = tuple[int, int]  # Its row and column, from 0.
+Address = tuple[int, int]  # Its row and column, from 0.
 
 
 class Font(NamedTuple):
@@ -74,10 +74,12 @@ class Sheet:
         self.merges: list[tuple[range, range]] = []
         self.has_other_fills = False  # Such as a table's style, which no cell tells of.
         self._rows: dict[int, dict[int, str]] = {}
-        self._cut: set[Cell] = set()
-        self._blending: set[Cell] = set()
+        self._cut: set[Address] = set()
+        self._blending: set[Address] = set()
 
-    def add_text(self, cell: Cell, runs: Sequence[tuple[str, Font | None]], style: Style) -> None:
+    def add_text(
+        self, cell: Address, runs: Sequence[tuple[str, Font | None]], style: Style
+    ) -> None:
         """A run with no font of its own has the cell's."""
         own = [(font or style.font).run(text) for text, font in runs]
         text = join_runs(own)
@@ -85,16 +87,16 @@ class Sheet:
         blends_in = all(style.swallows(font or style.font) for part, font in runs if part)
         self._add(cell, shown, has_unseen(own) or bool(text and not shown), blends_in)
 
-    def add_value(self, cell: Cell, shown: str, style: Style) -> None:
+    def add_value(self, cell: Address, shown: str, style: Style) -> None:
         """With nothing `shown`, its format hides it."""
         is_cut = not shown or style.font.look in UNSEEN
         self._add(cell, "" if is_cut else shown, is_cut, style.swallows(style.font))
 
-    def add_uncalculated(self, cell: Cell) -> None:
+    def add_uncalculated(self, cell: Address) -> None:
         if not self.hides(cell):
             self._reading.uncalculated.append(f"{self.name}!{xl_rowcol_to_cell(*cell)}")
 
-    def _add(self, cell: Cell, text: str, is_cut: bool, blends_in: bool) -> None:
+    def _add(self, cell: Address, text: str, is_cut: bool, blends_in: bool) -> None:
         if text or is_cut:
             self._reading.cells += 1
             limits.refuse_past(limits.CELLS, self._reading.cells, "filled cells")
@@ -104,26 +106,29 @@ class Sheet:
             if blends_in and text.strip():
                 self._blending.add(cell)
 
-    def hides(self, cell: Cell) -> bool:
+    def hides(self, cell: Address) -> bool:
         in_hidden = cell[0] in self.hidden_rows or cell[1] in self.hidden_columns
         return self.is_hidden or (in_hidden and not self._reading.with_hidden)
 
-    def blocks(self) -> Iterator[Block]:
+    def table(self) -> Table:
         in_view = self._merge()
         blending = set() if self.has_other_fills else self._blending
+        spans = {
+            (down.start, across.start): (len(down), len(across)) for down, across in self.merges
+        }
+        cells = []
         for row in sorted(self._rows):
-            block = []
             for column, text in sorted(self._rows.pop(row).items()):
                 cell = row, column
                 place: Place = {"sheet": self.name, "cell": xl_rowcol_to_cell(*cell)}
                 is_unseen = (self.hides(cell) and cell not in in_view) or cell in blending
                 if is_unseen or cell in self._cut:
                     self._reading.left_out.add(place)
-                if not is_unseen:
-                    block.append(Piece(text, place))
-            yield block
+                if text and not is_unseen:
+                    cells.append(Cell([Paragraph(text, place)], *cell, *spans.get(cell, (1, 1))))
+        return Table(cells)
 
-    def _merge(self) -> set[Cell]:
+    def _merge(self) -> set[Address]:
         """Empty the cells under a merged one. It shows for as long as any part of it does."""
         numbers, in_view, steps = sorted(self._rows), set(), 0
         for rows, columns in self.merges:

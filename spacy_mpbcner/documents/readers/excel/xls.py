@@ -11,10 +11,10 @@ import xlrd
 from xlrd.formatting import std_format_strings
 
 from ....core.errors import MpbcnerError
-from ...text import Block
+from ...text import Content
 from ..runs import Look
 from .formats import BUILT_IN, EPOCH, EPOCH_1904, show_number
-from .sheet import PASSWORD, TRUTH, WHITE, Cell, Font, Reading, Sheet, Style
+from .sheet import PASSWORD, TRUTH, WHITE, Address, Font, Reading, Sheet, Style
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
 _SOLID = 1
@@ -22,7 +22,7 @@ _FORMULA, _BEGIN, _WORKSHEET = 0x0006, 0x0809, b"\x10\0"
 _NO_RESULTS = (bytes(8), b"\3\0\0\0\0\0\xff\xff")  # 0, and an empty text.
 
 
-def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     stream = _workbook_stream(content)
     try:
         book = xlrd.open_workbook(
@@ -42,7 +42,7 @@ def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> It
         sheet = Sheet(source.name, bool(source.visibility), reading)
         _fill(sheet, source, styles, fonts, uncalculated.get(index, set()))
         book.unload_sheet(index)
-        yield from sheet.blocks()
+        yield sheet.table()
     notes += reading.notes()
 
 
@@ -56,12 +56,12 @@ def _workbook_stream(content: bytes) -> bytes:
     return stream
 
 
-def _uncalculated(stream: bytes) -> dict[int, set[Cell]]:
+def _uncalculated(stream: bytes) -> dict[int, set[Address]]:
     """By worksheet. xlrd does not tell a formula from a value.
 
     A program that cannot calculate leaves every formula with no result, and says so nowhere.
     """
-    found: dict[int, set[Cell]] = {}
+    found: dict[int, set[Address]] = {}
     at, index = 0, -1
     while at + 4 <= len(stream):
         kind, length = struct.unpack_from("<HH", stream, at)
@@ -76,7 +76,7 @@ def _uncalculated(stream: bytes) -> dict[int, set[Cell]]:
 
 
 def _fill(
-    sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font], uncalculated: set[Cell]
+    sheet: Sheet, source: Any, styles: list[Style], fonts: list[Font], uncalculated: set[Address]
 ) -> None:
     sheet.hidden_rows = {n for n, row in source.rowinfo_map.items() if row.hidden}
     sheet.hidden_columns = {

@@ -10,13 +10,13 @@ from datetime import datetime, timedelta
 
 from xlsxwriter.utility import xl_cell_to_rowcol
 
+from ....core.blocks import Place
 from ... import limits
-from ...places import Place
-from ...text import Block, Piece
+from ...text import Content, Paragraph
 from ..office import Element, Package, attribute, name_of
 from ..runs import Look, has_unseen, join_runs
 from .formats import EPOCH, EPOCH_1904, show_number
-from .sheet import COLUMNS, TRUTH, Cell, Font, Reading, Sheet, Style
+from .sheet import COLUMNS, TRUTH, Address, Font, Reading, Sheet, Style
 from .styles import is_true, read_font, read_styles
 
 RichText = tuple[tuple[str, Font | None], ...]
@@ -25,7 +25,7 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _FILLING = ("conditionalFormatting", "tablePart", "picture")
 
 
-def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iterator[Block]:
+def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     package.limit_to(limits.EXCEL_BYTES)
     root = package.tree(package.main)
     reading, cells = Reading(with_hidden), _Cells(package, root)
@@ -36,14 +36,15 @@ def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iter
         if link := attribute(entry, "id"):
             sheet = Sheet(entry.get("name"), entry.get("state", "visible") != "visible", reading)
             cells.fill(sheet, parts[link])
-            yield from sheet.blocks()
+            yield sheet.table()
             for lines, place, is_hidden in _comments_and_boxes(
                 package, sheet, parts[link], pictured
             ):
                 runs = [(font or Font()).run(text) for text, font in lines]
                 if is_hidden or has_unseen(runs):
                     reading.left_out.add(place)
-                yield [] if is_hidden else [Piece(join_runs(runs), place)]
+                if not is_hidden:
+                    yield Paragraph(join_runs(runs), place)
     notes += reading.notes()
     if pictured:
         notes.append(
@@ -97,7 +98,7 @@ class _Cells:
             elif name in _FILLING:
                 sheet.has_other_fills = True
 
-    def _add(self, sheet: Sheet, at: Cell, cell: Element) -> None:
+    def _add(self, sheet: Sheet, at: Address, cell: Element) -> None:
         kind, children = cell.get("t", "n"), {name_of(child): child for child in cell}
         style = self._styles.get(cell.get("s", "0")) or Style()
         value = children["v"].text if "v" in children else None

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from ...places import Place
-from ...text import CELL_BREAK, Block, Piece
+from ....core.blocks import Place
+from ...text import Cell, Content, Paragraph, Sequel, Table
 from .page import Line, Page
 from .running_heads import strip_running_heads
 from .wrapping import Layout, close_gaps, joint
@@ -27,7 +28,7 @@ class _Paragraph:
 Row = list[_Paragraph]
 
 
-def join_pages(pages: list[Page]) -> Iterator[Block]:
+def join_pages(pages: list[Page]) -> Iterator[Content]:
     rows: list[Row] = []
     earlier: list[_Paragraph] = []
     heads: set[str] = set()
@@ -40,8 +41,13 @@ def join_pages(pages: list[Page]) -> Iterator[Block]:
                 _link_pages(earlier, paragraphs, heads)
             earlier = paragraphs
         rows += _rows([one for one in paragraphs if not one.is_sequel])
-    for row in rows:
-        yield [piece for paragraph in row for piece in _pieces(paragraph)]
+    for is_table, own in groupby(rows, lambda row: len(row) > 1):
+        cells = [
+            Cell([_whole(one)], number, column)
+            for number, row in enumerate(own)
+            for column, one in enumerate(row)
+        ]
+        yield from [Table(cells)] if is_table else (cell.content[0] for cell in cells)
 
 
 def _link_pages(earlier: list[_Paragraph], later: list[_Paragraph], heads: set[str]) -> None:
@@ -112,16 +118,16 @@ def _rows(paragraphs: list[_Paragraph]) -> list[Row]:
     return rows
 
 
-def _pieces(first: _Paragraph) -> list[Piece]:
-    pieces: list[Piece] = []
+def _whole(first: _Paragraph) -> Paragraph:
+    pieces: list[Sequel] = []
     paragraph: _Paragraph | None = first
     while paragraph:
         page = paragraph.layout.page
         place: Place = {"ocr": True, "page": page.number} if page.ocr else {"page": page.number}
         for line in paragraph.lines:
-            between = joint(pieces[-1].text, line.text) if pieces else CELL_BREAK
+            between = joint(pieces[-1].text, line.text) if pieces else ""
             if pieces and _BROKEN_WORD.search(pieces[-1].text) and line.text[0].islower():
                 pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1])
-            pieces.append(Piece(line.text, place, between))
+            pieces.append(Sequel(line.text, place, between))
         paragraph = paragraph.sequel
-    return pieces
+    return Paragraph(pieces[0].text, pieces[0].place, sequels=pieces[1:])

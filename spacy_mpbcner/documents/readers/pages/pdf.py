@@ -12,7 +12,7 @@ import pypdfium2.raw as pdfium
 
 from ....core.errors import MpbcnerError
 from ... import limits
-from ...text import Block
+from ...text import Content
 from . import ocr
 from .annotations import Field, load_flat, open_form
 from .drawing import Drawing
@@ -44,7 +44,7 @@ _SLANT_NOTE = "slanted text on {} was left out, as a watermark or a seal."
 _SCAN_NOTE = f"there is no text to read on {{}}, as in a scan. {ocr.INSTALL}"
 
 
-def read_pdf(path: Path, notes: list[str]) -> Iterator[Block]:
+def read_pdf(path: Path, notes: list[str]) -> Iterator[Content]:
     troubles: defaultdict[str, list[int]] = defaultdict(list)
     with (
         _PDFIUM,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ....core.errors import MpbcnerError
 from ... import limits
-from ...text import Block
+from ...text import Content
 from . import ocr
 from .page import name_pages
 from .paragraphs import join_pages
@@ -15,7 +15,7 @@ from .paragraphs import join_pages
 _SHRINK = "Save it at a lower resolution."
 
 
-def read_picture(path: Path, notes: list[str]) -> Iterator[Block]:
+def read_picture(path: Path, notes: list[str]) -> Iterator[Content]:
     if not ocr.is_installed():
         raise MpbcnerError(f"it is a picture. {ocr.INSTALL}")
     from PIL import Image, ImageOps

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ....core.blocks import Place
 from ... import limits
-from ...places import Place
-from ...text import Block, Piece
+from ...text import Cell, Content, Paragraph, Table, paragraphs_in
 from ..office import Element, Package, attribute, name_of
 from ..pages.running_heads import is_page_number
 from ..runs import LeftOut, Run, has_unseen, join_runs
 from .inline import Inline, find
-from .styles import Styles, is_on
+from .styles import Styles, is_on, value_at
 
 _OBJECTS = ("{*}OLEObject", "{*}altChunk", "{*}chart", "{*}relIds")
 _LARGE_PICTURE = 100 * 360_000**2  # 100 cm², in Word's unit. Logos and seals are smaller.
@@ -28,20 +28,20 @@ class _Reading:
     unread_fields: int = 0
 
 
-def read_word(package: Package, notes: list[str]) -> Iterator[Block]:
+def read_word(package: Package, notes: list[str]) -> Iterator[Content]:
     package.limit_to(limits.WORD_BYTES)
     root = package.tree(package.main)
     if name_of(root) != "document":
         raise ValueError("it has no body")
     reading = _Reading(package, Styles(package, root))
-    body = list(_Story(reading).blocks(root))
+    body = list(_Story(reading).contents(root))
     yield from body
     for kind in ("footnote", "endnote", "comment"):
         yield from _notes(reading, kind)
     for kind in ("header", "footer"):
         yield from _running_heads(reading, kind)
     notes += reading.left_out.notes("To have it read, make it ordinary text in Word.")
-    has_text = any(piece.text.strip() for one in body for piece in one)
+    has_text = any(piece.text.strip() for one in body for piece in paragraphs_in(one))
     notes += _unread(root, has_text, reading.unread_fields)
 
 
@@ -52,42 +52,67 @@ class _Story:
         self._reading = reading
         self._counts: Counter[str] = Counter()
 
-    def blocks(self, parent: Element, within: Place | None = None) -> Iterator[Block]:
+    def contents(self, parent: Element, within: Place | None = None) -> Iterator[Content]:
         """All that stands in a note or a text box has its place, `within`."""
         for runs, inserts in self._paragraphs(parent):
             if has_unseen(runs):
                 next_one: Place = {"paragraph": self._counts["paragraph"] + 1}
                 self._reading.left_out.add(within or next_one)
             if (text := join_runs(runs)).strip():
-                yield [Piece(text, within or self._next("paragraph"))]
+                yield Paragraph(text, within or self._next("paragraph"))
             yield from self._inserts(inserts, within)
 
-    def _inserts(self, inserts: list[Element], within: Place | None) -> Iterator[Block]:
+    def _inserts(self, inserts: list[Element], within: Place | None) -> Iterator[Content]:
         for insert in inserts:
             if name_of(insert) == "tbl":
                 yield from self._table(insert, within)
             else:
-                yield from self.blocks(insert, within or self._next("text_box"))
+                yield from self.contents(insert, within or self._next("text_box"))
 
-    def _table(self, table: Element, within: Place | None) -> Iterator[Block]:
+    def _table(self, table: Element, within: Place | None) -> Iterator[Content]:
+        """The table, and then the text boxes that are anchored in it."""
         table_place = within or self._next("table")
         rows = [row for row in find(table, {"tr"}) if row.find("{*}trPr/{*}del") is None]
-        for number, row in enumerate(rows, 1):
+        cells: list[Cell] = []
+        boxes: list[Element] = []
+        above: dict[int, int] = {}  # The index of the cell that a merge in a column adds to.
+        for number, row in enumerate(rows):
+            row_place = within or {**table_place, "row": number + 1}
             if is_on(row.find("{*}trPr/{*}hidden")):
-                self._reading.left_out.add(within or {**table_place, "row": number})
+                self._reading.left_out.add(row_place)
                 continue
-            block, inserts = [], []
-            for column, cell in enumerate(find(row, {"tc"}), 1):
-                if _is_covered(cell):
-                    continue
-                place = within or {**table_place, "row": number, "column": column}
-                paragraphs = list(self._paragraphs(cell))
-                if any(has_unseen(runs) for runs, _ in paragraphs):
-                    self._reading.left_out.add(place)
-                block.append(Piece("\n".join(join_runs(runs) for runs, _ in paragraphs), place))
-                inserts += [insert for _, found in paragraphs for insert in found]
-            yield block
-            yield from self._inserts(inserts, within)
+            is_header = is_on(row.find("{*}trPr/{*}tblHeader"))
+            column, owners = _count(row, "{*}trPr/{*}gridBefore", 0), {}
+            for ordinal, cell in enumerate(find(row, {"tc"}), 1):
+                width = _count(cell, "{*}tcPr/{*}gridSpan", 1)
+                if _continues(cell, "vMerge"):
+                    if (index := above.get(column)) is not None:
+                        cells[index] = cells[index]._replace(row_span=number + 1 - cells[index].row)
+                        owners[column] = index
+                elif _continues(cell, "hMerge"):
+                    if cells and cells[-1].row == number:
+                        cells[-1] = cells[-1]._replace(column_span=cells[-1].column_span + width)
+                elif cell.find("{*}tcPr/{*}cellDel") is None:
+                    place = within or {**row_place, "column": ordinal}
+                    content = list(self._in_cell(cell, place, within, boxes))
+                    owners[column] = len(cells)
+                    cells.append(Cell(content, number, column, 1, width, is_header))
+                column += width
+            above = owners
+        yield Table(cells)
+        yield from self._inserts(boxes, within)
+
+    def _in_cell(
+        self, cell: Element, place: Place, within: Place | None, boxes: list[Element]
+    ) -> Iterator[Content]:
+        paragraphs = list(self._paragraphs(cell))
+        if any(has_unseen(runs) for runs, _ in paragraphs):
+            self._reading.left_out.add(place)
+        for runs, inserts in paragraphs:
+            if (text := join_runs(runs)).strip():
+                yield Paragraph(text, place)
+            boxes += [one for one in inserts if name_of(one) != "tbl"]
+            yield from self._inserts([one for one in inserts if name_of(one) == "tbl"], within)
 
     def _paragraphs(self, parent: Element) -> Iterator[tuple[list[Run], list[Element]]]:
         """Each paragraph's runs, and the text boxes and the table that come after it."""
@@ -113,16 +138,18 @@ class _Story:
         return {kind: self._counts[kind]}
 
 
-def _is_covered(cell: Element) -> bool:
-    """Whether the cell is deleted, or merged into an earlier one, which hides what it holds."""
-    return any(
-        name_of(mark) == "cellDel"
-        or (name_of(mark) in ("vMerge", "hMerge") and attribute(mark, "val") != "restart")
-        for mark in cell.iterfind("{*}tcPr/*")
-    )
+def _continues(cell: Element, merge: str) -> bool:
+    """Whether the cell is merged into an earlier one, which hides what it holds."""
+    mark = cell.find("{*}tcPr/{*}" + merge)
+    return mark is not None and attribute(mark, "val") != "restart"
 
 
-def _notes(reading: _Reading, kind: str) -> Iterator[Block]:
+def _count(parent: Element, path: str, least: int) -> int:
+    value = value_at(parent, path)
+    return max(int(value), least) if value.isdecimal() else least
+
+
+def _notes(reading: _Reading, kind: str) -> Iterator[Content]:
     """Numbered as the text refers to them, which leaves out those of deleted or hidden text."""
     package = reading.package
     references = [one for one in reading.references if name_of(one) == f"{kind}Reference"]
@@ -130,18 +157,18 @@ def _notes(reading: _Reading, kind: str) -> Iterator[Block]:
         by_id = {attribute(note, "id"): note for note in package.tree(part)}
         marks = dict.fromkeys(attribute(one, "id") for one in references)
         for number, mark in enumerate(marks, 1):
-            yield from _Story(reading).blocks(by_id.get(mark, []), {kind: number})
+            yield from _Story(reading).contents(by_id.get(mark, []), {kind: number})
 
 
-def _running_heads(reading: _Reading, kind: str) -> Iterator[Block]:
+def _running_heads(reading: _Reading, kind: str) -> Iterator[Content]:
     """Each wording once. A header may be the only place that has a contract's number."""
     package, seen = reading.package, set()
     for number, part in enumerate(sorted(package.related(package.main, kind).values()), 1):
-        for block in _Story(reading).blocks(package.tree(part), {kind: number}):
-            text = "".join(piece.text for piece in block)
+        for content in _Story(reading).contents(package.tree(part), {kind: number}):
+            text = "".join(one.text for one in paragraphs_in(content))
             if text not in seen and not is_page_number(text):
                 seen.add(text)
-                yield block
+                yield content
 
 
 def _unread(root: Element, has_text: bool, fields: int) -> Iterator[str]:

@@ -1,0 +1,82 @@
+"""A text's paragraphs, headings, list items and cells, each with its place in the file."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from .meaning import Meaning
+
+#: Where something stands in its file, such as {"sheet": "明细", "cell": "B7"}.
+Place = dict[str, str | int]
+NOWHERE: Place = {}
+PARAGRAPH, HEADING, LIST_ITEM, CELL, FIELD = "paragraph", "heading", "list item", "cell", "field"
+_START, _END = attrgetter("start"), attrgetter("end")
+
+
+class Block(NamedTuple):
+    """A text's blocks are in order, and do not overlap.
+
+    Tables count from 1 through the file, and rows and columns from 0. An empty cell has no block,
+    and the others keep their rows and columns. `holder` is the table, row and column of the cell
+    that this paragraph or table stands in. A block that runs on to another page or line has the
+    offset and place of each in `later_places`. `fields` are the values in a line of `key：value`.
+    """
+
+    start: int
+    end: int
+    kind: str = PARAGRAPH
+    place: Place = NOWHERE
+    table: int = 0
+    row: int = 0
+    column: int = 0
+    row_span: int = 1
+    column_span: int = 1
+    level: int = 0  # Of a heading or a list item, from 1. It is 0 where the file does not say.
+    holder: tuple[int, int, int] | None = None
+    later_places: tuple[tuple[int, Place], ...] = ()
+    meaning: Meaning = Meaning()
+    fields: tuple["Block", ...] = ()
+
+
+def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
+    """The block of the character at `offset`. A break belongs to what stands before it."""
+    return blocks[max(bisect_right(blocks, offset, key=_START) - 1, 0)] if blocks else None
+
+
+def place_at(blocks: Sequence[Block], offset: int) -> Place:
+    if (block := block_at(blocks, offset)) is None:
+        return NOWHERE
+    passed = bisect_right(block.later_places, offset, key=itemgetter(0))
+    return block.later_places[passed - 1][1] if passed else block.place
+
+
+def meaning_at(blocks: Sequence[Block], offset: int) -> Meaning:
+    """That of the field at `offset`, or else that of the block."""
+    if (block := block_at(blocks, offset)) is None:
+        return Meaning()
+    field = block_at(block.fields, offset)
+    return field.meaning if field and field.start <= offset < field.end else block.meaning
+
+
+def blocks_within(blocks: Sequence[Block], start: int, end: int) -> list[Block]:
+    """The blocks of `text[start:end]`, with offsets in that stretch."""
+    inside = blocks[bisect_right(blocks, start, key=_END) : bisect_left(blocks, end, key=_START)]
+    return [
+        block if start == 0 and block.end <= end else _clipped(block, start, end)
+        for block in inside
+    ]
+
+
+def _clipped(block: Block, start: int, end: int) -> Block:
+    offsets = max(block.start - start, 0), min(block.end, end) - start
+    moved = Block(*offsets, *block[2:])
+    if not (block.later_places or block.fields):
+        return moved
+    first = bisect_right(block.later_places, start, key=itemgetter(0))
+    last = bisect_left(block.later_places, end, key=itemgetter(0))
+    return moved._replace(
+        place=place_at([block], start),
+        later_places=tuple((at - start, place) for at, place in block.later_places[first:last]),
+        fields=tuple(blocks_within(block.fields, start, end)),
+    )
