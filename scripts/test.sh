@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Install, then run ruff, mypy and the tests. Arguments go to pytest.
+# Install, then run ruff, mypy, Biome, tsc and the tests. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 bash scripts/install.sh test
 # Chromium and a Chinese font test the pages, and strace and ip that nothing leaves the machine.
-# Without them those tests skip, but fail if CI is set.
+# Without them those tests skip, but fail if CI is set. npm brings the checks of the page's script.
 tools=(chromium fonts-noto-cjk iproute2 strace)
+command -v npm >/dev/null || tools+=(npm)
 if command -v apt-get >/dev/null; then
     missing=()
     for tool in "${tools[@]}"; do
@@ -23,5 +24,7 @@ fi
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
 .venv/bin/mypy
+npm ci --no-audit --no-fund
+npm run check
 # Tiny encoders gain nothing from threads, so two processes halve the time.
 OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile "$@"

@@ -1,6 +1,9 @@
 // A tag is a label and a kind of error, or "" for an entity that is right.
-const { label, kind, count } = document.forms[0].elements;
-const cases = [...document.querySelectorAll("article")].map((node) => [node, JSON.parse(node.dataset.tags)]);
+const { label, kind, count } = document.forms[0];
+const cases = [...document.querySelectorAll("article")].map((node) => [
+  node,
+  JSON.parse(node.dataset.tags),
+]);
 
 function matches([ownLabel, ownKind]) {
   const kindMatches = kind.value === "*" ? ownKind !== "" : !kind.value || ownKind === kind.value;

@@ -4,20 +4,15 @@ import { activeSpan, makeRule, markAll, nudge, remove, replace } from "./actions
 import { $, button, fill, h } from "./dom.js";
 import { edit, editor, finish, goBack, undo } from "./editor.js";
 import { confirm } from "./keys.js";
-import { language, t } from "./language.js";
+import { t } from "./language.js";
 import { draw } from "./pointer.js";
 import { showShelf } from "./shelf.js";
+import { sourceOf } from "./source.js";
 import { keyOf, textOf, without } from "./spans.js";
 import { colourOf, show, store, typeOf, watch } from "./store.js";
 import { showText } from "./text.js";
 
-export const sourceOf = (passage) => [
-  h("span.name", { title: passage.document }, passage.document),
-  h("span.place", passage.place[language()]),
-  h(`span.badge.${passage.state}`, t(`state.${passage.state}`)),
-];
-
-export const chip = (span, text) =>
+const chip = (span, text) =>
   h(
     "span.chip",
     colourOf(span.type),

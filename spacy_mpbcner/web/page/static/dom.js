@@ -22,7 +22,9 @@ export function fill(element, ...children) {
   return element;
 }
 
-export function button(label, onclick, { kind = "", key = "", ...more } = {}) {
+/** @param {{ kind?: string, key?: string, [property: string]: unknown }} [properties] */
+export function button(label, onclick, properties = {}) {
+  const { kind, key, ...more } = properties;
   const name = kind ? `button.${kind}` : "button";
   return h(
     name,

@@ -22,7 +22,7 @@ let queue = Promise.resolve(),
 export const canEdit = () => Boolean(editor.passage) && !moves;
 
 function inTurn(task, isMove = false) {
-  moves += isMove;
+  moves += Number(isMove);
   queue = queue.then(async () => {
     try {
       await task();
@@ -30,7 +30,7 @@ function inTurn(task, isMove = false) {
     } catch (error) {
       editor.failure = { message: error.message, code: error.code, lost: error.lost, task };
     }
-    moves -= isMove;
+    moves -= Number(isMove);
     changed();
   });
   return queue;

@@ -9,7 +9,7 @@ const MOST_BYTES = 50e6;
 const encoded = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve([file.name, reader.result.split(",")[1] ?? ""]);
+    reader.onload = () => resolve([file.name, String(reader.result).split(",")[1] ?? ""]);
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });

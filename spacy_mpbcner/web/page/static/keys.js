@@ -54,12 +54,13 @@ export function showKeys() {
 }
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input, select") || event.isComposing;
+  const target = /** @type {Element} */ (event.target);
+  const isTyping = target.matches("input, select") || event.isComposing;
   if (store.view !== "desk" || $("dialog").open || isTyping || event.altKey) return;
   const code = event.code.replace(/^Numpad(?=\d)/, "Digit").replace("NumpadEnter", "Enter");
   const name =
     (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "") + code;
-  if (name === "Enter" && event.target.matches("button, summary")) return;
+  if (name === "Enter" && target.matches("button, summary")) return;
   const type = store.overview?.types.find((_, index) => name === `Digit${keyFor(index)}`);
   const action = type ? () => applyType(type) : (REPEATING[name] ?? ONCE[name]);
   if (!action || (name.startsWith("Shift+Arrow") && selected())) return;

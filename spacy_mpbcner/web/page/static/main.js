@@ -23,6 +23,11 @@ function showNotes(notes) {
   );
 }
 
+function translate() {
+  switchLanguage();
+  changed();
+}
+
 function alert() {
   const { failure } = editor;
   if (!failure) return store.offline && h("p", store.offline);
@@ -54,7 +59,7 @@ watch(
         button(t("seeNotes"), () => showNotes(reading), { kind: "warning" }),
       status,
       button(t("keys"), showKeys, { kind: "quiet" }),
-      button(t("otherLanguage"), () => (switchLanguage(), changed()), { kind: "quiet" }),
+      button(t("otherLanguage"), translate, { kind: "quiet" }),
     );
   },
 );

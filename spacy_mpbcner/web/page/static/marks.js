@@ -108,7 +108,7 @@ export function draggedTo(text, span, side, event) {
     const [box] = boxesOf(isStart ? { start: at, end: at + 1 } : { start: at - 1, end: at });
     if (!box) continue;
     const distance =
-      100 * Math.abs(box.y + box.height / 2 - y) + Math.abs(box.x + !isStart * box.width - x);
+      100 * Math.abs(box.y + box.height / 2 - y) + Math.abs(box.x + (isStart ? 0 : box.width) - x);
     if (distance < least) [best, least] = [{ ...span, [side]: at }, distance];
   }
   return best;

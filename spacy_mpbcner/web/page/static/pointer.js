@@ -77,9 +77,9 @@ addEventListener("mouseup", (event) => {
 document.addEventListener("selectionchange", showSelection);
 // A button that took the focus would end the selection, and would answer the next Enter.
 addEventListener("mousedown", (event) => {
-  if (event.target.closest(":is(#top, #alerts, #desk) button")) {
+  if (/** @type {Element} */ (event.target).closest(":is(#top, #alerts, #desk) button")) {
     event.preventDefault();
-    document.activeElement.blur();
+    /** @type {HTMLElement} */ (document.activeElement).blur();
   }
 });
 new ResizeObserver(() => store.overview && draw()).observe($("#sheet"));

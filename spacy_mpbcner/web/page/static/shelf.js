@@ -1,9 +1,9 @@
 // Find any passage, and open it.
 
-import { sourceOf } from "./desk.js";
 import { $, button, choice, fill, h, toast } from "./dom.js";
 import { open } from "./editor.js";
 import { t } from "./language.js";
+import { sourceOf } from "./source.js";
 import { api, changed, colourOf, show, store, typeOf, watch } from "./store.js";
 
 const SHELVES = ["confirmed", "disputed", "unchecked", "skipped", "all"];
@@ -16,6 +16,9 @@ export function showShelf(shelf) {
   Object.assign(query, { shelf, words: "", type: 0, skip: 0 });
   show("shelf");
 }
+
+const queryString = () =>
+  `${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]))}`;
 
 function ask(changes) {
   Object.assign(query, { skip: 0 }, changes);
@@ -47,10 +50,10 @@ function preview({ text, spans }) {
 }
 
 async function search() {
-  const asked = `${new URLSearchParams(query)}`,
+  const asked = queryString(),
     { shelf, skip } = query;
   const { total, page, passages } = await api("GET", `passages?${asked}`);
-  if (asked !== `${new URLSearchParams(query)}`) return;
+  if (asked !== queryString()) return;
   if (skip && !passages.length) return ask({});
   const isToDo = !["confirmed", "all"].includes(shelf),
     ids = passages.map((one) => one.id);

@@ -24,12 +24,12 @@ async function add(name) {
   }
 }
 
-function adder(placeholder, afterwards = () => {}) {
+function adder(placeholder, afterwards) {
   const submit = async ({ called }) => {
     const name = called.value;
     if (!(await add(name))) return;
     if (called.value === name) called.value = "";
-    afterwards(called);
+    afterwards?.(called);
   };
   const element = form(
     submit,

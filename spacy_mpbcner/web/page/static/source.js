@@ -1,0 +1,10 @@
+// Where a passage comes from, and its state.
+
+import { h } from "./dom.js";
+import { language, t } from "./language.js";
+
+export const sourceOf = (passage) => [
+  h("span.name", { title: passage.document }, passage.document),
+  h("span.place", passage.place[language()]),
+  h(`span.badge.${passage.state}`, t(`state.${passage.state}`)),
+];
