@@ -13,7 +13,8 @@ from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.scoring import Scores
 from spacy_mpbcner.corpus.sampling import sample_k_shot
-from spacy_mpbcner.register.document import find_mentions
+from spacy_mpbcner.register.marking.steps import find_mentions
+from spacy_mpbcner.register.values.figures import Figures
 from spacy_mpbcner.workflow.predict.prediction import with_predictions
 
 from .corpora import policy_documents, read_in_order
@@ -66,7 +67,9 @@ def compare(
     for setting in ("model", "short names", *CONFIDENCES):
         scores, confidence = Scores(), setting if isinstance(setting, float) else None
         for record, own in zip(gold, found, strict=True):
-            mentions = find_mentions(record.text, own, confidence=confidence, nested=nested)
+            mentions = find_mentions(
+                Figures(record.text), own, confidence=confidence, nested=nested
+            )
             scores.add(record.entities, own if setting == "model" else [m.entity for m in mentions])
         yield str(setting), scores.overall.to_dict()
 

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.corpus.rule_file import read_rule_file
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.project.as_corpus import read_input
 from spacy_mpbcner.project.intake.cutting import cut
@@ -24,6 +23,7 @@ from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store import corrections, passages, types
 from spacy_mpbcner.project.store.database import FORMAT_VERSION, Refusal, connected, read_note
 from spacy_mpbcner.project.store.records import confirmed_records
+from spacy_mpbcner.workflow.files.rule_file import read_rule_file
 from spacy_mpbcner.workflow.labelling.transfers import hand_in, take_in
 from spacy_mpbcner.workflow.labelling.workers import open_project
 

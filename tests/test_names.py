@@ -1,8 +1,9 @@
 import pytest
 
 from spacy_mpbcner.core.entities import Entity
-from spacy_mpbcner.register.document import find_mentions
-from spacy_mpbcner.register.rules import Rule, Rules
+from spacy_mpbcner.register.marking.rule_set import Rule, RuleSet
+from spacy_mpbcner.register.marking.steps import find_mentions
+from spacy_mpbcner.register.values.figures import Figures
 
 from .helpers import ROOT
 
@@ -22,8 +23,8 @@ def mentions(marked, **options):
         else:
             text += character
     return [
-        (text[entity.start : entity.end], entity.label, source, name)
-        for entity, source, name in find_mentions(text, entities, **options)
+        (one.text_in(text), one.entity.label, one.source, one.name)
+        for one in find_mentions(Figures(text), entities, **options)
     ]
 
 
@@ -150,7 +151,7 @@ def test_a_common_noun_on_its_own_is_the_short_name(own):
 
 def test_only_the_last_company_of_the_sample_is_the_short_name():
     text = (ROOT / "tests/amounts/short-name.txt").read_text("utf-8")
-    found = find_mentions(text, [Entity(0, text.index("（"), "ORG", 0.9)])
+    found = find_mentions(Figures(text), [Entity(0, text.index("（"), "ORG", 0.9)])
     assert [one.entity.start for one in found] == [0, text.rindex("公司")]
 
 
@@ -179,5 +180,5 @@ def test_rules_beat_short_names():
         Rule("ORG", "厂方", name="厂务处"),
         Rule("", "公司", "never"),
     ]
-    found = mentions("甲厂（下称卖方、厂方或公司）。公司", rules=Rules(rules))
+    found = mentions("甲厂（下称卖方、厂方或公司）。公司", rules=RuleSet(rules))
     assert [name for *_, name in found] == ["甲厂总部", "甲厂总部", "厂务处"]

@@ -11,10 +11,10 @@ import pytest
 
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.core.mending import Mender
-from spacy_mpbcner.register.document import find_mentions
-from spacy_mpbcner.register.readings import read_spans
-from spacy_mpbcner.register.rules import Rule, Rules
-from spacy_mpbcner.register.value import Value
+from spacy_mpbcner.register.marking.rule_set import Rule, RuleSet
+from spacy_mpbcner.register.marking.steps import find_mentions
+from spacy_mpbcner.register.values.figures import Figures
+from spacy_mpbcner.register.values.value import Value
 
 from .helpers import ROOT
 from .test_values import AMOUNTS, DATES, cases
@@ -179,7 +179,7 @@ def said(reading):
 
 
 def value_at(text, start, end):
-    reading = read_spans(text, [entity := Entity(start, end, "A")]).get(entity)
+    reading = Figures(text).read([entity := Entity(start, end, "A")]).get(entity)
     return reading and reading.value
 
 
@@ -187,7 +187,7 @@ def value_at(text, start, end):
 def test_a_span_is_read_with_what_stands_around_it(line):
     text, expected = line.split(" | ")
     text, entities = marked(text.replace("⏎", "\n").replace("→", "\t"))
-    readings = read_spans(text, entities)
+    readings = Figures(text).read(entities)
     assert "; ".join(said(readings.get(one)) for one in entities) == expected
 
 
@@ -206,7 +206,7 @@ def test_what_is_read_alone_is_read_in_a_sentence():
 )
 def test_a_name_may_end_as_a_sum_begins(text, name, expected):
     text, [amount] = marked(text)
-    assert said(read_spans(text, [Entity(2, 2 + len(name), "PER"), amount])[amount]) == expected
+    assert said(Figures(text).read([Entity(2, 2 + len(name), "PER"), amount])[amount]) == expected
 
 
 def sentences():
@@ -226,22 +226,22 @@ def test_no_span_of_a_sentence_has_a_wrong_value(text, right):
     # A model that marks everything at once still gives the sum one row.
     if right and isinstance(right.value, Decimal):
         valued = [Entity(*span, "A", 0.9) for span in spans if value_at(text, *span)]
-        [(entity, _, _)] = find_mentions(text, valued)
-        assert value_at(text, *entity[:2]) == right
+        [mention] = find_mentions(Figures(text), valued)
+        assert value_at(text, *mention.entity[:2]) == right
 
 
 def test_a_rule_that_leaves_the_sign_out_does_not_lose_it():
-    text, rules = "支付了-860万元。", Rules([Rule("A", r"\d+万元", "pattern")])
+    text, rules = "支付了-860万元。", RuleSet([Rule("A", r"\d+万元", "pattern")])
     for found in ([], [Entity(3, 9, "A", 0.9)], [Entity(2, 7, "A", 0.9)]):
-        [(entity, _, _)] = find_mentions(text, found, rules=rules)
-        assert value_at(text, *entity[:2]).value == -8600000
+        [mention] = find_mentions(Figures(text), found, rules=rules)
+        assert value_at(text, *mention.entity[:2]).value == -8600000
 
 
 def test_a_sum_under_two_labels_keeps_both_rows_and_one_value():
     text, entities = "付50万元港币。", [Entity(1, 5, "A", 0.9), Entity(1, 7, "B", 0.8)]
     pieces = [Entity(5, 7, "A", 0.9), Entity(5, 7, "币种", 0.9)]
-    kept = [one.entity for one in find_mentions(text, [*entities, *pieces])]
-    readings = read_spans(text, kept)
+    kept = [one.entity for one in find_mentions(Figures(text), [*entities, *pieces])]
+    readings = Figures(text).read(kept)
     assert [(one.label, said(readings.get(one))) for one in kept] == [
         ("B", "same sum as another row"),
         ("A", "500000 HKD"),
@@ -253,14 +253,16 @@ def test_a_sum_under_two_labels_keeps_both_rows_and_one_value():
     ("text", "count"), [("三元食品", 2), ("5元拨付", 1), ("5元商店改造项目", 2)]
 )
 def test_a_name_that_holds_a_sum_is_no_second_reading(text, count):
-    assert len(find_mentions(text, [Entity(0, len(text), "A"), Entity(0, 2, "A")])) == count
+    assert (
+        len(find_mentions(Figures(text), [Entity(0, len(text), "A"), Entity(0, 2, "A")])) == count
+    )
 
 
 def test_a_date_is_one_mention_and_the_ends_of_a_range_are_two():
     text = "2023年5月12日签约，2023年5月12日至2024年1月1日施工"
     edges = [(0, 7, 0.8), (0, 10, 0.9), (5, 10, 0.7), (13, 23, 0.9), (24, 33, 0.9)]
     spans = [Entity(start, end, "A", score) for start, end, score in edges]
-    assert [one.entity for one in find_mentions(text, spans)] == [spans[1], *spans[3:]]
+    assert [one.entity for one in find_mentions(Figures(text), spans)] == [spans[1], *spans[3:]]
 
 
 def random_sum(rng):
@@ -315,8 +317,8 @@ def test_wherever_its_edges_are_a_sum_is_right_or_absent():
         spans = [Entity(*sorted(rng.sample(offsets, 2)), "A", 0.9) for _ in range(3)]
         for span in spans:
             assert value_at(text, *span[:2]) in (None, right), (text, span)
-        kept = [one.entity for one in find_mentions(text, Mender(text).mend(spans, {}))]
-        values = [one.value for one in read_spans(text, kept).values() if one.value]
+        kept = [one.entity for one in find_mentions(Figures(text), Mender(text).mend(spans, {}))]
+        values = [one.value for one in Figures(text).read(kept).values() if one.value]
         assert values in ([], [right]), (text, spans)
         found, tried = found + len(values), tried + 1
     assert found > 0.85 * tried  # Or giving no value at all would pass.
@@ -357,5 +359,5 @@ def test_any_span_of_any_text_has_a_value_a_doubt_or_neither():
     for _ in range(4000):
         text = "".join(rng.choices(pieces, k=rng.randint(1, 12)))
         spans = [Entity(*sorted(rng.sample(range(len(text) + 1), 2)), label) for label in "AB"]
-        seen |= {(bool(one.value), bool(one.doubt)) for one in read_spans(text, spans).values()}
+        seen |= {(bool(one.value), bool(one.doubt)) for one in Figures(text).read(spans).values()}
     assert seen == {(True, False), (False, True)}

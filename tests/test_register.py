@@ -19,7 +19,7 @@ from spacy_mpbcner.documents import is_document, keys_of_part, place_at
 from spacy_mpbcner.documents.assembling import assemble
 from spacy_mpbcner.documents.places import places_from
 from spacy_mpbcner.documents.text import Paragraph
-from spacy_mpbcner.register.sentences import group_by_sentence
+from spacy_mpbcner.register.sheets.cooccurrence import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
 from .document_files import Pdf, paragraph, write_docx

@@ -9,12 +9,13 @@ import pytest
 
 from spacy_mpbcner.core.entities import Entity, overlapping_pairs
 from spacy_mpbcner.core.errors import MpbcnerError
-from spacy_mpbcner.corpus.rule_file import read_rule_file
-from spacy_mpbcner.register import patterns
-from spacy_mpbcner.register.matching import Matcher
-from spacy_mpbcner.register.mentions import crosses
-from spacy_mpbcner.register.rule_table import read_rules
-from spacy_mpbcner.register.rules import Rule, Rules
+from spacy_mpbcner.core.matching import Matcher
+from spacy_mpbcner.register.marking import patterns
+from spacy_mpbcner.register.marking.index import crosses
+from spacy_mpbcner.register.marking.rule_set import Rule, RuleSet
+from spacy_mpbcner.register.marking.rule_table import read_rules
+from spacy_mpbcner.register.mentions import Mention
+from spacy_mpbcner.workflow.files.rule_file import read_rule_file
 
 HEADER = "label,text,rule,name"
 
@@ -31,8 +32,8 @@ def apply(rules, text, *found):
     for span, label in (one.split("/") for one in found):
         entities.append(Entity(text.index(span), text.index(span) + len(span), label, 0.9))
     return [
-        f"{text[entity.start : entity.end]}/{entity.label}{'!' * (source == 'rule')}"
-        for entity, source, _ in read(HEADER, *rules.split(";")).apply(text, entities)
+        f"{one.text_in(text)}/{one.entity.label}{'!' * (one.source == 'rule')}"
+        for one in read(HEADER, *rules.split(";")).apply(text, entities)
     ]
 
 
@@ -145,7 +146,7 @@ def test_rules_beat_the_model(rules, found, expected):
     ],
 )
 def test_a_name_is_found_whole_however_it_is_written(name, text, expected):
-    mentions = Rules([Rule("X", name)]).apply(text, [])
+    mentions = RuleSet([Rule("X", name)]).apply(text, [])
     found = [(text[one.entity.start : one.entity.end], one.name) for one in mentions]
     assert found == ([(expected, name)] if expected else [])
 
@@ -165,13 +166,13 @@ def test_saved_rules_file_spans_under_the_same_names():
     rules = read(HEADER, "ORG,北行", "ORG,北行,,北京银行", r"文号,\d+号,pattern", ",该行,never")
     for copy in (
         pickle.loads(pickle.dumps(rules)),
-        Rules.from_json(json.loads(json.dumps(rules.to_json()))),
+        RuleSet.from_json(json.loads(json.dumps(rules.to_json()))),
     ):
         entities = [Entity(5, 7, "ORG"), Entity(8, 11, "LOC", 0.5)]
         assert copy.apply("北行3号，该行在广\n西", entities) == [
-            (Entity(0, 2, "ORG"), "rule", "北京银行"),
-            (Entity(2, 4, "文号"), "rule", "3号"),
-            (Entity(8, 11, "LOC", 0.5), "model", "广西"),
+            Mention(Entity(0, 2, "ORG"), "rule", "北京银行"),
+            Mention(Entity(2, 4, "文号"), "rule", "3号"),
+            Mention(Entity(8, 11, "LOC", 0.5), "model", "广西"),
         ]
 
 
@@ -187,6 +188,6 @@ def test_every_occurrence_is_found_and_no_two_mentions_cross():
             if (name := text[start:end].replace("\n", "")) in names
             if text[start:end] == text[start:end].strip()
         ]
-        rules = Rules(Rule(rng.choice("AB"), name) for name in sorted(names))
+        rules = RuleSet(Rule(rng.choice("AB"), name) for name in sorted(names))
         mentions = rules.apply(text, [Entity(2, 7, "A"), Entity(9, 12, "B")])
         assert not any(crosses(*pair) for pair in overlapping_pairs(one.entity for one in mentions))

@@ -3,7 +3,7 @@ import json
 
 import openpyxl
 
-from spacy_mpbcner.corpus.formats.reports import workbook
+from spacy_mpbcner.register.sheets import workbook
 
 from .helpers import RECORDS, record, write_jsonl
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 import cn2an
 import pytest
 
-from spacy_mpbcner.register.numerals import read_number
-from spacy_mpbcner.register.value import Value
-from spacy_mpbcner.register.values import value_of
+from spacy_mpbcner.register.values.alone import value_of
+from spacy_mpbcner.register.values.numerals import read_number
+from spacy_mpbcner.register.values.value import Value
 
 # A text, its value or two with .. between, its unit, and ? if it is vague.
 AMOUNTS = """

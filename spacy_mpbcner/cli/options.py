@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from ..core.entities import Record
 from ..corpus.formats.tools.doccano import COUNTINGS
 from ..corpus.opening import INPUT_FORMATS
-from ..corpus.rule_file import read_rule_file
 from ..corpus.sink import WriteOptions
 from ..corpus.source import STANDARD_STREAM, ReadOptions
-from ..corpus.writing import WRITERS
 from ..project.as_corpus import read_texts
 from ..web import DEFAULT_HOST, TOKEN_VARIABLE
 from ..workflow.deploy.starting import import_spacy_for
 from ..workflow.files.outputs import save_records
+from ..workflow.files.rule_file import read_rule_file
+from ..workflow.files.writers import WRITERS
 
 if TYPE_CHECKING:
     from spacy.language import Language

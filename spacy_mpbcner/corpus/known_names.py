@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..core.entities import Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError, warn
+from ..core.matching import Matcher
 from ..core.passages import inner_offsets
-from ..register.matching import Matcher
-from ..register.spelling import fold
+from ..core.spelling import fold
 from .notes import Notes
 from .source import ReadOptions, open_source
 

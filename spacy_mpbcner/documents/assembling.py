@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..core.blocks import CELL, Block, Place, blocks_within
-from ..core.meaning import HEADER, Meaning
+from ..core.meaning import Meaning
 from ..core.passages import split_sentences
 from . import limits
 from .tables import interpret
@@ -16,7 +16,7 @@ from .text import BLOCK_BREAK, CELL_BREAK, Cell, Content, Paragraph, Sequel, Tab
 _BLANK_RUN = re.compile(r"\s{2,}|[^\S \u3000\xa0]")
 _LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
-_DECLARED_ROLES = Meaning(), Meaning(role=HEADER)
+_DECLARED_ROLES = Meaning(), Meaning(role="header")
 
 _Holder = tuple[int, int, int] | None
 # A block that has no offsets or place yet, and its text.

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -11,24 +12,28 @@ from spacy.tokens import Doc, Span
 from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
 from ..model.engine.settings import require
-from ..register.document import find_mentions
+from ..register.marking.rule_set import RuleSet
+from ..register.marking.steps import find_mentions
 from ..register.mentions import MODEL
-from ..register.readings import read_spans
-from ..register.rules import Rules
-from ..register.value import Value
+from ..register.values.figures import Figures
+from ..register.values.value import Value
 from . import storage
 
 FACTORY = "mpbcner_rules"
 _FILE = "rules.json"
-# In tokens. A Doc's whole text takes too long to build for each span.
-_AROUND = 200
+_FIGURES: WeakKeyDictionary[Doc, Figures] = WeakKeyDictionary()
+
+
+def figures_of(doc: Doc) -> Figures:
+    """Kept while the Doc lives, so that the component and each span's value share one reading."""
+    if doc not in _FIGURES:
+        _FIGURES[doc] = Figures(doc.text)
+    return _FIGURES[doc]
 
 
 def _value_of(span: Span) -> Value | None:
-    around = span.doc[max(span.start - _AROUND, 0) : span.end + _AROUND]
-    start = span.start_char - around.start_char
-    entity = Entity(start, start + len(span.text), span.label_)
-    reading = read_spans(around.text, [entity]).get(entity)
+    entity = Entity(span.start_char, span.end_char, span.label_)
+    reading = figures_of(span.doc).read([entity]).get(entity)
     return reading.value if reading else None
 
 
@@ -55,35 +60,36 @@ class MpbcnerRules:
         self.repeats, self.confidence = repeats, confidence
         self.nested, self.set_ents = nested, set_ents
         require(self, "confidence", "from 0 to 1")
-        self.rules = Rules()
+        self.rules = RuleSet()
 
     @property
     def labels(self) -> tuple[str, ...]:
         return self.rules.labels
 
-    def use(self, rules: Rules) -> None:
+    def use(self, rules: RuleSet) -> None:
         self.rules = rules
         # nlp.pipe's child processes send back only the hashes of spans' labels.
         for label in self.labels:
             self.vocab.strings.add(label)
 
     def __call__(self, doc: Doc) -> Doc:
-        text, group = doc.text, doc.spans.setdefault(self.spans_key)
+        figures, group = figures_of(doc), doc.spans.setdefault(self.spans_key)
         earlier = {(span.start, span.end, span.label) for span in group}
         mentions = find_mentions(
-            text,
+            figures,
             read_group(group),
             rules=self.rules,
             confidence=self.confidence if self.repeats else None,
             nested=self.nested,
         )
-        entities = [e._replace(score=CERTAIN) if e.score is None else e for e, _, _ in mentions]
+        entities = [one.entity for one in mentions]
+        entities = [one._replace(score=CERTAIN) if one.score is None else one for one in entities]
         rewrite_group(doc, self.spans_key, entities)
-        for span, (entity, source, name) in zip(doc.spans[self.spans_key], mentions, strict=True):
-            if source != MODEL:
-                span._.mpbcner_source = source
-            if name != text[entity.start : entity.end]:
-                span._.mpbcner_name = name
+        for span, mention in zip(doc.spans[self.spans_key], mentions, strict=True):
+            if mention.source != MODEL:
+                span._.mpbcner_source = mention.source
+            if mention.name != mention.text_in(figures.text):
+                span._.mpbcner_name = mention.name
         if self.set_ents:
             doc.set_ents([s for s in doc.ents if (s.start, s.end, s.label) not in earlier])
             add_ents(doc, entities)
@@ -105,7 +111,7 @@ class MpbcnerRules:
         return {_FILE: json.dumps(self.rules.to_json()).encode()}
 
     def _from_files(self, files: storage.Files) -> Self:
-        self.use(Rules.from_json(json.loads(files[_FILE])))
+        self.use(RuleSet.from_json(json.loads(files[_FILE])))
         return self
 
 

@@ -1,1 +1,1 @@
-"""Values, rules, repeats and short names: from a model's entities to a register's mentions."""
+"""From the entities of a document to its mentions, and from those to the sheets."""

@@ -1,68 +1,79 @@
-"""Entities that know what made them, and what to file them under."""
+"""What is known of one span. Every output is written from this, so that they agree."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Self
 
-from ..core.entities import Entity, contains
-from .spelling import tidy
+from ..core.entities import Entity
+from ..documents import Place
+from .values.value import DOUBTS_OF_SUMS, UNCLEAR_DATE, Value
 
 MODEL, RULE, REPEAT, SHORT_NAME = "model", "rule", "repeat", "short_name"
+LOW_SCORE, BY_OCR = "low score", "OCR"
 
 
-class Mention(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Marking gives the first three fields, and `describe` the rest."""
+
+    #: The label, offsets and score.
     entity: Entity
     source: str
+    #: What it is filed under.
     name: str
+    #: For a sum or a date, all that was read, which may reach past the span.
+    written: str = ""
+    value: Value | None = None
+    place: Place = field(default_factory=dict, compare=False)
+    #: The reasons to check it.
+    checks: tuple[str, ...] = ()
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether or not it has a value."""
+        if self.value:
+            return isinstance(self.value.value, Decimal)
+        return not DOUBTS_OF_SUMS.isdisjoint(self.checks)
 
-def model_mentions(text: str, entities: Iterable[Entity]) -> list[Mention]:
-    return [Mention(one, MODEL, tidy(text[one.start : one.end])) for one in entities]
+    @property
+    def is_vague(self) -> bool:
+        return self.value is not None and self.value.vague
 
+    @property
+    def yuan(self) -> Decimal | None:
+        """What may be added to the others: no range, rate, quantity or other currency."""
+        match self.value:
+            case Value(Decimal() as number, None, "CNY"):
+                return number
+        return None
 
-def crosses(one: Entity, other: Entity) -> bool:
-    first, second = sorted((one[:2], other[:2]))
-    return first[0] < second[0] < first[1] < second[1]
+    def text_in(self, text: str) -> str:
+        return text[self.entity.start : self.entity.end]
 
+    def to_json(self, text: str) -> dict[str, Any]:
+        """The keys that its span gains. `text` is the document's."""
+        before = {
+            "source": self.source,
+            "name": self.name != self.text_in(text) and self.name,
+            "written": self.written != self.name and self.written,
+        }
+        after = {"check": [*self.checks], "place": self.place}
+        return _filled(before) | (self.value.to_json() if self.value else {}) | _filled(after)
 
-class Mentions:
-    """A text's mentions, looked up by place."""
-
-    def __init__(self, mentions: Iterable[Mention] = ()) -> None:
-        self._at: dict[int, set[Mention]] = defaultdict(set)
-        for mention in mentions:
-            self.add(mention)
-
-    def add(self, mention: Mention) -> None:
-        for offset in range(*mention.entity[:2]):
-            self._at[offset].add(mention)
-
-    def remove(self, mention: Mention) -> None:
-        for offset in range(*mention.entity[:2]):
-            self._at[offset].discard(mention)
-
-    def overlapping(self, start: int, end: int) -> set[Mention]:
-        return {one for offset in range(start, end) for one in self._at.get(offset, ())}
-
-    def offer(self, mention: Mention, *, nested: bool, sure: Container[Mention] = ()) -> None:
-        """Add a name that is known from elsewhere in the text, if there is room for it.
-
-        It replaces a piece of itself with its label, unless a rule made that or it is `sure`.
-        """
-        new = mention.entity
-        pieces = []
-        for rival in self.overlapping(new.start, new.end):
-            is_held, is_alike = contains(new, rival.entity), new.label == rival.entity.label
-            if is_held and is_alike and rival.source != RULE and rival not in sure:
-                pieces.append(rival)
-            elif not (nested and (is_held or (contains(rival.entity, new) and not is_alike))):
-                return
-        for piece in pieces:
-            self.remove(piece)
-        self.add(mention)
-
-    def in_reading_order(self) -> list[Mention]:
-        mentions = {one for here in self._at.values() for one in here}
-        return sorted(
-            mentions, key=lambda one: (one.entity.start, -one.entity.end, one.entity.label)
+    @classmethod
+    def from_json(cls, entity: Entity, keys: dict[str, Any], text: str) -> Self:
+        name, checks = keys.get("name", text[entity.start : entity.end]), keys.get("check", ())
+        is_figure = "value" in keys or not {*DOUBTS_OF_SUMS, UNCLEAR_DATE}.isdisjoint(checks)
+        return cls(
+            entity,
+            keys.get("source", ""),
+            name,
+            keys.get("written", name if is_figure else ""),
+            Value.from_json(keys) if "value" in keys else None,
+            keys.get("place", {}),
+            tuple(checks),
         )
+
+
+def _filled(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}

@@ -12,7 +12,7 @@ from ..core.entities import Entity
 _LABEL_SCALE, _LABEL_GAP = 0.85, 0.5
 
 
-class Line(NamedTuple):
+class Underline(NamedTuple):
     entity: Entity
     lane: int
     #: Whether the entity begins in this stretch, which then carries its label.
@@ -23,7 +23,7 @@ class Stretch(NamedTuple):
     """A part of the text in which no entity begins or ends."""
 
     text: str
-    lines: list[Line]
+    lines: list[Underline]
 
     @property
     def lanes(self) -> int:
@@ -36,11 +36,11 @@ def width_of(text: str) -> int:
 
 
 def lay_out(text: str, entities: Sequence[Entity]) -> list[Stretch]:
-    opening: dict[int, list[Line]] = defaultdict(list)
+    opening: dict[int, list[Underline]] = defaultdict(list)
     for line in _assign_lanes(text, entities):
         opening[line.entity.start].append(line)
     stretches: list[Stretch] = []
-    lines: list[Line] = []
+    lines: list[Underline] = []
     for start, end in pairwise(sorted({0, len(text), *(at for e in entities for at in e[:2])})):
         going_on = [line._replace(opens=False) for line in lines if line.entity.end > start]
         lines = going_on + opening[start]
@@ -48,7 +48,7 @@ def lay_out(text: str, entities: Sequence[Entity]) -> list[Stretch]:
     return stretches
 
 
-def _assign_lanes(text: str, entities: Sequence[Entity]) -> Iterator[Line]:
+def _assign_lanes(text: str, entities: Sequence[Entity]) -> Iterator[Underline]:
     """Inner entities lie nearest the text. A label that outruns its entity keeps its room."""
     columns = [0, *accumulate(map(width_of, text))]
     lanes: list[set[int]] = []
@@ -60,4 +60,4 @@ def _assign_lanes(text: str, entities: Sequence[Entity]) -> Iterator[Line]:
         if lane == len(lanes):
             lanes.append(set())
         lanes[lane].update(own)
-        yield Line(entity, lane, opens=True)
+        yield Underline(entity, lane, opens=True)

@@ -10,7 +10,10 @@ from ..source import RecordError, Source
 from .json_values import JsonObject, field, items, other_keys
 from .offsets import read_claim
 
-_DETAILS = {"source", "name", "value", "value_to", "unit", "vague", "check", "place"}
+_DETAILS = {
+    *("source", "name", "written", "value", "value_to", "unit", "vague", "check", "place"),
+    *("heading", "row", "unit_from", "role"),
+}
 _SPAN_KEYS = {"start", "end", "label", "text", "score", *_DETAILS}
 
 

@@ -18,7 +18,7 @@ from ..component import Mpbcner
 from ..scorer import MAIN_SCORE
 from ..span_pipe import DEFAULTS, SpanPipe
 from .bridge import VerifierBridge
-from .explanation import Explanation, Mention, Precedents
+from .explanation import Explanation, Precedent, Precedents
 from .marking import Marked
 from .negatives import Ends, make_lesson
 from .review import Offsets, choose_doubtful, reconsider
@@ -149,7 +149,7 @@ class MpbcnerVerifier(SpanPipe):
 
     def _from_files(self, files: storage.Files) -> dict[str, Any]:
         learned = super()._from_files(files)
-        self._precedents = Precedents([Mention(*parts) for parts in learned["mentions"]])
+        self._precedents = Precedents([Precedent(*parts) for parts in learned["mentions"]])
         return learned
 
     def _candidates(self, doc: Doc) -> list[Entity]:

@@ -15,7 +15,7 @@ from .marking import Marked
 _WIDER_CONTEXT = 12
 
 
-class Mention(NamedTuple):
+class Precedent(NamedTuple):
     """A labelled span, `text`, and the text on either side of it."""
 
     before: str
@@ -30,13 +30,13 @@ class Explanation(NamedTuple):
     vector: Floats
     similarities: dict[str, float]
     no_entity: float
-    nearest: list[tuple[Mention, float]]
+    nearest: list[tuple[Precedent, float]]
 
 
 class Precedents:
     """The training mentions that a verifier saves. They are encoded when first asked for."""
 
-    def __init__(self, mentions: list[Mention]) -> None:
+    def __init__(self, mentions: list[Precedent]) -> None:
         self.mentions = mentions
         self._vectors: Floats | None = None
 
@@ -44,14 +44,14 @@ class Precedents:
     def collect(cls, bridge: VerifierBridge, records: Sequence[Record], limit: int) -> "Precedents":
         """Labels take turns, so that a rare one is never crowded out."""
         blueprint, reach = bridge.blueprint, bridge.settings.context + _WIDER_CONTEXT
-        by_label: dict[str, dict[Mention, None]] = {}
+        by_label: dict[str, dict[Precedent, None]] = {}
         for record in records:
             text, (positions, _) = record.text, blueprint.vocabulary.read(record.text)
             for start, end, label, _ in record.entities:
                 if own := positions.of(Entity(start, end, label)):
                     left = min(positions.starts[max(own[0] - reach, 0)], start)
                     right = positions.ends[min(own[-1] + reach, len(positions.ends) - 1)]
-                    mention = Mention(text[left:start], text[start:end], text[end:right], label)
+                    mention = Precedent(text[left:start], text[start:end], text[end:right], label)
                     by_label.setdefault(label, {})[mention] = None
         in_turns = filter(None, chain.from_iterable(zip_longest(*by_label.values())))
         return cls(list(islice(in_turns, limit)))
@@ -75,7 +75,7 @@ class Precedents:
 
     def _nearest(
         self, bridge: VerifierBridge, vector: Floats, count: int
-    ) -> list[tuple[Mention, float]]:
+    ) -> list[tuple[Precedent, float]]:
         if self._vectors is None:
             marked = []
             for before, text, after, label in self.mentions:

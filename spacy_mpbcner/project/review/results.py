@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from ...core.entities import Entity, Record, in_reading_order, inner_entities
 from ...core.partial import complete_labels, is_complete
-from ...register.document import find_mentions
-from ...register.rules import Rules
+from ...register.marking.rule_set import RuleSet
+from ...register.marking.steps import find_mentions
+from ...register.values.figures import Figures
 from ..store.corrections import load_rules
 from ..store.database import Database, Refusal
 from ..store.documents import whole_documents
@@ -44,7 +45,7 @@ def rules_as_csv(db: Database) -> bytes:
 
 
 def _overruled(
-    record: Record, found: list[Entity], passages: list[Record], rules: Rules, nested: bool
+    record: Record, found: list[Entity], passages: list[Record], rules: RuleSet, nested: bool
 ) -> Record:
     starts = [one.extra["offset"] for one in passages]
     own = [
@@ -61,7 +62,8 @@ def _overruled(
     # The user's marks go through too, since a short name may be defined in a confirmed passage.
     given = {one.key: one for one in [*filter(stands, found), *own]}.values()
     mentions = {
-        m.entity.key: m for m in find_mentions(record.text, given, rules=rules, nested=nested)
+        m.entity.key: m
+        for m in find_mentions(Figures(record.text), given, rules=rules, nested=nested)
     }
     kept = {
         key: (one.entity.score, one.source) for key, one in mentions.items() if stands(one.entity)

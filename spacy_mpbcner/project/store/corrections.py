@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...core.errors import MpbcnerError
-from ...register.rules import Rule, Rules
-from ...register.spelling import fold, tidy
+from ...core.spelling import fold, tidy
+from ...register.marking.rule_set import Rule, RuleSet
 from .database import Database, Refusal, count_up, transaction
 from .types import current_ids
 
@@ -37,5 +37,5 @@ def list_rules(db: Database) -> list[dict[str, Any]]:
     return list(map(dict, db.execute(f"{query} ORDER BY r.id")))
 
 
-def load_rules(db: Database) -> Rules:
-    return Rules(Rule(one["label"], one["text"], one["kind"]) for one in list_rules(db))
+def load_rules(db: Database) -> RuleSet:
+    return RuleSet(Rule(one["label"], one["text"], one["kind"]) for one in list_rules(db))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...core.errors import MpbcnerError
-from ...corpus.formats.reports.workbook import is_register
 from ...corpus.source import STANDARD_STREAM
+from ...documents.own_outputs import is_register
 
 _BRAT_PARTNERS = {".txt": ".ann", ".ann": ".txt"}
 # No folder is read for these, so a result that was saved among the documents can be made again.

@@ -18,7 +18,8 @@ from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...corpus.sink import Sink, WriteOptions
 from ...corpus.source import STANDARD_STREAM
-from ...corpus.writing import WRITERS, choose_writer, write_corpus
+from ...corpus.writing import write_corpus
+from .writers import WRITERS, choose_writer
 
 _NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 

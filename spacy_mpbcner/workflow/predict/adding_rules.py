@@ -5,14 +5,14 @@ from pathlib import Path
 from spacy.language import Language
 
 from ...core.errors import warn
-from ...corpus.rule_file import read_rule_file
 from ...pipeline.rules_component import FACTORY
-from ...register.rules import ANY_LABEL, Rules, respell_labels
+from ...register.marking.rule_set import ANY_LABEL, RuleSet, respell_labels
 from ..files.loading import find_component, rule_pipes
+from ..files.rule_file import read_rule_file
 
 
 def add_rules(
-    nlp: Language, rules: str | Path | Rules | None = None, *, repeats: bool | None = None
+    nlp: Language, rules: str | Path | RuleSet | None = None, *, repeats: bool | None = None
 ) -> None:
     """End the pipeline with an `mpbcner_rules` component, if it has none. It ties short names.
 
@@ -32,9 +32,9 @@ def add_rules(
         pipe.repeats = nlp.get_pipe_config(pipe.name)["repeats"] = repeats
 
 
-def _fitted(rules: Rules, labels: tuple[str, ...]) -> Rules:
+def _fitted(rules: RuleSet, labels: tuple[str, ...]) -> RuleSet:
     if (respelled := respell_labels(rules.rules, rules.file, labels)) != rules.rules:
-        rules = Rules(respelled, rules.file)
+        rules = RuleSet(respelled, rules.file)
     for label in sorted({rule.label for rule in rules.rules} - {ANY_LABEL, *labels, *rules.labels}):
         warn(
             f"{rules.file}: nothing is labelled {label}, so its never rules remove nothing. "

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from spacy.language import Language
-from spacy.tokens import SpanGroup
+from spacy.tokens import Doc, SpanGroup
 
 from ...core.entities import Entity, Record
 from ...corpus.docs import read_group
-from ...corpus.formats.reports.findings import findings_of
+from ...pipeline.rules_component import figures_of
+from ...register.describing import describe
 from ..children import map_in_forks
 from ..files.loading import find_component
 
@@ -28,7 +29,7 @@ def predict_records(
 
 
 def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
-    for record, group in _with_groups(nlp, records):
+    for record, doc, group in _with_groups(nlp, records):
         found = Record(record.text, [], record.extra)
         for entity, span in zip(read_group(group), group, strict=True):
             found.entities.append(entity._replace(score=round(entity.score or 0, _SCORE_DIGITS)))
@@ -36,7 +37,8 @@ def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
                 "source": span._.mpbcner_source,
                 "name": span._.mpbcner_name,
             }
-        found.details = {one.entity.key: one.to_json() for one in findings_of(found)}
+        mentions = describe(found, figures_of(doc))
+        found.details = {one.entity.key: one.to_json(found.text) for one in mentions}
         yield found
 
 
@@ -55,15 +57,17 @@ def lowered_threshold(nlp: Language, lowest: float) -> Iterator[float]:
 def with_predictions(
     nlp: Language, records: Iterable[Record]
 ) -> Iterator[tuple[Record, list[Entity]]]:
-    return ((record, read_group(group)) for record, group in _with_groups(nlp, records))
+    return ((record, read_group(group)) for record, _, group in _with_groups(nlp, records))
 
 
-def _with_groups(nlp: Language, records: Iterable[Record]) -> Iterator[tuple[Record, SpanGroup]]:
+def _with_groups(
+    nlp: Language, records: Iterable[Record]
+) -> Iterator[tuple[Record, Doc, SpanGroup]]:
     key = find_component(nlp).spans_key
     for batch in _batches(records):
         docs = nlp.pipe([record.text for record in batch], batch_size=len(batch))
         for record, doc in zip(batch, docs, strict=True):
-            yield record, doc.spans[key]
+            yield record, doc, doc.spans[key]
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:

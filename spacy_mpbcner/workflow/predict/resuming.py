@@ -12,8 +12,8 @@ from ...core.entities import Record
 from ...core.errors import MpbcnerError, warn
 from ...corpus.formats import native
 from ...corpus.sink import Sink, WriteOptions
-from ...corpus.writing import choose_writer
 from ..files.outputs import claim_file, making, place_file, save_records, scratch_in, writing
+from ..files.writers import choose_writer
 from .journal import Journal
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def predict_to_file(
             if writer is native.write:
                 place_file(journal.path, path, overwrite=overwrite)
             else:
-                options = replace(options, lang=nlp.vocab.lang)
+                options = replace(options, lang=nlp.vocab.lang, just_predicted=True)
                 save_records(journal.read(), path, options, overwrite=overwrite)
                 journal.path.unlink()
         except BaseException:

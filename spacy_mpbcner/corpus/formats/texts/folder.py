@@ -10,11 +10,11 @@ from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
 from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
+from ....documents.own_outputs import is_register
 from ...notes import Notes
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
 from ...unread_labels import noting_unread_labels
 from ...validation import validated
-from ..reports.workbook import is_register
 from ..tools import brat, yedda
 from . import documents, plain
 

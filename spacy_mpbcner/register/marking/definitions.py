@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .mentions import Mention
-from .spelling import Folded
+from ...core.spelling import Folded
+from ..mentions import Mention
 
 _KEYWORD = (
     r"(?:(?:以下|下文|下面|(?<![\u4e00-\u9fff])[下后])[中均]?简?称|(?<![统合并别同一])简称)"

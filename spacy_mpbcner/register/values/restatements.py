@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from .line import Line
+from .flat_text import FlatText
 from .sums import Sum
 from .value import CAPITALS_DIFFER, Value
 
@@ -22,7 +22,7 @@ _LONGEST_JOINT = 24
 
 
 class Written(NamedTuple):
-    """A sum in a `Line`. Those that say the same money twice have the same `group`."""
+    """A sum in a `FlatText`. Those that say the same money twice have the same `group`."""
 
     sum: Sum
     value: Value | None
@@ -32,18 +32,18 @@ class Written(NamedTuple):
     is_conversion: bool = False
 
 
-def join_restatements(line: Line, written: list[Written]) -> list[Written]:
+def join_restatements(flat: FlatText, written: list[Written]) -> list[Written]:
     """Pairs that agree are joined first, so that neither half is held against a neighbour."""
     paired: set[int] = set()
     # A remark between the two may hold a figure, such as a rate of tax or of exchange.
     for join, step in product((_agreeing, _differing, _converted), (1, 2)):
         for first, second in enumerate(range(step, len(written))):
             one, other = written[first], written[second]
-            if step > 1 and not _holds_a_remark(_joint(line, one, other)):
+            if step > 1 and not _holds_a_remark(_joint(flat, one, other)):
                 continue
             is_free = join is _converted or not {first, second} & paired
             if is_free and other.sum.start - one.sum.end <= _LONGEST_JOINT:
-                pair = join(line, one, other)
+                pair = join(flat, one, other)
                 if pair is None:
                     continue
                 written[first], written[second] = pair[0], pair[1]._replace(group=one.group)
@@ -51,8 +51,8 @@ def join_restatements(line: Line, written: list[Written]) -> list[Written]:
     return written
 
 
-def _joint(line: Line, one: Written, other: Written) -> str:
-    return line.text[one.sum.end : other.sum.start]
+def _joint(flat: FlatText, one: Written, other: Written) -> str:
+    return flat.text[one.sum.end : other.sum.start]
 
 
 def _holds_a_remark(joint: str) -> bool:
@@ -64,8 +64,8 @@ def _capitals_first(one: Written, other: Written) -> list[Sum]:
     return sorted((one.sum, other.sum), key=lambda own: own.figure[0].isdigit())
 
 
-def _agreeing(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
-    joint, (words, figures) = _joint(line, one, other), _capitals_first(one, other)
+def _agreeing(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
+    joint, (words, figures) = _joint(flat, one, other), _capitals_first(one, other)
     is_said = _WRITTEN_AS.search(joint) or "即" in joint or other.sum.is_bracketed
     is_beside = _JOINT_OR_TOTAL.fullmatch(joint)
     if words.figure[0].isdigit() == figures.figure[0].isdigit():
@@ -95,16 +95,16 @@ def _agreeing(line: Line, one: Written, other: Written) -> tuple[Written, Writte
     return one._replace(value=value, doubt=doubt), other._replace(value=value, doubt=doubt)
 
 
-def _differing(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
-    joint, (words, figures) = _joint(line, one, other), _capitals_first(one, other)
+def _differing(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
+    joint, (words, figures) = _joint(flat, one, other), _capitals_first(one, other)
     if words.figure[0].isdigit() or not figures.figure[0].isdigit():
         return None
     if not all(own.is_money or not own.unit for own in (words, figures)):
         return None
     if not (words.is_money or figures.is_money) or _is_other_currency(words, figures):
         return None
-    around = line.text[max(one.sum.start - _LONGEST_JOINT, 0) : other.sum.core[0]]
-    is_said = bool(_WRITTEN_AS.search(line.text, one.sum.end, other.sum.core[0]))
+    around = flat.text[max(one.sum.start - _LONGEST_JOINT, 0) : other.sum.core[0]]
+    is_said = bool(_WRITTEN_AS.search(flat.text, one.sum.end, other.sum.core[0]))
     if _ONLY_A_JOINT.fullmatch(joint):
         is_beside = (
             words.is_in_capitals
@@ -122,9 +122,9 @@ def _differing(line: Line, one: Written, other: Written) -> tuple[Written, Writt
     )
 
 
-def _converted(line: Line, one: Written, other: Written) -> tuple[Written, Written] | None:
+def _converted(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
     """As in 100万美元（折合人民币700万元）."""
-    joint = _joint(line, one, other)
+    joint = _joint(flat, one, other)
     is_said = _CONVERTED.fullmatch(joint) or (
         joint in ("", ",", ";") and (other.sum.is_bracketed or other.sum.qualifier == "约合")
     )

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
-from ..core.entities import Entity, contains
+from ...core.entities import Entity, contains
+from ...core.matching import Matcher
+from ...core.spelling import fold
+from ..mentions import RULE, SHORT_NAME, Mention
 from .definitions import Definition, find_definitions
-from .matching import Matcher
-from .mentions import RULE, SHORT_NAME, Mention, Mentions
-from .spelling import fold
+from .index import MentionIndex
 
 # What ends the names of companies and bodies, and is also a common noun.
 _KIND = re.compile("公司|集团|企业|银行|医院|学校|中心|单位|项目|工程")
@@ -35,7 +37,7 @@ def tie_short_names(
 
     One that is defined again, as 甲方 is in a file of contracts, changes its meaning there.
     """
-    found = Mentions(mentions)
+    found = MentionIndex(mentions)
     defined: dict[str, list[Definition]] = defaultdict(list)
     for definition in find_definitions(text, found.in_reading_order()):
         defined[definition.key].append(definition)
@@ -49,7 +51,7 @@ def tie_short_names(
             continue
         own = defined[key]
         in_force = own[max(bisect_right(own, start, key=lambda one: one.start) - 1, 0)]
-        full, _, name = in_force.full
+        full, name = in_force.full.entity, in_force.full.name
         here = found.overlapping(start, end)
         is_defining = in_force.start <= start < in_force.end
         if _is_common_noun(key, name) and not is_defining:
@@ -67,7 +69,7 @@ def tie_short_names(
             is_inside = any(contains(one.entity, mention.entity) for one in here)
             if not has_own_name and (mention.entity.label == full.label or not is_inside):
                 found.remove(mention)
-                found.add(mention._replace(name=name))
+                found.add(replace(mention, name=name))
         is_word = len(key) > 1 and start in word_edges and end in word_edges
         if is_word and not marked and start >= in_force.end:
             entity = Entity(start, end, full.label, full.score)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from .amounts import CURRENCY
 from .dates import WRITTEN_DATE
+from .flat_text import FlatText
 from .headings import Headings
-from .line import Line
 from .numerals import NUMERALS
 from .restatements import Written, join_restatements
 from .signs import UNCLEAR
@@ -21,31 +21,31 @@ _RESPECTIVELY = re.compile(r"(?:分别|依次)(?:为|是|达到?):?\Z")
 _ONLY_A_UNIT = re.compile(rf"(?:{CURRENCY})?:?[百千万亿]+(?![\d余多{NUMERALS}]|分之)")
 
 
-def find_expressions(line: Line) -> tuple[list[Written], list[re.Match[str]]]:
+def find_expressions(flat: FlatText) -> tuple[list[Written], list[re.Match[str]]]:
     """The sums, and the matches of WRITTEN_DATE."""
     sums: list[Sum] = []
     dates, floor = [], 0
-    for match in _matches(line.masked):
+    for match in _matches(flat.masked):
         if match.re is WRITTEN_DATE:
             dates.append(match)
             floor = match.end()
         elif match.start() >= floor:
-            one = read_sum(line, match, floor)
-            if sums and (both := join_range(line, sums[-1], one)):
+            one = read_sum(flat, match, floor)
+            if sums and (both := join_range(flat, sums[-1], one)):
                 sums[-1] = both
             elif sums and sums[-1].end == one.start and one.sign:  # 100万元-20万元
                 sums.append(replace(one, sign=UNCLEAR))
             else:
                 sums.append(one)
             floor = one.end
-    headings = Headings(line, _with_shared_units(line, sums))
+    headings = Headings(flat, _with_shared_units(flat, sums))
     written = [
         Written(one, None, UNIT_ELSEWHERE, number)
         if headings.may_change(one)
         else Written(one, None if one.doubt else one.size, one.doubt, number)
         for number, one in enumerate(sums)
     ]
-    return join_restatements(line, written), dates
+    return join_restatements(flat, written), dates
 
 
 def _matches(text: str) -> Iterator[re.Match[str]]:
@@ -65,16 +65,16 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
         at = match.end() if match else number.end()
 
 
-def _with_shared_units(line: Line, sums: list[Sum]) -> list[Sum]:
+def _with_shared_units(flat: FlatText, sums: list[Sum]) -> list[Sum]:
     """A list may write its unit once, as in 分别为1.5、2.5亿元."""
     for last, whole in enumerate(sums):
         scale = whole.figure.lstrip("0123456789,.")
         if whole.high or scale == whole.figure or not (scale or whole.unit):
             continue
         first = last
-        while first and _is_listed(line, sums[first - 1], sums[first]):
+        while first and _is_listed(flat, sums[first - 1], sums[first]):
             first -= 1
-        is_said = _RESPECTIVELY.search(line.before(sums[first].start, 5))
+        is_said = _RESPECTIVELY.search(flat.before(sums[first].start, 5))
         for at in range(first, last):
             own = sums[at]
             # 5000 is no 5000万 beside 1.2万.
@@ -92,6 +92,6 @@ def _whole_digits(one: Sum) -> int:
     return sum(map(str.isdigit, one.figure.partition(".")[0]))
 
 
-def _is_listed(line: Line, one: Sum, following: Sum) -> bool:
-    is_joined = line.text[one.end : following.start] in ("、", "和", "及", "与", "或")
+def _is_listed(flat: FlatText, one: Sum, following: Sum) -> bool:
+    is_joined = flat.text[one.end : following.start] in ("、", "和", "及", "与", "或")
     return is_joined and one.is_bare and not one.high

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from ..core.entities import Entity
-from .mentions import Mention
-from .readings import second_readings
+from ...core.entities import Entity
+from ..mentions import Mention
+from ..values.figures import Figures
 from .repeats import add_repeats
-from .rules import Rules
+from .rule_set import RuleSet
 from .short_names import tie_short_names
 
 
@@ -29,10 +29,10 @@ class _WordEdges:
 
 
 def find_mentions(
-    text: str,
+    figures: Figures,
     entities: Iterable[Entity],
     *,
-    rules: Rules | None = None,
+    rules: RuleSet | None = None,
     confidence: float | None = None,
     nested: bool = True,
 ) -> list[Mention]:
@@ -41,11 +41,12 @@ def find_mentions(
     A sum or a date keeps one mention of each label. Without `nested`, no repeat or short name is
     marked inside or around another mention.
     """
-    rules, word_edges = rules or Rules(), _WordEdges(text)
+    text = figures.text
+    rules, word_edges = rules or RuleSet(), _WordEdges(text)
     mentions = rules.apply(text, entities)
     if confidence is not None:
         mentions = add_repeats(text, mentions, word_edges, confidence=confidence, nested=nested)
     mentions = tie_short_names(text, mentions, word_edges, nested=nested)
     mentions = [mention for mention in mentions if not rules.forbids(text, mention.entity)]
-    again = second_readings(text, [mention.entity for mention in mentions])
+    again = figures.second_readings([mention.entity for mention in mentions])
     return [mention for mention in mentions if mention.entity not in again]

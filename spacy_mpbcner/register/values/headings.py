@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from .amounts import CURRENCY, FOREIGN
-from .line import Line
+from .flat_text import FlatText
 from .sums import Sum
 
 _SCALE = "[十百]?[千万亿]"
@@ -21,16 +21,16 @@ _NOTE_REACH = 20
 class Headings:
     """`sums` are all that the line has, in order, so that their own units pass for no heading."""
 
-    def __init__(self, line: Line, sums: list[Sum]) -> None:
-        self._line = line
+    def __init__(self, flat: FlatText, sums: list[Sum]) -> None:
+        self._flat = flat
         cores = [one.core[0] for one in sums]
 
         def stands_apart(words: re.Match[str]) -> bool:
             at = bisect_right(cores, words.start())
             return not at or sums[at - 1].end <= words.start()
 
-        self._scales = [*filter(stands_apart, _STATED.finditer(line.text))]
-        self._currencies = [*_FOR_ALL_BELOW.finditer(line.text)]
+        self._scales = [*filter(stands_apart, _STATED.finditer(flat.text))]
+        self._currencies = [*_FOR_ALL_BELOW.finditer(flat.text)]
 
     def may_change(self, one: Sum) -> bool:
         if not one.size:
@@ -45,7 +45,7 @@ class Headings:
 
     def _may_scale(self, one: Sum) -> bool:
         """The nearest above, unless that is 单位：元, or the next cell, or a note below."""
-        text = self._line.text
+        text = self._flat.text
         if text[one.end : one.end + 1].isalpha():  # A word for what it counts.
             return False
         at = bisect_right(self._scales, one.start, key=re.Match.end)
@@ -54,5 +54,5 @@ class Headings:
         if at == len(self._scales) or not (below := self._scales[at])["scale"]:
             return False
         is_beside = below.start() - one.end < 3 and text[one.end : below.start()].isspace()
-        lead = self._line.before(below.start(), _NOTE_REACH)
+        lead = self._flat.before(below.start(), _NOTE_REACH)
         return is_beside or _FOR_ALL_ABOVE.search(lead) is not None

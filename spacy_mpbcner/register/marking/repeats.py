@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterable
 
-from ..core.entities import Entity
-from .matching import Matcher
-from .mentions import MODEL, REPEAT, Mention, Mentions
-from .numerals import NUMERALS
-from .spelling import fold
-from .values import value_of
+from ...core.entities import Entity
+from ...core.matching import Matcher
+from ...core.spelling import fold
+from ..mentions import MODEL, REPEAT, Mention
+from ..values.alone import value_of
+from ..values.numerals import NUMERALS
+from .index import MentionIndex
 
 # Numbers and times that have no value, such as 500, 数万元, 3年, 同年6月 and 去年年底.
 _NUMBER_OR_TIME = re.compile(
@@ -29,7 +30,7 @@ def add_repeats(
 
     Both ends of one must be among `word_edges`. It takes the best mention's label and score.
     """
-    found = Mentions(mentions)
+    found = MentionIndex(mentions)
     sure = [one for one in found.in_reading_order() if one.source == MODEL]
     sure = sorted((one for one in sure if _score(one) >= confidence), key=_score, reverse=True)
     best: dict[str, Mention] = {}
@@ -38,7 +39,7 @@ def add_repeats(
     kept = set(sure)
     for start, end, key in Matcher(filter(_is_name, best)).find(text):
         if start in word_edges and end in word_edges:
-            model, _, name = best[key]
+            model, name = best[key].entity, best[key].name
             repeat = Mention(Entity(start, end, model.label, model.score), REPEAT, name)
             found.offer(repeat, nested=nested, sure=kept)
     return found.in_reading_order()

@@ -1,4 +1,4 @@
-"""One entity a row, as CSV. A user's text never becomes a formula."""
+"""One mention a row, as CSV. A user's text never becomes a formula."""
 
 import codecs
 import csv
@@ -7,30 +7,23 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain
 
-from ....core.entities import Record
-from ...sink import Sink
-from .findings import findings_of
-from .sheets import MENTION_COLUMNS, Cell, mention_cells, say
+from .rows import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
+from .words import say
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def write_csv(records: Iterable[Record], sink: Sink) -> Iterator[str | bytes]:
+def csv_lines(entries: Iterable[Entry], lang: str) -> Iterator[str | bytes]:
     yield codecs.BOM_UTF8  # Without it, Excel reads the system's old encoding.
-    lang = sink.options.headers
-    head: list[Cell] = [say(lang, column) for column in MENTION_COLUMNS]
-    rows = (
-        mention_cells(record, one, sink.count, lang)
-        for record in records
-        for one in findings_of(record)
-    )
+    head: SheetRow = [say(lang, column) for column in MENTION_COLUMNS]
+    rows = (mention_row(entry, one, lang) for entry in entries for one in entry.mentions)
     for row in chain([head], rows):
         line = io.StringIO()
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_defused, row))
         yield line.getvalue()
 
 
-def _defused(cell: Cell) -> Cell:
+def _defused(cell: SheetCell) -> SheetCell:
     """CSV has no types, so an apostrophe is all that keeps such a cell text."""
     if isinstance(cell, Decimal):
         return float(cell) if cell % 1 else int(cell)

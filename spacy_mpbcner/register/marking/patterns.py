@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ..core.errors import MpbcnerError
+from ...core.errors import MpbcnerError
 
 SECONDS = 2.0
 _CHARACTERS_A_SECOND = 100_000

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ..core.entities import Entity, in_reading_order
+from ...core.entities import Entity, in_reading_order
+from ...core.spelling import tidy
+from .alone import value_of
 from .dates import read_date
 from .expressions import find_expressions
-from .line import Line
+from .flat_text import FlatText
 from .numerals import NUMERALS
 from .restatements import Written
-from .spelling import tidy
 from .sums import CAPITALS
 from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
-from .values import value_of
 
 _NUMERAL = re.compile(rf"[\d{NUMERALS}]")
 _NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
@@ -25,7 +25,7 @@ _FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]")
 _MOST_BEFORE, _MOST_BEYOND, _AFTER = 12, 3, re.compile(r"[\W的]*")
 
 
-class Reading(NamedTuple):
+class SpanValue(NamedTuple):
     """`written` is all that was read. With a `doubt`, there is no value."""
 
     value: Value | None
@@ -38,43 +38,56 @@ class Reading(NamedTuple):
     date: int | None = None
 
 
-def read_spans(text: str, entities: Sequence[Entity]) -> dict[Entity, Reading]:
-    """For the entities that are amounts or dates. Of those of one sum, the best has the value."""
-    readings = _Reader(text, entities).read_all()
-    for own in _by_sum(readings):
-        for entity in own[1:]:
-            if readings[entity].value:
-                readings[entity] = readings[entity]._replace(value=None, doubt=COUNTED_ELSEWHERE)
-    return readings
+class Figures:
+    """A text's sums and dates. They are found once, and with no regard to any span."""
 
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-def second_readings(text: str, entities: Sequence[Entity]) -> set[Entity]:
-    """The entities that mark a sum or a date again, or a piece of it, with the same label."""
-    reader = _Reader(text, entities)
-    readings, again = reader.read_all(), set()
-    kept: dict[tuple[int | None, str], Entity] = {}
-    for own in _by_sum(readings):
-        for entity in own:
-            if not readings[entity].is_conversion:
-                kept.setdefault((readings[entity].sum, entity.label), entity)
-    for entity in entities if kept else ():
-        touched = reader.sums_at(entity)
-        is_sum = touched and (entity in readings or reader.is_piece(entity, touched[0]))
-        if is_sum and all(
-            not one.is_conversion and kept.get((one.group, entity.label), entity) != entity
-            for one in touched
-        ):
-            again.add(entity)
-    dates: dict[tuple[object, ...], Entity] = {}
-    for entity in _best_first(readings):
-        if readings[entity].date is not None:
-            same = readings[entity].date, readings[entity].value, entity.label
-            if dates.setdefault(same, entity) != entity:
+    @cached_property
+    def flat(self) -> FlatText:
+        return FlatText(self.text)
+
+    @cached_property
+    def found(self) -> tuple[list[Written], list[re.Match[str]]]:
+        return find_expressions(self.flat)
+
+    def read(self, entities: Sequence[Entity]) -> dict[Entity, SpanValue]:
+        """For the entities that are amounts or dates. Of one sum's, the best has the value."""
+        readings = _SpanReader(self, entities).read_all()
+        for own in _by_sum(readings):
+            for entity in own[1:]:
+                if (reading := readings[entity]).value:
+                    readings[entity] = reading._replace(value=None, doubt=COUNTED_ELSEWHERE)
+        return readings
+
+    def second_readings(self, entities: Sequence[Entity]) -> set[Entity]:
+        """The entities that mark a sum or a date again, or a piece of it, with the same label."""
+        reader = _SpanReader(self, entities)
+        readings, again = reader.read_all(), set()
+        kept: dict[tuple[int | None, str], Entity] = {}
+        for own in _by_sum(readings):
+            for entity in own:
+                if not readings[entity].is_conversion:
+                    kept.setdefault((readings[entity].sum, entity.label), entity)
+        for entity in entities if kept else ():
+            touched = reader.sums_at(entity)
+            is_sum = touched and (entity in readings or reader.is_piece(entity, touched[0]))
+            if is_sum and all(
+                not one.is_conversion and kept.get((one.group, entity.label), entity) != entity
+                for one in touched
+            ):
                 again.add(entity)
-    return again
+        dates: dict[tuple[object, ...], Entity] = {}
+        for entity in _best_first(readings):
+            if readings[entity].date is not None:
+                same = readings[entity].date, readings[entity].value, entity.label
+                if dates.setdefault(same, entity) != entity:
+                    again.add(entity)
+        return again
 
 
-def _best_first(readings: dict[Entity, Reading]) -> list[Entity]:
+def _best_first(readings: dict[Entity, SpanValue]) -> list[Entity]:
     """One with a value, then the surest, then the one that fits what was read best."""
 
     def rank(entity: Entity) -> tuple[object, ...]:
@@ -87,7 +100,7 @@ def _best_first(readings: dict[Entity, Reading]) -> list[Entity]:
     return sorted(readings, key=rank)
 
 
-def _by_sum(readings: dict[Entity, Reading]) -> Iterable[list[Entity]]:
+def _by_sum(readings: dict[Entity, SpanValue]) -> Iterable[list[Entity]]:
     groups = defaultdict(list)
     for entity in _best_first(readings):
         if readings[entity].sum is not None:
@@ -95,29 +108,21 @@ def _by_sum(readings: dict[Entity, Reading]) -> Iterable[list[Entity]]:
     return groups.values()
 
 
-class _Reader:
-    def __init__(self, text: str, entities: Sequence[Entity]) -> None:
-        self._text, self._entities = text, entities
-
-    @cached_property
-    def _line(self) -> Line:
-        return Line(self._text)
-
-    @cached_property
-    def _found(self) -> tuple[list[Written], list[re.Match[str]]]:
-        return find_expressions(self._line)
+class _SpanReader:
+    def __init__(self, figures: Figures, entities: Sequence[Entity]) -> None:
+        self._figures, self._text, self._entities = figures, figures.text, entities
 
     @cached_property
     def _ending_at(self) -> dict[int, Entity]:
-        """The longest entity that ends at each offset of the line."""
+        """The longest entity that ends at each offset of the flat text."""
         return {self._edges(one)[1]: one for one in reversed(in_reading_order(self._entities))}
 
-    def read_all(self) -> dict[Entity, Reading]:
+    def read_all(self) -> dict[Entity, SpanValue]:
         numbered = (one for one in self._entities if _NUMERAL.search(self._text, *one[:2]))
         return {one: reading for one in numbered if (reading := self._read(one))}
 
     def sums_at(self, entity: Entity) -> list[Written]:
-        (start, end), sums = self._edges(entity), self._found[0]
+        (start, end), sums = self._edges(entity), self._figures.found[0]
         first = bisect_right(sums, start, key=lambda one: one.sum.end)
         return sums[first : bisect_left(sums, end, key=lambda one: one.sum.start)]
 
@@ -128,10 +133,12 @@ class _Reader:
         return beyond <= (_MOST_BEYOND if _NO_NAME.match(whole.figure) else 0)
 
     def _edges(self, entity: Entity) -> tuple[int, int]:
-        return self._line.from_original(entity.start), self._line.from_original(entity.end)
+        return self._figures.flat.from_original(entity.start), self._figures.flat.from_original(
+            entity.end
+        )
 
-    def _read(self, entity: Entity) -> Reading | None:
-        (start, end), dates = self._edges(entity), self._found[1]
+    def _read(self, entity: Entity) -> SpanValue | None:
+        (start, end), dates = self._edges(entity), self._figures.found[1]
         first = bisect_right(dates, start, key=re.Match.end)
         dates = dates[first : bisect_left(dates, end, key=re.Match.start)]
         sums = [one for one in self.sums_at(entity) if one.value or one.doubt]
@@ -139,8 +146,8 @@ class _Reader:
             return self._read_date(start, end, dates)
         return self._read_sum(entity, sums) if sums else None
 
-    def _read_date(self, start: int, end: int, dates: list[re.Match[str]]) -> Reading | None:
-        line, date = self._line, dates[0]
+    def _read_date(self, start: int, end: int, dates: list[re.Match[str]]) -> SpanValue | None:
+        flat, date = self._figures.flat, dates[0]
         whole = min(start, date.start()), max(end, dates[-1].end())
         # A span of just one end of a range is that date: its label may say "from" or "until".
         is_an_end = date["last"] and (
@@ -148,37 +155,39 @@ class _Reader:
             or ((start, end) == date.span("first") and date.end("last") in self._ending_at)
         )
         for first, last in [(start, end), whole] if is_an_end else [whole]:
-            if value := read_date(line.text[first:last]):
-                return Reading(value, written=tidy(line.as_written(first, last)), date=date.start())
+            if value := read_date(flat.text[first:last]):
+                return SpanValue(
+                    value, written=tidy(flat.as_written(first, last)), date=date.start()
+                )
         if whole == date.span() and _FULL_YEAR.match(date["first"]):
-            return Reading(None, UNCLEAR_DATE, tidy(line.as_written(*whole)), date=date.start())
+            return SpanValue(None, UNCLEAR_DATE, tidy(flat.as_written(*whole)), date=date.start())
         return None
 
-    def _read_sum(self, entity: Entity, sums: list[Written]) -> Reading | None:
-        line, (start, end) = self._line, self._edges(entity)
+    def _read_sum(self, entity: Entity, sums: list[Written]) -> SpanValue | None:
+        flat, (start, end) = self._figures.flat, self._edges(entity)
         sums = [one for one in sums if one.sum.core[0] < end and start < one.sum.end] or sums
         found, last = sums[0], sums[-1].sum
         if start < found.sum.start or end > last.end:
             has_words = found.sum.start - start <= _MOST_BEFORE and _AFTER.fullmatch(
-                line.text[last.end : end]
+                flat.text[last.end : end]
             )
-            is_sum = has_words and last.is_money and _NO_NAME.search(line.text, start, end)
+            is_sum = has_words and last.is_money and _NO_NAME.search(flat.text, start, end)
             if not (is_sum or value_of(self._text[entity.start : entity.end])):
                 return None
         if any(one.group != found.group for one in sums):
-            return Reading(None, UNCLEAR_FIGURE)
+            return SpanValue(None, UNCLEAR_FIGURE)
         value, doubt, first = found.value, found.doubt, found.sum.start
         # A name may end like the beginning of a sum, as in 付给王五三万元.
         name = self._ending_at.get(start)
         is_cut = name and name.label != entity.label and self._edges(name)[0] < first < start
         if (
             is_cut
-            and line.text[start - 1].isalpha()
-            and (rest := value_of(line.text[start : last.end]))
+            and flat.text[start - 1].isalpha()
+            and (rest := value_of(flat.text[start : last.end]))
         ):
             if value and value[:3] != rest[:3]:
                 value, doubt = None, UNCLEAR_FIGURE
             elif doubt in (None, UNCLEAR_FIGURE):
                 value, doubt, first = rest, None, start
-        written = tidy(line.as_written(first, last.end)) if last.end - first <= LONGEST else ""
-        return Reading(value, doubt, written, found.group, found.is_conversion)
+        written = tidy(flat.as_written(first, last.end)) if last.end - first <= LONGEST else ""
+        return SpanValue(value, doubt, written, found.group, found.is_conversion)

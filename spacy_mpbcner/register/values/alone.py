@@ -1,8 +1,8 @@
-"""The value of a text that stands alone. `readings` has that of a span in its document."""
+"""The value of a text that stands alone. `figures` has that of a span in its document."""
 
+from ...core.spelling import BREAK, plain_figures, unwrap
 from .amounts import read_amount
 from .dates import read_date
-from .spelling import BREAK, plain_figures, unwrap
 from .value import LONGEST, Value
 
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
-from ..core.entities import Entity, contains
-from ..core.errors import MpbcnerError, warn
-from .matching import Matcher, is_whole
-from .mentions import RULE, Mention, Mentions, crosses, model_mentions
+from ...core.entities import Entity, contains
+from ...core.errors import MpbcnerError, warn
+from ...core.matching import Matcher, is_whole
+from ...core.spelling import fold, tidy
+from ..mentions import RULE, Mention
+from ..values.alone import value_of
+from .index import MentionIndex, crosses, model_mentions
 from .patterns import check_pattern, find_pattern
-from .spelling import fold, tidy
-from .values import value_of
 
 ALWAYS, NEVER, PATTERN = "always", "never", "pattern"
 #: The label of a `never` rule that holds for all labels.
@@ -26,7 +27,7 @@ class Rule(NamedTuple):
     row: str = "a rule"
 
 
-class Rules:
+class RuleSet:
     """`file` names them in messages."""
 
     def __init__(self, rules: Iterable[Rule] = (), file: str = "The rules") -> None:
@@ -60,9 +61,13 @@ class Rules:
 
     def apply(self, text: str, entities: Iterable[Entity]) -> list[Mention]:
         """The rules' mentions, and those of the model's `entities` that they leave standing."""
-        found = Mentions(model_mentions(text, (e for e in entities if not self.forbids(text, e))))
+        found = MentionIndex(
+            model_mentions(text, (e for e in entities if not self.forbids(text, e)))
+        )
         # The sort is stable, so a listed name comes before a pattern's match of the same span.
-        for mention in sorted(self._find(text), key=lambda one: (one[0].start, -one[0].end)):
+        for mention in sorted(
+            self._find(text), key=lambda one: (one.entity.start, -one.entity.end)
+        ):
             new = mention.entity
             rivals = found.overlapping(new.start, new.end)
             if not any(_keeps_out(text, rival, new) for rival in rivals):

@@ -1,22 +1,17 @@
 """Write the register as an Excel workbook. A user's text stays text."""
 
 import io
-import json
 import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from ....core.entities import Record
-from ....core.errors import MpbcnerError
-from ...sink import Sink
-from ...source import ReadOptions, Source
-from .. import native
-from .sheets import Cell, IsoDate, Register, Sheet
+from ...core.errors import MpbcnerError, warn
+from ...documents.own_outputs import REGISTER_MARK
+from .contents import RegisterSheet, sheets_of
+from .rows import Entry, IsoDate, SheetCell
 
 _ROWS_IN_A_SHEET = 1_048_575
 _COLUMNS_IN_A_SHEET = 16_384
@@ -24,49 +19,27 @@ _LONGEST_CELL = 32_767
 _FIRST_DATE = "1900-03"  # Excel has no earlier year, and believes in 29 February 1900.
 _AMOUNT = "#,##0.00######"
 _DOUBT_COLOUR, _HEAD_COLOUR = "#FFE9B3", "#DDE5F0"
-_MARK = "spacy-mpbcner register"
 
 
-def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
+def workbook_bytes(entries: Iterable[Entry], lang: str) -> Iterator[bytes]:
     from xlsxwriter import Workbook
 
-    with tempfile.TemporaryFile() as spool, tempfile.TemporaryFile() as file:
-        spool.writelines(
-            one.encode("utf-8", "backslashreplace") for one in native.write(records, sink)
-        )
-
-        def again() -> Iterator[Record]:
-            spool.seek(0)
-            source = Source("the register", ReadOptions())
-            for sink.count, line in enumerate(spool, 1):
-                yield native.parse(json.loads(line), source)
-
+    with sheets_of(entries, lang) as sheets, tempfile.TemporaryFile() as file:
         with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-            book.set_custom_property(_MARK, True)
-            writer = _Writer(book, sink)
-            for sheet in Register(again, sink.options.headers).sheets():
+            book.set_custom_property(REGISTER_MARK, True)
+            writer = _SheetWriter(book)
+            for sheet in sheets:
                 writer.add(sheet)
         file.seek(0)
         yield from iter(lambda: file.read(io.DEFAULT_BUFFER_SIZE), b"")
 
 
-def is_register(path: Path) -> bool:
-    """Whether we wrote this workbook. Among the documents, it is not one of them."""
-    if path.suffix.lower() != ".xlsx" or not path.is_file():
-        return False
-    try:
-        with zipfile.ZipFile(path) as archive, archive.open("docProps/custom.xml") as properties:
-            return _MARK.encode() in properties.read(100_000)
-    except Exception:  # If it is damaged, its reader says so.
-        return False
-
-
-class _Writer:
-    def __init__(self, book: Any, sink: Sink) -> None:
-        self._book, self._sink = book, sink
+class _SheetWriter:
+    def __init__(self, book: Any) -> None:
+        self._book, self._cut = book, 0
         self._format = cache(lambda **properties: book.add_format(properties))
 
-    def add(self, sheet: Sheet) -> None:
+    def add(self, sheet: RegisterSheet) -> None:
         """Rows past Excel's limit go on in a new sheet."""
         if len(sheet.columns) > _COLUMNS_IN_A_SHEET:
             raise MpbcnerError(
@@ -79,15 +52,18 @@ class _Writer:
                 page.autofilter(0, 0, number, len(row) - 1)
                 pages, number = pages + 1, 0
                 page = self._begin(sheet, f"{sheet.name} {pages}")
-                self._sink.note(f"more sheets of {sheet.name}, for rows past Excel's limit")
+                warn(f"Rows past Excel's limit go on in the sheet {page.name}.")
             number += 1
             is_doubtful = sheet.check is not None and row[sheet.check]
             look = {"bg_color": _DOUBT_COLOUR} if is_doubtful else {}
             for column, cell in enumerate(row):
                 self._write(page, number, column, cell, look)
         page.autofilter(0, 0, number, len(sheet.columns) - 1)
+        if self._cut:
+            warn(f"Cells cut to Excel's limit in the sheet {sheet.name}: {self._cut:,}.")
+        self._cut = 0
 
-    def _begin(self, sheet: Sheet, name: str) -> Any:
+    def _begin(self, sheet: RegisterSheet, name: str) -> Any:
         page = self._book.add_worksheet(name)
         page.freeze_panes(1, 0)
         page.repeat_rows(0)
@@ -97,7 +73,9 @@ class _Writer:
             self._write(page, 0, column, title, {"bold": True, "bg_color": _HEAD_COLOUR})
         return page
 
-    def _write(self, page: Any, row: int, column: int, cell: Cell, look: dict[str, Any]) -> None:
+    def _write(
+        self, page: Any, row: int, column: int, cell: SheetCell, look: dict[str, Any]
+    ) -> None:
         if isinstance(cell, IsoDate) and cell >= _FIRST_DATE:
             day = date(*[*map(int, cell.split("-")), 1, 1][:3])
             shown = self._format(num_format="yyyy-mm-dd"[: len(cell)], **look)
@@ -109,7 +87,7 @@ class _Writer:
         elif cell:
             # An id or a file's name can hold half of a surrogate pair.
             cell = cell.encode("utf-8", "backslashreplace").decode()
-            self._sink.note("cells cut to Excel's limit", len(cell) > _LONGEST_CELL)
+            self._cut += len(cell) > _LONGEST_CELL
             page.write_string(row, column, cell, self._format(**look))
         elif look:
             page.write_blank(row, column, None, self._format(**look))

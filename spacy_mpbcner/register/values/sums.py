@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .amounts import ABOUT, CURRENCIES, CURRENCY, FOREIGN, OR_SO, UNITS, any_of, read_amount
-from .line import CELL_END, LINE_END, Line
+from .flat_text import CELL_END, LINE_END, FlatText
 from .numerals import NUMERALS
 from .signs import MARK, MINUS, PLUS, UNCLEAR, sign_of_brackets, sign_of_mark
 from .value import LONGEST, RANGE_MARK, UNCLEAR_FIGURE, UNCLEAR_SIGN, Value
@@ -80,7 +80,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 @dataclass(frozen=True)
 class Sum:
-    """The offsets are a `Line`'s. Between `core`'s stands the number. A range has a `high` end."""
+    """The offsets are a `FlatText`'s. `core` holds the number. A range has a `high` end."""
 
     start: int
     end: int
@@ -134,7 +134,7 @@ class Sum:
         return before + "".join([*self.currencies, self.symbol, self.figure, self.unit, self.per])
 
 
-def read_sum(line: Line, match: re.Match[str], floor: int) -> Sum:
+def read_sum(flat: FlatText, match: re.Match[str], floor: int) -> Sum:
     """`match` is one of WRITTEN_SUM. What stands before `floor` belongs to something else."""
     figure = match["figure"] or match["loss"] + match["scale"]
     named = match.group("named", "named2", "named3")
@@ -149,29 +149,29 @@ def read_sum(line: Line, match: re.Match[str], floor: int) -> Sum:
         currencies=frozenset(CURRENCIES[word] for word in named if word),
         qualifier=match["about"] or match["about2"] or "",
     )
-    if (words := _IN_BRACKETS.match(line.masked, one.end)) and _says_unit(words):
+    if (words := _IN_BRACKETS.match(flat.masked, one.end)) and _says_unit(words):
         one = replace(_with_unit(one, words), end=words.end())
-        if rest := _REST_OF_UNIT.match(line.masked, one.end):
+        if rest := _REST_OF_UNIT.match(flat.masked, one.end):
             one = replace(one, unit=one.unit or rest[0], end=rest.end())
-    if or_so := _OR_SO.match(line.masked, one.end):
+    if or_so := _OR_SO.match(flat.masked, one.end):
         one = replace(one, end=or_so.end(), qualifier=or_so[0])
-    one = _with_key(line, _with_sign(line, one, match), floor)
-    if not one.currencies and _has_unclear_currency(line, one, floor):
+    one = _with_key(flat, _with_sign(flat, one, match), floor)
+    if not one.currencies and _has_unclear_currency(flat, one, floor):
         return replace(one, currencies=frozenset([UNREADABLE]))
-    return replace(one, figure=UNREADABLE + one.figure) if _may_be_two(line, one) else one
+    return replace(one, figure=UNREADABLE + one.figure) if _may_be_two(flat, one) else one
 
 
-def join_range(line: Line, low: Sum, high: Sum) -> Sum | None:
+def join_range(flat: FlatText, low: Sum, high: Sum) -> Sum | None:
     """The two as one range, where they are one. It may be one that cannot be read."""
-    gap, bounds = line.text[low.end : high.start], low.qualifier[:2] + high.qualifier[:2]
+    gap, bounds = flat.text[low.end : high.start], low.qualifier[:2] + high.qualifier[:2]
     if low.high or low.is_bracketed or high.is_bracketed or low.per not in ("", high.per):
         return None
     # 增加100万元至300万元 gives a change and its result.
-    if gap and low.is_money and _CHANGES_BY.search(line.before(low.start, 3)):
+    if gap and low.is_money and _CHANGES_BY.search(flat.before(low.start, 3)):
         return None
     if gap in ("", ",", ";") and bounds in ("以上以下", "以上以内"):
         low, high = replace(low, qualifier=""), replace(high, qualifier="")
-    elif not gap and re.match(RANGE_MARK, line.text[high.start]):
+    elif not gap and re.match(RANGE_MARK, flat.text[high.start]):
         high = replace(high, sign=PLUS)
     elif not re.fullmatch(RANGE_MARK, gap):
         return None
@@ -207,35 +207,35 @@ def _with_unit(one: Sum, words: re.Match[str]) -> Sum:
     return replace(one, per=one.per or words["per"] or "")
 
 
-def _with_key(line: Line, one: Sum, floor: int) -> Sum:
+def _with_key(flat: FlatText, one: Sum, floor: int) -> Sum:
     """As in 金额（万元）：259.07. In a row of several figures, it may not hold for each."""
-    key = _KEY.search(line.masked, max(one.start - _KEY_REACH, floor), one.start)
+    key = _KEY.search(flat.masked, max(one.start - _KEY_REACH, floor), one.start)
     if not (key and _says_unit(key)):
         return one
     if key[0][-1] in (CELL_END, LINE_END) and not key[0].rstrip().endswith(":"):
-        is_row = re.match(r"\t\W?\d", line.text[one.end : one.end + 3])
+        is_row = re.match(r"\t\W?\d", flat.text[one.end : one.end + 3])
         if LINE_END in key[0] or is_row or _YEAR.fullmatch(one.figure):
             return one
-    is_count = re.match(r"[^\W的至到]|[.)、]\D", line.text[one.end : one.end + 2])
+    is_count = re.match(r"[^\W的至到]|[.)、]\D", flat.text[one.end : one.end + 2])
     if is_count and one.is_bare and one.figure.isdigit():  # Or it numbers an item.
         return one
     keyed = _with_unit(one, key)
     return replace(keyed, start=key.start(), key=key) if keyed != one else one
 
 
-def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
+def _with_sign(flat: FlatText, one: Sum, match: re.Match[str]) -> Sum:
     marks = [match.span(group) for group in ("mark", "mark2") if match[group]]
     if marks:
-        sign = sign_of_mark(line, marks[0], one.end) if len(marks) == 1 else UNCLEAR
+        sign = sign_of_mark(flat, marks[0], one.end) if len(marks) == 1 else UNCLEAR
         return replace(one, sign=sign)
     if match["loss"]:
         # A form's blank is in brackets too, as in 人民币（ 500 ）元.
         is_plain = match["loss"].isdigit() and not one.symbol
-        is_blank = is_plain or match["named"] or line.is_spaced(one.core[0])
+        is_blank = is_plain or match["named"] or flat.is_spaced(one.core[0])
         return replace(one, sign=UNCLEAR if is_blank else MINUS, is_bracketed=True)
-    if after := _SIGN_AFTER.match(line.text, one.end):
+    if after := _SIGN_AFTER.match(flat.text, one.end):
         return replace(one, end=after.end(), sign=UNCLEAR)
-    around = line.text[one.start - 1 : one.start] + line.text[one.end : one.end + 1]
+    around = flat.text[one.start - 1 : one.start] + flat.text[one.end : one.end + 1]
     if around == "〈〉" or (one.qualifier == "<" and around.endswith(">")):
         return replace(one, sign=UNCLEAR)
     if around != "()":
@@ -243,29 +243,29 @@ def _with_sign(line: Line, one: Sum, match: re.Match[str]) -> Sum:
     start, end, sign = one.start - 1, one.end + 1, PLUS
     if one.figure[0].isdigit() and not one.qualifier:
         is_money = one.is_money or not one.unit
-        sign = sign_of_brackets(line, start, end, is_money=is_money)
+        sign = sign_of_brackets(flat, start, end, is_money=is_money)
     return replace(one, start=start, end=end, sign=sign, is_bracketed=True)
 
 
-def _may_be_two(line: Line, one: Sum) -> bool:
+def _may_be_two(flat: FlatText, one: Sum) -> bool:
     """Where spaces part columns, 1 500万元 may be a row's number and its sum."""
     if " " not in one.figure or one.start != one.core[0]:
         return False
-    before = line.as_written(one.start - 1, one.start + 1)[:-1] if one.start else LINE_END
+    before = flat.as_written(one.start - 1, one.start + 1)[:-1] if one.start else LINE_END
     return before[-1].isspace() and before[-1] != CELL_END
 
 
-def _has_unclear_currency(line: Line, one: Sum, floor: int) -> bool:
+def _has_unclear_currency(flat: FlatText, one: Sum, floor: int) -> bool:
     """As in 缅甸币50万元, R$500 and 50万元的港币, which may be no yuan and no US dollars."""
     if not one.is_money and (one.unit or not one.figure.endswith(("万", "亿"))):
         return False
-    after = _UNKNOWN_CURRENCY.match(line.text, one.end)
+    after = _UNKNOWN_CURRENCY.match(flat.text, one.end)
     if after and not re.search(f"[折合兑换为]|{CURRENCY}", after[0]):
         return True
     if one.symbol:
-        return re.fullmatch("[A-Z]", line.before(one.start, 1)) is not None
+        return re.fullmatch("[A-Z]", flat.before(one.start, 1)) is not None
     return bool(
-        re.fullmatch(r"[^货硬纸金本民]币", line.before(one.start, 2))
-        or _FOREIGN_NEARBY.search(line.text, max(one.start - _FOREIGN_REACH, floor), one.start)
-        or _FOREIGN_AFTER.match(line.text, one.end)
+        re.fullmatch(r"[^货硬纸金本民]币", flat.before(one.start, 2))
+        or _FOREIGN_NEARBY.search(flat.text, max(one.start - _FOREIGN_REACH, floor), one.start)
+        or _FOREIGN_AFTER.match(flat.text, one.end)
     )

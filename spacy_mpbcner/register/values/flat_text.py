@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from ..core.breaks import find_breaks
+from ...core.breaks import find_breaks
+from ...core.spelling import BREAK, GAP, plain_figures, spacing_of
 from .amounts import CURRENCY
-from .spelling import BREAK, GAP, plain_figures, spacing_of
 
 CELL_END, LINE_END = "\t", "\n"
 
@@ -38,7 +38,7 @@ _SPACED_OUT = re.compile(r"(?<!\d)\d\0\d |(?<!\d)\d \d\0\d(?!\d)")
 _SIDE = 12
 
 
-class Line:
+class FlatText:
     """`text` has CELL_END or LINE_END where the page parts two things, and a space where it may.
 
     `masked` is the same, without the words that only look like a part of a value.

@@ -4,15 +4,15 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..core.errors import warn
-from ..documents import is_document, read_sheets
-from ..register.rule_table import Row, is_header, read_rules
-from ..register.rules import Rules
-from .formats.texts.table import DELIMITERS, broken
-from .source import ReadOptions, open_source
+from ...core.errors import warn
+from ...corpus.formats.texts.table import DELIMITERS, broken
+from ...corpus.source import ReadOptions, open_source
+from ...documents import is_document, read_sheets
+from ...register.marking.rule_set import RuleSet
+from ...register.marking.rule_table import RuleRow, is_header, read_rules
 
 
-def read_rule_file(path: Path) -> Rules:
+def read_rule_file(path: Path) -> RuleSet:
     """A workbook, or a CSV file."""
     if is_document(path):
         return read_rules(_sheet_rows(path), path.name)
@@ -26,7 +26,7 @@ def read_rule_file(path: Path) -> Rules:
             raise broken(error) from None
 
 
-def _sheet_rows(path: Path) -> Iterator[Row]:
+def _sheet_rows(path: Path) -> Iterator[RuleRow]:
     """Of every sheet that has the header."""
     notes: list[str] = []
     sheets = read_sheets(path, notes, with_hidden=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..core.positions import splits_word
+from .positions import splits_word
 from .spelling import BREAK, Folded
 
 _IN_FIGURES = r"(?<=\d)(?=[.．]\d|,\d{3})|(?<=\d[.．])(?=\d)|(?<=\d,)(?=\d{3})"

@@ -1,7 +1,7 @@
 """What an amount or a date comes to."""
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 #: What parts the two ends of a range.
 RANGE_MARK = r"(?:[-−–—―~〜]{1,2}|至|到)"
@@ -13,6 +13,9 @@ UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_DATE = "figure unclear", "sign unclear", "
 UNIT_ELSEWHERE = "unit in a heading"
 CAPITALS_DIFFER = "capitals and figures differ"
 COUNTED_ELSEWHERE = "same sum as another row"
+DOUBTS_OF_SUMS = frozenset(
+    (UNCLEAR_FIGURE, UNCLEAR_SIGN, UNIT_ELSEWHERE, CAPITALS_DIFFER, COUNTED_ELSEWHERE)
+)
 
 
 class Value(NamedTuple):
@@ -36,3 +39,11 @@ class Value(NamedTuple):
             for key, one in keys.items()
             if one is not None
         }
+
+    @classmethod
+    def from_json(cls, keys: dict[str, Any]) -> Self:
+        low, high = (
+            Decimal(repr(end)) if isinstance(end, int | float) else end
+            for end in (keys["value"], keys.get("value_to"))
+        )
+        return cls(low, high, keys.get("unit"), keys.get("vague", False))

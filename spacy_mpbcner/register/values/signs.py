@@ -2,7 +2,7 @@
 
 import re
 
-from .line import CELL_END, LINE_END, Line
+from .flat_text import CELL_END, LINE_END, FlatText
 
 #: What may be a sign, as a character that its font does not name may.
 MARK = r"(?:[-−–—―─ー﹣‐‑‒]{1,3}|正负|\+/?-|负[的数值]|红字|[负△Δ∆▲▼▽±+\ue000-\uf8ff\ufffd])"
@@ -15,10 +15,10 @@ _INTRODUCES = re.compile(r"(?:[为是达至到=]|[币$¥]|[A-Z]{3})\Z")
 _BEFORE_NEGATIVE = re.compile(r"(?:\A|[\W润额余益产值流量率长入利计约了])\Z")
 
 
-def sign_of_mark(line: Line, mark: tuple[int, int], end: int) -> str:
+def sign_of_mark(flat: FlatText, mark: tuple[int, int], end: int) -> str:
     """`end` is that of the sum."""
-    written, before = line.text[slice(*mark)], line.before(mark[0], 3)
-    is_cell = _is_cell(line, mark[0], end)
+    written, before = flat.text[slice(*mark)], flat.before(mark[0], 3)
+    is_cell = _is_cell(flat, mark[0], end)
     if written == "+":
         return PLUS
     if written[0] in "红正+±▲▼▽\ufffd" or not written.isprintable():
@@ -30,20 +30,20 @@ def sign_of_mark(line: Line, mark: tuple[int, int], end: int) -> str:
     if written[0] == "负":
         return MINUS if _BEFORE_NEGATIVE.search(before) else UNCLEAR
     opens_line = before[-1:] in ("", LINE_END, CELL_END)
-    if re.search(r"[A-Za-z\d]\Z", before) or (line.is_spaced(mark[1]) and written != "−"):
+    if re.search(r"[A-Za-z\d]\Z", before) or (flat.is_spaced(mark[1]) and written != "−"):
         return UNCLEAR
-    if written in _HYPHENS or (opens_line and line.text[end : end + 1] in ("", LINE_END)):
+    if written in _HYPHENS or (opens_line and flat.text[end : end + 1] in ("", LINE_END)):
         return MINUS
     return MINUS if written in _TRIANGLES and not opens_line else UNCLEAR
 
 
-def sign_of_brackets(line: Line, start: int, end: int, *, is_money: bool) -> str:
+def sign_of_brackets(flat: FlatText, start: int, end: int, *, is_money: bool) -> str:
     """The offsets take in the brackets. Accounts put a loss in them, and prose a remark."""
-    if _is_cell(line, start, end) or line.text[start - 1 : start] in ("为", "是"):
+    if _is_cell(flat, start, end) or flat.text[start - 1 : start] in ("为", "是"):
         return MINUS
     return UNCLEAR if is_money else PLUS
 
 
-def _is_cell(line: Line, start: int, end: int) -> bool:
-    edges = {line.text[start - 1 : start], line.text[end : end + 1]}
+def _is_cell(flat: FlatText, start: int, end: int) -> bool:
+    edges = {flat.text[start - 1 : start], flat.text[end : end + 1]}
     return CELL_END in edges and edges <= {CELL_END, LINE_END, ""}

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ..core.errors import MpbcnerError, warn
-from .rules import ALWAYS, NEVER, PATTERN, Rule, Rules
-from .spelling import fold
+from ...core.errors import MpbcnerError, warn
+from ...core.spelling import fold
+from .rule_set import ALWAYS, NEVER, PATTERN, Rule, RuleSet
 
 
 def _meanings(spellings: dict[str, str]) -> dict[str, str]:
@@ -33,10 +33,10 @@ _LONGEST_TEXT = 1000
 _ROUNDED = re.compile(r"\d{15}0{3,}|\d\.\d+E\+\d\d")
 
 #: Where it stands, as in "row 3", and its cells.
-Row = tuple[str, Sequence[str]]
+RuleRow = tuple[str, Sequence[str]]
 
 
-def read_rules(rows: Iterable[Row], file: str) -> Rules:
+def read_rules(rows: Iterable[RuleRow], file: str) -> RuleSet:
     """Rows above the header are passed over. Lists that were pasted together repeat it."""
     columns: dict[str, int] = {}
     rules, width = [], 0
@@ -58,7 +58,7 @@ def read_rules(rows: Iterable[Row], file: str) -> Rules:
             f"{file} has no {'rules' if columns else 'header'}. It needs a row that reads "
             "label, text, rule (or 标签, 文本, 规则), and below that a row for each rule."
         )
-    return Rules(rules, file)
+    return RuleSet(rules, file)
 
 
 def is_header(cells: Sequence[str]) -> bool:

@@ -1,1 +1,0 @@
-"""Outputs for people to read, which do not read back."""

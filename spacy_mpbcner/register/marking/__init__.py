@@ -1,0 +1,1 @@
+"""Rules, repeats, short names and columns: what is marked besides the model's spans."""

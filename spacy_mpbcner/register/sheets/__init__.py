@@ -1,0 +1,1 @@
+"""The register as people get it: a workbook, a CSV file, or tables on a page."""

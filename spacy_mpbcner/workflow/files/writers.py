@@ -1,0 +1,67 @@
+"""Every kind of output: the corpus formats, and the register's, which do not read back."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ...core.entities import Record
+from ...core.errors import MpbcnerError
+from ...corpus.formats.texts.documents import UNREAD, reasons_of
+from ...corpus.sink import Sink
+from ...corpus.source import STANDARD_STREAM
+from ...corpus.writing import CORPUS_WRITERS, Writer
+from ...documents import PLACES, places_of
+from ...register.describing import describe, stored_mentions
+from ...register.sheets.csv_file import csv_lines
+from ...register.sheets.rows import Entry
+from ...register.sheets.values_table import passages_with_values, values_head
+from ...register.sheets.workbook import workbook_bytes
+from ...view.pages import passages, render
+
+
+def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
+    """Spans that come from a file may have been edited, so their values are read again."""
+    read = stored_mentions if sink.options.just_predicted else describe
+    for record in records:
+        unread = reasons_of(record)
+        ours = {"file": True, PLACES: places_of(record.extra), UNREAD: unread}
+        keys = {key: value for key, value in record.extra.items() if not ours.get(key)}
+        yield Entry(record.name(sink.count), record, read(record), keys, unread)
+
+
+def _write_csv(records: Iterable[Record], sink: Sink) -> Iterator[str | bytes]:
+    return csv_lines(_entries(records, sink), sink.options.headers)
+
+
+def _write_workbook(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
+    return workbook_bytes(_entries(records, sink), sink.options.headers)
+
+
+def _write_page(records: Iterable[Record], sink: Sink) -> Iterator[str]:
+    lang = sink.options.headers
+    named = (
+        (entry.name, passages_with_values(entry, passages(entry.record), lang))
+        for entry in _entries(records, sink)
+    )
+    return render("records.html", records=named, head=values_head(lang), lang=sink.options.lang)
+
+
+WRITERS: dict[str, Writer] = CORPUS_WRITERS | {
+    "csv": _write_csv,
+    "xlsx": _write_workbook,
+    "html": _write_page,
+}
+_FORMATS_BY_SUFFIX = {".ndjson": "jsonl", ".spacy": "docbin"} | {
+    f".{name}": name for name in ("jsonl", "bio", "csv", "xlsx", "html")
+}
+
+
+def choose_writer(path: Path, to: str | None) -> Writer:
+    if str(path) == STANDARD_STREAM:
+        to = to or "jsonl"
+    name = to or _FORMATS_BY_SUFFIX.get(path.suffix.lower())
+    if name is None or name not in WRITERS:
+        raise MpbcnerError(
+            f"Cannot tell which format to write to {path}. End its name in "
+            f"{', '.join(_FORMATS_BY_SUFFIX)}, or give --to with one of: {', '.join(WRITERS)}."
+        )
+    return WRITERS[name]
