@@ -24,7 +24,7 @@ def format_table(results: dict[str, Any]) -> str:
     rows = [["corpus", "characters", *_SYSTEMS.values(), "agreement", "time"]]
     for corpus, own in results.items():
         names = (*_SYSTEMS, "agreement")
-        scores = (f"{100 * own[name]:.1f}" if name in own else "not run" for name in names)
+        scores = (f"{100 * own[name]:.1f}" if name in own else "" for name in names)
         minutes = f"{own['seconds'] / 60:.0f} min"
         rows.append([CORPUS_NAMES[corpus], f"{own['characters']:,}", *scores, minutes])
     return format_markdown(rows)

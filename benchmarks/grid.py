@@ -19,8 +19,6 @@ PAPERS_F1: dict[Cell, tuple[float, float]] = {
     ("weibo", 20): (50.2, 52.3),
     ("weibo", 50): (59.8, 62.5),
 }
-#: The prototype paper's F1 on GENIA, with all its training data.
-GENIA_F1 = 81.82
 _NESTED = [("chinese_nested", 10), ("chinese_nested", 50)]
 _FIELDS = [("cmeee", 20), ("policy", 20)]
 HEADLINE_CELLS = [*product(("msra", "weibo"), (10, 50)), *_NESTED, *_FIELDS]

@@ -101,15 +101,15 @@ def read_results(path: Path = RESULTS) -> list[dict[str, Any]]:
 
 
 def format_table(results: list[dict[str, Any]]) -> str:
-    rows = [["corpus", "seeds", "picks", "characters", "texts", "mentions", "macro F1", "micro F1"]]
+    rows = [["corpus", "seeds", "picks", "characters", "mentions", "macro F1", "micro F1"]]
     for name in CORPORA:
         runs = [one["scores"] for one in results if (one["corpus"], one["split"]) == (name, "test")]
-        for cell in zip(*runs, strict=True):
+        # The last round of picks, and the random texts that follow it.
+        for cell in list(zip(*runs, strict=True))[len(_SUGGESTED) - 1 :]:
             rows.append(
                 [
                     *(CORPUS_NAMES[name], str(len(runs)), cell[0]["picks"]),
                     f"{mean(one['characters'] for one in cell):,.0f}",
-                    f"{mean(one['texts'] for one in cell):,.0f}",
                     f"{mean(sum(one['mentions'].values()) for one in cell):,.0f}",
                     spread([100 * mean(one["labels"].values()) for one in cell]),
                     spread([100 * one["f1"] for one in cell]),

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from .grid import GENIA_F1, GRIDS, PAPER_ABLATIONS, PAPERS_F1, cells_of
+from .grid import GRIDS, PAPER_ABLATIONS, PAPERS_F1, cells_of
 from .markdown import format_markdown
 from .results import Result
 from .tables import (
@@ -12,11 +12,9 @@ from .tables import (
     changes_from,
     f1_of,
     mean_of,
-    percentages,
     select,
     spread,
 )
-from .verifying import MISTAKES
 
 
 def format_tables(results: Results) -> dict[str, str]:
@@ -24,7 +22,6 @@ def format_tables(results: Results) -> dict[str, str]:
         "papers": _papers(results),
         "paper-ablations": _ablations(results),
         "verifier": _verifier(results),
-        "ceiling": _ceiling(results),
     }
     return {name: format_markdown(table) for name, table in rows.items()}
 
@@ -36,7 +33,6 @@ def _papers(results: Results) -> Rows:
         method = f"{'MPBCNER' if system == 'paper' else 'prototypes'}, `{system}`"
         theirs = str(PAPERS_F1[corpus, k][0]) if system == "paper" else ""
         yield [method, *_data(corpus, k, cell), f1_of(cell), theirs]
-    yield ["prototypes", "GENIA", "about 15,000 sentences", "not run", str(GENIA_F1)]
 
 
 def _ablations(results: Results) -> Rows:
@@ -52,29 +48,17 @@ def _ablations(results: Results) -> Rows:
 
 
 def _verifier(results: Results) -> Rows:
-    yield ["corpus", "training data", "pointer alone", "verifier's gain", "false hits"]
-    for names, cell in _verified(results):
+    yield ["corpus", "training data", "verifier's gain", "false hits", "a perfect one's gain"]
+    for corpus, k in cells_of("verifier"):
+        cell = select(results, "verifier", "verified", corpus, k)
         alone = [{"f1": result["unverified_f1"]} for result in cell]
+        perfect = [{"f1": result["ceiling"]["all"]} for result in cell]
+        gain, ceiling = (spread(changes_from(one, alone), "+") for one in (cell, perfect))
         counts = [result["false_hits"] for result in cell]
         false_hits = ""
         if cell and all(before and after is not None for before, after in counts):
             false_hits = f"{mean(after / before - 1 for before, after in counts):+.0%}"
-        yield [*names, f1_of(alone), spread(changes_from(cell, alone), "+"), false_hits]
-
-
-def _ceiling(results: Results) -> Rows:
-    kinds = (*MISTAKES, "all")
-    yield ["corpus", "training data", *kinds]
-    for names, cell in _verified(results):
-        if cell:
-            alone = mean(percentages(cell, "unverified_f1"))
-            best = [result["ceiling"] for result in cell]
-            yield [*names, *(f"{mean(percentages(best, kind)) - alone:+.1f}" for kind in kinds)]
-
-
-def _verified(results: Results) -> list[tuple[list[str], list[Result]]]:
-    cells = {one: select(results, "verifier", "verified", *one) for one in cells_of("verifier")}
-    return [(_data(*one, cell), cell) for one, cell in cells.items()]
+        yield [*_data(corpus, k, cell), gain, false_hits, ceiling]
 
 
 def _data(corpus: str, k: int, cell: list[Result]) -> list[str]:

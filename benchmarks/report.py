@@ -21,7 +21,6 @@ def all_tables() -> dict[str, str]:
         **tables.format_tables(results),
         **paper_tables.format_tables(results),
         **speed_tables.format_tables(_read(speed_tables.RESULTS)),
-        "vnni": speed_tables.format_tables(_read(speed_tables.VNNI_RESULTS))["speeds"],
         "startup": speed_tables.format_startup(_read(speed_tables.STARTUP_RESULTS)),
         **speed_tables.format_commands(_read(speed_tables.COMMAND_RESULTS)),
         **documents.format_tables(_read(documents.RESULTS)),

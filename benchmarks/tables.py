@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from statistics import mean, stdev
 
-from .grid import ABLATIONS, GRIDS, HEADLINE_CELLS, PAPERS_F1, VERIFIER_ABLATIONS, cells_of
+from .grid import ABLATIONS, GRIDS, PAPERS_F1, VERIFIER_ABLATIONS, cells_of
 from .markdown import format_markdown
 from .results import Result, Run
 from .systems import BASELINES
@@ -14,13 +14,11 @@ Rows = Iterator[list[str]]
 CORPUS_NAMES = {
     "msra": "MSRA",
     "weibo": "Weibo",
-    "weibo8": "Weibo, eight labels",
     "chinese_nested": "ChiNesE",
     "cmeee": "CMeEE",
     "policy": "policy",
     "genia": "GENIA",
 }
-_NOT_RUN = "not run"
 _COMPARED = ("default", "cold", *BASELINES)
 _TIMED = [
     *(("default", "msra", k) for k in (10, 50, 100, 500)),
@@ -35,8 +33,6 @@ def format_tables(results: Results) -> dict[str, str]:
         "default": _default(results),
         "no-examples": _no_examples(results),
         "unbalanced": _unbalanced(results),
-        "baselines": _baselines(results),
-        "roster": _without_roster(results),
         "ablations": _ablations(results, "ablations", ABLATIONS),
         **{grid: _against_first(results, grid) for grid in ("presets", "self-training", "int8")},
         "verifier-ablations": _ablations(results, "verifier-ablations", VERIFIER_ABLATIONS),
@@ -56,29 +52,27 @@ def percentages(cell: list[Result], name: str = "f1") -> list[float]:
 
 
 def _headline(results: Results) -> Rows:
-    yield ["corpus", "K", "`default`", "`fast`", "cold `default`", "tuned `spancat`", "paper"]
-    order = list(CORPUS_NAMES)
-    for corpus, k in sorted(
-        cells_of("no-examples") + HEADLINE_CELLS, key=lambda c: order.index(c[0])
-    ):
-        cells = [
-            select(results, "default" if k else "no-examples", "default", corpus, k),
-            select(results, "presets", "fast", corpus, k),
-            select(results, "cold", "cold", corpus, k),
-            select(results, "baselines", "spancat", corpus, k),
-        ]
-        figures = (f"{mean(percentages(cell)):.1f}" if cell else "" for cell in cells)
-        yield [CORPUS_NAMES[corpus], str(k), *figures, _papers(corpus, k)[0]]
+    """Each corpus at its smallest K."""
+    yield ["corpus", "names alone", "K", "`default`", "from plain BERT", "`spancat`", "paper"]
+    for corpus, _ in cells_of("no-examples"):
+        k = min(k for name, k in cells_of("default") if name == corpus)
+        cells = [select(results, "no-examples", "default", corpus, 0)]
+        cells += [_compared(results, name, corpus, k) for name in ("default", "cold", "spancat")]
+        alone, *figures = (f"{mean(percentages(cell)):.1f}" if cell else "" for cell in cells)
+        yield [CORPUS_NAMES[corpus], alone, str(k), *figures, _papers(corpus, k)[0]]
 
 
 def _default(results: Results) -> Rows:
-    yield ["corpus", "K", "`default`", "cold", "paper, BERT", "paper, ERNIE", "texts", "characters"]
-    for corpus, k in cells_of("cold"):
-        warm, cold = (select(results, name, name, corpus, k) for name in ("default", "cold"))
-        yield [
-            *(CORPUS_NAMES[corpus], str(k), f1_of(warm), f1_of(cold), *_papers(corpus, k)),
-            *(mean_of(cold, "sample_texts"), mean_of(cold, "sample_characters")),
-        ]
+    yield ["corpus", "K", "characters", *map(_title, _COMPARED), "paper, BERT", "paper, ERNIE"]
+    order = list(CORPUS_NAMES)
+    for corpus, k in sorted(cells_of("default"), key=lambda cell: order.index(cell[0])):
+        cells = [_compared(results, system, corpus, k) for system in _COMPARED]
+        size = mean_of(cells[0], "sample_characters")
+        yield [CORPUS_NAMES[corpus], str(k), size, *map(f1_of, cells), *_papers(corpus, k)]
+
+
+def _compared(results: Results, system: str, corpus: str, k: int) -> list[Result]:
+    return select(results, "baselines" if system in BASELINES else system, system, corpus, k)
 
 
 def _no_examples(results: Results) -> Rows:
@@ -97,25 +91,6 @@ def _unbalanced(results: Results) -> Rows:
             by_label = [result["f1_by_label"] for result in cell]
             figures = [percentages(cell, "macro_f1"), *(percentages(by_label, n) for n in labels)]
             yield [_title(run.system), f1_of(cell), *map(spread, figures)]
-
-
-def _baselines(results: Results) -> Rows:
-    yield ["corpus", "K", *map(_title, _COMPARED), "lead"]
-    for corpus, k in cells_of("baselines"):
-        cells = [select(results, "baselines", system, corpus, k) for system in _COMPARED]
-        lead = ""
-        if all(cells):
-            ours, _, *theirs = (mean(percentages(cell)) for cell in cells)
-            lead = f"{ours - max(theirs):+.1f}"
-        yield [CORPUS_NAMES[corpus], str(k), *map(f1_of, cells), lead]
-
-
-def _without_roster(results: Results) -> Rows:
-    yield ["corpus", "K", *map(_title, _COMPARED)]
-    for k in (k for corpus, k in cells_of("baselines") if corpus == "msra"):
-        cells = [select(results, "baselines", system, "msra", k) for system in _COMPARED]
-        figures = (spread(percentages(cell, "f1_without_densest_text")) for cell in cells)
-        yield ["MSRA, without it", str(k), *figures]
 
 
 def _ablations(results: Results, grid: str, descriptions: dict[str, str]) -> Rows:
@@ -168,7 +143,7 @@ def _papers(corpus: str, k: int) -> list[str]:
 
 
 def f1_of(cell: list[Result]) -> str:
-    return spread(percentages(cell)) or _NOT_RUN
+    return spread(percentages(cell))
 
 
 def spread(values: list[float], sign: str = "") -> str:

@@ -7,7 +7,8 @@ from spacy_mpbcner.core.entities import Entity, Record
 
 from .task import Decoder, Found, score
 
-#: The kinds of mistake that a verifier could mend.
+#: What a verifier could mend: a span that overlaps no entity, one with other edges than the entity
+#: it overlaps, one with a wrong label, and an entity that is a candidate but is not marked.
 MISTAKES = ("stray", "boundary", "label", "missed")
 _NO_THRESHOLD = 30
 

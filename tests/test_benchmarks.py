@@ -171,11 +171,11 @@ def test_the_crfs_levels_are_flat_and_innermost_first():
     assert flat_levels([hospital, other, school, city]) == [[city, other], [school], [hospital]]
 
 
-def test_the_tables_give_means_and_leads():
+def test_the_tables_give_means_beside_the_papers():
     printed = tables.format_tables(made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65}))
-    assert "| MSRA | 10 | 71.0 ± 1.0 | 51.0 ± 1.0 | 54.3 | 58.3 | 9 | 1,200 |" in printed["default"]
-    assert "| 61.0 ± 1.0 | 66.0 ± 1.0 | +5.0 |" in printed["baselines"]
-    assert "| policy | 20 | 71.0 |  | 51.0 | 66.0 |  |" in printed["headline"]
+    ours = "71.0 ± 1.0 | 51.0 ± 1.0 | 61.0 ± 1.0 | 66.0 ± 1.0"
+    assert f"| MSRA | 10 | 1,200 | {ours} | 54.3 | 58.3 |" in printed["default"]
+    assert "| policy |  | 20 | 71.0 | 51.0 | 66.0 |  |" in printed["headline"]
 
 
 def test_training_times_are_of_one_machine():
@@ -199,8 +199,7 @@ def test_the_verifiers_gain_is_taken_sample_by_sample():
         for alone in [0.7 + run.seed / 10]
     }
     printed = paper_tables.format_tables(stored)
-    assert "| MSRA | K=50 | 80.0 ± 10.0 | +0.5 ± 0.0 | -20% |" in printed["verifier"]
-    assert "| MSRA | K=50 | +2.0 | +2.0 | +2.0 | +2.0 | +10.0 |" in printed["ceiling"]
+    assert "| MSRA | K=50 | +0.5 ± 0.0 | -20% | +10.0 ± 10.0 |" in printed["verifier"]
     assert "| GENIA | 9 sentences | 70.5 |" in printed["papers"]
 
 
@@ -243,7 +242,7 @@ def test_the_pointer_alone_is_what_default_gives(encoder):
 def test_a_cell_that_lacks_a_sample_shows_no_figure():
     stored = made_up({"default": 0.7, "bert-crf": 0.6, "spancat": 0.65})
     del stored[results.Run("default", "msra", 10, 2, "test500")]
-    assert "| MSRA | 10 | not run | 51.0 ± 1.0 |" in tables.format_tables(stored)["default"]
+    assert "| MSRA | 10 |  |  | 51.0 ± 1.0 |" in tables.format_tables(stored)["default"]
 
 
 def test_the_plot_is_drawn(tmp_path):
@@ -315,10 +314,11 @@ def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
 
 def test_the_fastest_passes_count_in_speeds_and_ratios():
     ours = {"sentences": [150, 250], "document": [190, 120], "batch_size": 16}
+    ours |= {"f1": 0.8, "disk_bytes": 2e6}
     theirs = {"sentences": [100, 50], "document": [80, 100], "batch_size": 4}
     printed = format_speeds({"timings": {"default": ours, "ner": theirs}})
     assert "| `default` | 250 | 190 | 16 |" in printed["speeds"]
-    assert "| `default` | spaCy's `transformer` + `ner` | 2.50 | 1.90 |" in printed["ratios"]
+    assert "| trained | 250 | 2.5 | 80.0 | 2 MB |" in printed["choices"]
     assert "| `default` | 2.5 s |" in format_startup({"seconds": {"default": [3.0, 2.5]}})
 
 

@@ -4,18 +4,24 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 import zipfile
+from dataclasses import fields
+from inspect import signature
 from pathlib import Path
 
 import openpyxl
 import pytest
 import spacy
 
+import spacy_mpbcner
 from spacy_mpbcner import fit
 from spacy_mpbcner.cli.main import build_parser
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
+from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.pipeline.verifier.settings import VerifierSettings
 from spacy_mpbcner.project.intake.adding import import_labels
 from spacy_mpbcner.project.intake.files import read_documents
 from spacy_mpbcner.project.session import Session
@@ -27,16 +33,20 @@ from spacy_mpbcner.workflow.train import training
 from .document_files import paragraph, write_docx
 from .helpers import MODEL, ROOT
 
+PACKAGE = ROOT / "spacy_mpbcner"
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+OTHER_PAGES = [ROOT / "CHANGELOG.md", *ROOT.glob("assets/*/*.md"), *PACKAGE.rglob("*.md")]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+def blocks(page, language, section=None):
+    text = page.read_text("utf-8")
+    if section:
+        text = text.partition(f"\n## {section}\n")[2].partition("\n## ")[0]
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
 
 
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+def commands(page, section=None):
+    lines = "".join(blocks(page, "sh", section)).replace("\\\n", "").splitlines()
     return [words for line in lines if (words := shlex.split(line, comments=True))]
 
 
@@ -45,7 +55,7 @@ def test_every_command_in_the_manual_parses():
     assert len([build_parser().parse_args(words) for words in ours]) > 30
 
 
-@each_page
+@pytest.mark.parametrize("page", PAGES + OTHER_PAGES, ids=lambda one: str(one.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     text = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
     for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
@@ -84,7 +94,10 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     quick = ["--encoder", encoder, "--set", "training.max_steps=40"]
     quick += ["--set", "components.mpbcner.model.head_rate=10.0"]
     quick += ["--set", "components.mpbcner.threshold=0.02"]
-    for program, *words in commands(ROOT / "docs" / "tutorial.md"):
+    steps = commands(ROOT / "docs" / "tutorial.md")
+    steps += commands(ROOT / "docs" / "labelling.md", "In a text editor")
+    steps += commands(ROOT / "docs" / "deployment.md", "Package a pipeline")
+    for program, *words in steps:
         if words[0] == "label":  # tests/test_label_page.py has the page.
             session = Session(Path(words[-1]), Path(words[1]))
             with open_project(session), connected(session.folder) as db:
@@ -111,9 +124,23 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     assert spacy.load("installed/zh_audit/zh_audit-1.0.0").get_pipe("mpbcner").bridge.is_exported
 
 
-def test_the_chinese_tutorial_has_the_same_commands():
-    def inputs(name):
-        lines = (" ".join(words) for words in commands(ROOT / "docs" / name))
-        return [re.sub(r"( --headers zh)? -o \S+\.xlsx", "", line) for line in lines]
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.zh.md")), ids=lambda page: page.name)
+def test_a_chinese_page_is_in_step_with_the_english(page):
+    def outline(page):
+        lines = (" ".join(words) for words in commands(page))
+        given = [re.sub(r"( --headers zh)? -o \S+\.xlsx", "", line) for line in lines]
+        return given, re.findall(r"^(#+|-|\|) ", page.read_text("utf-8"), re.M)
 
-    assert inputs("tutorial.zh.md") == inputs("tutorial.md")
+    assert outline(page) == outline(page.with_name(page.name.replace(".zh", "")))
+    assert f"(docs/{page.name})" in (ROOT / "README.zh.md").read_text("utf-8")
+
+
+def test_every_stable_name_and_setting_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    names = [name for group in project["entry-points"].values() for name in group]
+    names += [
+        one.name for settings in (PointerSettings, VerifierSettings) for one in fields(settings)
+    ]
+    names += [*spacy_mpbcner.__all__, *list(signature(fit).parameters)[1:]]
+    assert [name for name in names if f"`{name}`" not in manual] == []

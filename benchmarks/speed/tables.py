@@ -8,7 +8,6 @@ from ..markdown import format_markdown
 
 RESULTS = Path(__file__).with_name("results.json")
 STARTUP_RESULTS = Path(__file__).with_name("startup.json")
-VNNI_RESULTS = Path(__file__).with_name("vnni.json")
 COMMAND_RESULTS = Path(__file__).with_name("commands.json")
 
 Timings = Mapping[str, Mapping[str, Any]]
@@ -36,21 +35,12 @@ _COLUMNS = {
     "disk_bytes": ("size", "{:,.0f} MB", 1e-6),
     "f1": ("F1", "{:.1f}", 100),
 }
-_COMPARED = [
-    ("default", "ner"),
-    ("default", "bare"),
-    ("int8", "ner"),
-    ("int8", "default"),
-    ("student", "ner"),
-    ("student", "int8"),
-    ("verified", "default"),
-]
 _CHOICES = {"default": "trained", "int8": "`export --int8`", "student": "`distil`"}
 
 
 def format_tables(run: Mapping[str, Any]) -> dict[str, str]:
     best = {name: _summed_up(own) for name, own in run["timings"].items()}
-    tables = {"speeds": _speeds, "ratios": _ratios, "choices": _choices}
+    tables = {"speeds": _speeds, "choices": _choices}
     return {name: format_markdown(rows(best)) for name, rows in tables.items()}
 
 
@@ -88,14 +78,6 @@ def _speeds(timings: Timings) -> Iterator[list[str]]:
             for key, (_, form, scale) in columns.items()
         ]
         yield [_NAMES[name], *cells]
-
-
-def _ratios(timings: Timings) -> Iterator[list[str]]:
-    yield ["pipeline", "against", "sentences", "document"]
-    for ours, theirs in _COMPARED:
-        if {ours, theirs} <= timings.keys():
-            ratios = (f"{timings[ours][on] / timings[theirs][on]:.2f}" for on in _INPUTS)
-            yield [_NAMES[ours], _NAMES[theirs], *ratios]
 
 
 def _choices(timings: Timings) -> Iterator[list[str]]:
