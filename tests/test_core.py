@@ -88,7 +88,7 @@ def test_out_of_reach_gives_each_reason():
     entities = [Entity(0, 2, "A"), Entity(1, 3, "B"), Entity(3, 5, "C"), Entity(4, 9, "D")]
     record = Record("一二三 四五六七八", entities)
     unreachable = out_of_reach(record, find_positions(record.text), 4, whole_words=False)
-    reasons = {entity.label: why for entity, why in unreachable}
+    reasons = {entity.label: str(why) for entity, why in unreachable}
     assert reasons.keys() == {"B", "C", "D"}
     assert "crossing" in reasons["B"] and "whitespace" in reasons["C"] and "longer" in reasons["D"]
 

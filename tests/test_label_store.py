@@ -71,7 +71,7 @@ def test_a_stale_save_is_refused_and_a_repeated_one_passes(project):
     _, db = project
     spans = spans_of(db, 1, [("广西", "LOC")])
     assert [passages.save_passage(db, 1, 0, "new", spans) for _ in range(2)] == [1, 1]
-    with pytest.raises(Refusal, match="another tab"):
+    with pytest.raises(Refusal, match="changed elsewhere"):
         passages.save_passage(db, 1, 0, "new", [])
     with pytest.raises(MpbcnerError, match="within its text"):
         passages.save_passage(db, 1, 1, "new", [spans[0]._replace(end=99)])
@@ -99,7 +99,7 @@ def test_marks_guesses_and_rules_follow_their_type(project):
     with pytest.raises(Refusal, match="There is a type LOC"):
         types.change_type(db, org, "ｌｏｃ", "")
     types.change_type(db, org, "单位", "")
-    with pytest.raises(Refusal, match="another tab"):
+    with pytest.raises(Refusal, match="changed elsewhere"):
         types.remove_type(db, loc, org)
     types.remove_type(db, loc, types.find_type(db, "单位"))
     assert labels(db) == [[("白宫", "单位")]]
@@ -148,7 +148,7 @@ def test_a_bad_document_is_named_and_the_others_are_read_with_their_places(tmp_p
     session = Session(tmp_path / "project", tmp_path)
     with open_project(session), connected(session.folder) as db:
         read_documents(session)
-        [note] = read_note(db, "reading")
+        [note] = showing.overview(db, "en")["reading"]
         assert "坏.docx" in note and "sqlite" not in note
         assert showing.opened(db, 2)["place"] == {"zh": "第2行", "en": "line 2"}
         (tmp_path / "坏.docx").unlink()

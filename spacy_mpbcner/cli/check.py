@@ -12,6 +12,7 @@ from typing import Any
 from ..core.entities import Record
 from ..core.errors import MpbcnerWarning, warn
 from ..core.languages import CHINESE
+from ..core.messages import Message, say
 from ..core.positions import DEFAULT_MAX_SPAN
 from ..corpus.checks import check_corpus
 from ..corpus.opening import require_entities
@@ -20,28 +21,28 @@ from ..project.as_corpus import read_input
 from . import options
 from .terminal import format_table
 
-SUMMARY = "Describe a labelled corpus and its likely mistakes, before training on it."
+SUMMARY = Message("help:check")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, metavar="IN", help="a labelled corpus in any format, or - for stdin")
+    add("input", type=Path, metavar="IN", help=say("help:labelled_input"))
     add(
         "other",
         type=Path,
         nargs="*",
         metavar="OTHER",
-        help="more files to describe, which should share no text, such as the test set",
+        help=say("help:check_other"),
     )
     add(
         "--max-span",
         type=options.positive_integer,
         default=DEFAULT_MAX_SPAN,
         metavar="N",
-        help=f"the model's longest entity (default: {DEFAULT_MAX_SPAN})",
+        help=say("help:max_span", default=DEFAULT_MAX_SPAN),
     )
-    add("--lang", default=CHINESE, metavar="L", help="the texts' language (default: zh)")
-    add("--json", action="store_true", help="print JSON")
+    add("--lang", default=CHINESE, metavar="L", help=say("help:check_lang"))
+    add("--json", action="store_true", help=say("help:check_json"))
     options.add_reading(parser)
 
 
@@ -60,10 +61,14 @@ def run(arguments: Namespace) -> None:
             records, max_span=arguments.max_span, lang=arguments.lang, other_texts=shared
         )
         if notes:
-            report["findings"]["warnings from reading"] = {"count": len(notes), "examples": notes}
+            report["findings"][Message("cli:reading_warnings")] = {
+                "count": len(notes),
+                "examples": notes,
+            }
         reports.append({"file": str(path), **report})
     if arguments.json:
-        print(json.dumps({**reports[0], "others": reports[1:]}, ensure_ascii=False, indent=2))
+        first, *others = map(_in_english, reports)
+        print(json.dumps({**first, "others": others}, ensure_ascii=False, indent=2))
         return
     for number, report in enumerate(reports):
         if arguments.other:
@@ -71,30 +76,46 @@ def run(arguments: Namespace) -> None:
         print("\n".join(_lines(report)))
 
 
-def _read(path: Path, reading: ReadOptions) -> tuple[list[Record], list[str]]:
+def _read(path: Path, reading: ReadOptions) -> tuple[list[Record], list[Message]]:
     """The records, and the warnings about them, which are findings too."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         records = list(read_input(path, reading))
-    notes = [str(one.message) for one in caught if one.category is MpbcnerWarning]
+    notes = [one.message.message for one in caught if isinstance(one.message, MpbcnerWarning)]
     for note in notes:
         warn(note)
     return records, notes
 
 
+def _in_english(report: dict[str, Any]) -> dict[str, Any]:
+    """Programs look a finding up by its words, so these do not follow the user's language."""
+    findings = {
+        kind.words("en"): {**own, "examples": [one.words("en") for one in own["examples"]]}
+        for kind, own in report["findings"].items()
+    }
+    return {**report, "findings": findings}
+
+
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     length = report["text_length"]
     yield (
-        f"Texts: {report['texts']:,}, of which {report['texts_without_entities']:,} have no "
-        f"entity. Median length {length['median']:,}, longest {length['max']:,}.\n"
+        say(
+            "cli:texts",
+            texts=report["texts"],
+            empty=report["texts_without_entities"],
+            median=length["median"],
+            longest=length["max"],
+        )
     )
     rows = [
         [name, *(f"{n:,}" for n in (label["mentions"], label["nested"], *label["length"].values()))]
         for name, label in report["labels"].items()
     ]
-    yield format_table(["label", "mentions", "nested", "median length", "longest"], rows)
+    heads = ("cli:label", "cli:mentions", "cli:nested", "cli:median_length", "cli:longest")
+    yield format_table([*map(say, heads)], rows)
     for kind, finding in report["findings"].items():
-        yield f"\n{kind[0].upper()}{kind[1:]}: {finding['count']:,}"
+        line = say("cli:finding", kind=kind, count=finding["count"])
+        yield f"\n{line[0].upper()}{line[1:]}"
         yield from (f"  {example}" for example in finding["examples"])
     if not report["findings"]:
-        yield "\nNo problem found."
+        yield say("cli:no_problem")

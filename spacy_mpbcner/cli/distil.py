@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import require_torch
+from ..core.messages import Message, say
 from ..core.scoring import percent
 from ..corpus.opening import require_entities
 from ..project.as_corpus import read_input
@@ -13,28 +14,28 @@ from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import save_pipeline
 from . import export, options
 
-SUMMARY = "Teach a small, much faster model on your unlabelled texts, and export it."
+SUMMARY = Message("help:distil")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("pipeline", metavar="DIR", help="the teacher: a trained pipeline's folder or package")
-    add("texts", nargs="+", type=Path, metavar="TEXTS", help="documents, or texts in any format")
-    add("-o", "--output", type=Path, required=True, metavar="DIR2", help="the student's folder")
-    add("--overwrite", action="store_true", help="replace DIR2 if it is a pipeline")
+    add("pipeline", metavar="DIR", help=say("help:teacher"))
+    add("texts", nargs="+", type=Path, metavar="TEXTS", help=say("help:distil_texts"))
+    add("-o", "--output", type=Path, required=True, metavar="DIR2", help=say("help:student_folder"))
+    add("--overwrite", action="store_true", help=say("help:overwrite_copy"))
     add(
         "--gold",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="labelled texts to learn from as well, such as the teacher's examples",
+        help=say("help:distil_gold"),
     )
     add(
         "--layers",
         type=options.positive_integer,
         metavar="N",
-        help="the student's layers. More are slower, and closer to the teacher (default: 3)",
+        help=say("help:layers"),
     )
     options.add_rules(parser)
     options.add_reading(parser)
@@ -45,7 +46,7 @@ def run(arguments: Namespace) -> None:
     export.claim_output(arguments)
     state_file = Path(f"{output.absolute()}.partial")
     refuse_inputs(state_file, [*arguments.texts, *arguments.gold])
-    require_torch("Distilling")
+    require_torch("cli:the_distilling")
     from ..workflow.distil.distilling import Recipe, distil
 
     nlp = export.open_source(arguments)
@@ -57,7 +58,7 @@ def run(arguments: Namespace) -> None:
         for record in require_entities(read_input(path, labelled), str(path))
     ]
     reading = options.read_options(arguments, labelled=False)
-    print("Distilling. If it stops, the same command goes on from there.", file=sys.stderr)
+    print(say("cli:distilling"), file=sys.stderr)
     outcome = distil(
         nlp,
         (record.text for path in arguments.texts for record in read_input(path, reading)),
@@ -69,11 +70,15 @@ def run(arguments: Namespace) -> None:
     save_pipeline(nlp, output, overwrite=arguments.overwrite)
     state_file.unlink()
     agreement = outcome.agreement
-    print(f"Saved the student to {output}", file=sys.stderr)
+    print(say("cli:saved_student", output=output), file=sys.stderr)
     print(
-        f"Speed: {outcome.characters_a_second:,.0f} characters a second.\n"
-        f"Agreement with the teacher: F1 {percent(agreement, 'f1')}, on its "
-        f"{agreement['gold']:,} entities in {outcome.passages:,} held-out passages."
+        say(
+            "cli:student_scores",
+            speed=outcome.characters_a_second,
+            f1=percent(agreement, "f1"),
+            entities=agreement["gold"],
+            passages=outcome.passages,
+        )
     )
     for label, own in agreement["labels"].items():
-        print(f"  {label}: F1 {percent(own, 'f1')}, on {own['gold']:,}")
+        print(say("cli:student_label", label=label, f1=percent(own, "f1"), entities=own["gold"]))

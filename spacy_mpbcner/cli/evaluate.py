@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import warn
+from ..core.messages import Message, say
 from ..core.outcomes import describe_unjudged, score_outcomes
 from ..core.scoring import percent
 from ..corpus.opening import require_entities
@@ -16,31 +17,30 @@ from ..workflow.files.outputs import new_file
 from . import options
 from .terminal import format_table, hide_loading_bars
 
-SUMMARY = "Score a pipeline on labelled texts, by exact matches."
+SUMMARY = Message("help:evaluate")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
     parser.add_argument(
-        "gold", nargs="+", type=Path, metavar="GOLD", help="labelled files, in any format"
+        "gold", nargs="+", type=Path, metavar="GOLD", help=say("help:evaluate_gold")
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    parser.add_argument("--json", action="store_true", help=say("help:evaluate_json"))
     add = parser.add_argument
-    add("--html", type=Path, metavar="PAGE", help="also write a page of the scores and every error")
-    add("--overwrite", action="store_true", help="replace PAGE if it exists")
+    add("--html", type=Path, metavar="PAGE", help=say("help:html"))
+    add("--overwrite", action="store_true", help=say("help:overwrite_page"))
     add(
         "--folds",
         type=options.positive_integer,
         metavar="N",
-        help="with no test set: train N models with DIR's settings, each on all but a part of "
-        "GOLD, and score each on its part",
+        help=say("help:folds"),
     )
     options.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
     # Read first: a broken last line should not cost the wait for all the others.
-    reading, names = options.read_options(arguments), ", ".join(one.name for one in arguments.gold)
+    reading, names = options.read_options(arguments), [one.name for one in arguments.gold]
     gold = [
         record
         for file in arguments.gold
@@ -54,11 +54,11 @@ def run(arguments: Namespace) -> None:
 
         nlp = options.open_pipeline(arguments)
         threshold = find_component(nlp).threshold
-        title = f"{Path(arguments.pipeline).name} on {names}"
+        title = Message("cli:report_title", pipeline=Path(arguments.pipeline).name, files=names)
         if folds:
             hide_loading_bars()
             outcomes = cross_validate(nlp, gold, folds, gpu_id=arguments.gpu_id, tell=_tell)
-            title += f", cross-validated in {folds} folds"
+            title = Message("cli:cross_validated", title=title, folds=folds)
         else:
             outcomes = read_outcomes(nlp, options.with_progress(gold))
         # Before the page, so that a page that cannot be saved does not cost the scores.
@@ -66,20 +66,24 @@ def run(arguments: Namespace) -> None:
         as_json = json.dumps(scores, ensure_ascii=False, indent=2)
         print(as_json if arguments.json else _table(scores), flush=True)
         if page:
-            parts = render_report(outcomes, threshold, title=title, lang=nlp.vocab.lang)
+            parts = render_report(outcomes, threshold, title=str(title), lang=nlp.vocab.lang)
             page.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
     if unjudged := describe_unjudged(outcomes, threshold):
         warn(unjudged)
     if path:
-        _tell(f"Saved the report to {path}")
+        _tell(say("cli:saved_report", path=path))
 
 
-def _tell(message: str) -> None:
+def _tell(message: Message | str) -> None:
     print(message, file=sys.stderr)
 
 
 def _table(scores: dict[str, Any]) -> str:
-    groups = [*scores["labels"].items(), ("(nested)", scores["nested"]), ("(all)", scores)]
+    groups = [
+        *scores["labels"].items(),
+        (say("cli:nested_row"), scores["nested"]),
+        (say("cli:all_row"), scores),
+    ]
     rows = [
         [
             name,
@@ -89,4 +93,5 @@ def _table(scores: dict[str, Any]) -> str:
         for name, group in groups
         if group["gold"] or group["predicted"]
     ]
-    return format_table(["label", "precision", "recall", "F1", "gold", "predicted"], rows)
+    shares = [say("cli:precision"), say("cli:recall"), "F1"]
+    return format_table([say("cli:label"), *shares, say("cli:gold"), say("cli:predicted")], rows)

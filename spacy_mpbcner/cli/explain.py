@@ -4,24 +4,25 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ..core.messages import Message, say
 from . import options
 
-SUMMARY = "Say why a verified pipeline marks a span, or does not."
+SUMMARY = Message("help:explain")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
     add = parser.add_argument
-    add("text", metavar="TEXT", help="a sentence or passage, in quotes")
-    add("--span", metavar="PHRASE", help="explain this part of TEXT, and not the entities found")
+    add("text", metavar="TEXT", help=say("help:explain_text"))
+    add("--span", metavar="PHRASE", help=say("help:span"))
     add(
         "--nearest",
         type=options.positive_integer,
         default=3,
         metavar="N",
-        help="how many training mentions to show for each span (default: 3)",
+        help=say("help:nearest"),
     )
-    add("--json", action="store_true", help="print JSON, with each span's vector")
+    add("--json", action="store_true", help=say("help:explain_json"))
 
 
 def run(arguments: Namespace) -> None:
@@ -32,16 +33,25 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(json.dumps(spans, ensure_ascii=False))
     else:
-        print("\n\n".join(map(_describe, spans)) or "No entity was found. Name a span with --span.")
+        print("\n\n".join(map(_describe, spans)) or say("cli:no_entity_found"))
 
 
 def _describe(span: dict[str, Any]) -> str:
-    marked = ", ".join(f"{label}, score {score:.2f}" for label, score in span["marked"].items())
-    similarities = [*span["similarities"].items(), ("(no entity)", span["no_entity"])]
+    marked = [
+        Message("cli:label_score", label=label, score=score)
+        for label, score in span["marked"].items()
+    ]
+    similarities = [*span["similarities"].items(), (say("cli:no_entity"), span["no_entity"])]
     ranked = sorted(similarities, key=lambda pair: -pair[1])
     lines = [
-        f"{span['text']} ({span['start']} to {span['end']}): {marked or 'not marked'}",
-        "  prototypes: " + ", ".join(f"{label} {cosine:.2f}" for label, cosine in ranked),
+        say(
+            "cli:span",
+            text=span["text"],
+            start=span["start"],
+            end=span["end"],
+            marks=marked or Message("cli:not_marked"),
+        ),
+        say("cli:prototypes") + ", ".join(f"{label} {cosine:.2f}" for label, cosine in ranked),
     ]
     for one in span["nearest"]:
         mention = " ".join(f"{one['before']}[{one['text']}]{one['after']}".split())

@@ -7,21 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import MpbcnerError
+from ..core.messages import Message, say
 from ..workflow.files.saving import claim_folder, save_pipeline
 from . import options
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-SUMMARY = "Write a copy of a pipeline that runs on ONNX Runtime. With --int8 it is much faster."
+SUMMARY = Message("help:export")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("pipeline", metavar="DIR", help="a trained pipeline's folder or package")
-    add("-o", "--output", type=Path, required=True, metavar="DIR2", help="the copy's folder")
-    add("--int8", action="store_true", help="8-bit weights: faster, with slightly other scores")
-    add("--overwrite", action="store_true", help="replace DIR2 if it is a pipeline")
+    add("pipeline", metavar="DIR", help=say("help:pipeline"))
+    add("-o", "--output", type=Path, required=True, metavar="DIR2", help=say("help:copy_folder"))
+    add("--int8", action="store_true", help=say("help:int8"))
+    add("--overwrite", action="store_true", help=say("help:overwrite_copy"))
     options.add_rules(parser)
 
 
@@ -30,16 +31,16 @@ def run(arguments: Namespace) -> None:
     from ..workflow.deploy.exporting import export_pipeline
 
     nlp = open_source(arguments)
-    print("Exporting. This takes up to a minute.", file=sys.stderr)
+    print(say("cli:exporting"), file=sys.stderr)
     export_pipeline(nlp, int8=arguments.int8)
     save_pipeline(nlp, arguments.output, overwrite=arguments.overwrite)
-    print(f"Saved the exported pipeline to {arguments.output}", file=sys.stderr)
+    print(say("cli:saved_export", output=arguments.output), file=sys.stderr)
 
 
 def claim_output(arguments: Namespace) -> None:
     output = arguments.output
     if Path(os.path.realpath(output)).is_relative_to(os.path.realpath(arguments.pipeline)):
-        raise MpbcnerError("An export cannot be turned back, so write it beside its source.")
+        raise MpbcnerError("cli:export_inside_source")
     claim_folder(output, overwrite=arguments.overwrite)
 
 

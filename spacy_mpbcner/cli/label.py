@@ -7,10 +7,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import require_torch
+from ..core.messages import Message, say
 from ..web import require_extra
 from . import options
 
-SUMMARY = "Label documents in your browser, with the model in the loop, and get their register."
+SUMMARY = Message("help:label")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,20 +21,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="DOCUMENTS",
-        help="a folder of documents, or texts in any format. A project that has some needs none",
+        help=say("help:documents"),
     )
-    add("--project", type=Path, required=True, metavar="FOLDER", help="where your work is kept")
+    add("--project", type=Path, required=True, metavar="FOLDER", help=say("help:project"))
     options.add_listening(parser, port=8765)
-    add("--no-browser", action="store_true", help="only print the page's address")
-    add("--encoder", metavar="NAME_OR_DIR", help="as for train")
-    add("--lang", metavar="L", help="the texts' language, as for train")
+    add("--no-browser", action="store_true", help=say("help:no_browser"))
+    add("--encoder", metavar="NAME_OR_DIR", help=say("help:label_encoder"))
+    add("--lang", metavar="L", help=say("help:label_lang"))
     options.add_overrides(parser)
     options.add_gpu(parser)
     options.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    require_torch("Labelling")
+    require_torch("cli:the_labelling")
     require_extra()
     from ..project.session import Session
     from ..web import hosting
@@ -49,9 +50,7 @@ def run(arguments: Namespace) -> None:
             workers.start("intake")
         workers.start("learner")
         app = make_app(site, workers)
-        print(
-            f"Open {site.invitation} to label. Press Ctrl-C to stop.", file=sys.stderr, flush=True
-        )
+        print(say("cli:open_page", address=site.invitation), file=sys.stderr, flush=True)
         if not arguments.no_browser:
             # A browser in the terminal would hold this thread.
             threading.Thread(target=webbrowser.open, args=[site.invitation], daemon=True).start()

@@ -13,6 +13,8 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import MpbcnerError
+from ..core.messages import say
+from ..core.user_language import LANGUAGE_VARIABLE
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.outputs import lack_of_room
 from . import (
@@ -30,6 +32,7 @@ from . import (
     suggest,
     train,
 )
+from .parsing import HelpFormatter, translated_argparse
 from .terminal import escaped, guarded
 
 _COMMANDS = {
@@ -56,17 +59,22 @@ def build_parser() -> argparse.ArgumentParser:
     # An abbreviated flag that works today would stop working when a later flag shares its start.
     parser = argparse.ArgumentParser(
         prog="mpbcner",
-        description="Learn nested Chinese named entities from a few examples.",
+        description=say("help:mpbcner"),
+        epilog=say("help:language", variable=LANGUAGE_VARIABLE),
+        formatter_class=HelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument(
+        "--version", action="version", version=__version__, help=say("help:version")
+    )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():
         command = commands.add_parser(
             name,
             aliases=_ALIASES.get(name, []),
-            help=module.SUMMARY,
-            description=module.SUMMARY,
+            help=str(module.SUMMARY),
+            description=str(module.SUMMARY),
+            formatter_class=HelpFormatter,
             allow_abbrev=False,
         )
         module.add_arguments(command)
@@ -83,14 +91,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
             return status
         except MpbcnerError as error:
-            return _fail(f"error: {error}")
+            return _fail(say("cli:error", error=error))
         except KeyboardInterrupt as stop:
-            return _fail("Stopped.", 128 + (stop.args[0] if stop.args else signal.SIGINT))
+            return _fail(say("cli:stopped"), 128 + (stop.args[0] if stop.args else signal.SIGINT))
         except BrokenPipeError:
             return _fail(None)
         except Exception as error:
             if cause := lack_of_room(error):
-                return _fail(f"error: Cannot write the output or a temporary file: {cause}")
+                return _fail(say("cli:no_room", cause=cause))
             sys.excepthook = _show_traceback
             raise
 
@@ -146,6 +154,7 @@ def _paths_in(value: object) -> list[Path]:
     return [value] if isinstance(value, Path) else []
 
 
+@translated_argparse()
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
     arguments, unplaced = parser.parse_known_args(argv)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.entities import Record
+from ..core.messages import say
 from ..corpus.formats.tools.doccano import COUNTINGS
 from ..corpus.opening import INPUT_FORMATS
 from ..corpus.sink import WriteOptions
@@ -25,24 +26,20 @@ if TYPE_CHECKING:
 
 
 def add_reading(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("reading")
+    group = parser.add_argument_group(say("help:reading"))
     group.add_argument(
         "--format",
         choices=INPUT_FORMATS,
         metavar="NAME",
-        help=f"the input's format, if its content does not tell: {', '.join(INPUT_FORMATS)}",
+        help=say("help:format", formats=INPUT_FORMATS),
     )
-    group.add_argument(
-        "--encoding", help="the input's encoding, such as gb18030 (default: detected for each file)"
-    )
-    group.add_argument("--column", metavar="NAME", help="the table's column that holds the texts")
-    group.add_argument(
-        "--skip-bad", action="store_true", help="go on past documents that cannot be read"
-    )
+    group.add_argument("--encoding", help=say("help:encoding"))
+    group.add_argument("--column", metavar="NAME", help=say("help:column"))
+    group.add_argument("--skip-bad", action="store_true", help=say("help:skip_bad"))
     group.add_argument(
         "--doccano-offsets",
         choices=COUNTINGS,
-        help="what doccano's offsets count, read or written. It matters after an emoji or a CRLF",
+        help=say("help:doccano_offsets"),
     )
 
 
@@ -63,23 +60,23 @@ def texts_in(paths: Iterable[Path], reading: ReadOptions) -> set[str]:
 
 
 def add_writing(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("writing")
+    group = parser.add_argument_group(say("help:writing"))
     group.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help="a file, or - for stdout"
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=say("help:output")
     )
     group.add_argument(
         "--to",
         choices=WRITERS,
         metavar="NAME",
-        help=f"the output's format, if its suffix does not tell: {', '.join(WRITERS)}",
+        help=say("help:to", formats=[*WRITERS]),
     )
     group.add_argument(
         "--headers",
         choices=("en", "zh"),
         default="en",
-        help="the language of a spreadsheet's or a page's headers (default: en)",
+        help=say("help:headers"),
     )
-    group.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+    group.add_argument("--overwrite", action="store_true", help=say("help:overwrite"))
 
 
 def write_options(arguments: Namespace, lang: str = "zh") -> WriteOptions:
@@ -93,7 +90,7 @@ def save(records: Iterable[Record], arguments: Namespace, lang: str = "zh") -> N
 
 def report_written(count: int, output: Path) -> None:
     if str(output) != STANDARD_STREAM:
-        print(f"Records written to {output}: {count:,}", file=sys.stderr)
+        print(say("cli:records_written", output=output, count=count), file=sys.stderr)
 
 
 def add_listening(parser: ArgumentParser, port: int) -> None:
@@ -102,14 +99,13 @@ def add_listening(parser: ArgumentParser, port: int) -> None:
         type=int,
         default=port,
         metavar="N",
-        help=f"0 takes any free one (default: {port})",
+        help=say("help:port", port=port),
     )
     parser.add_argument(
         "--host",
         default=DEFAULT_HOST,
         metavar="H",
-        help=f"where to listen (default: {DEFAULT_HOST}, this machine alone). Any other host needs "
-        f"a token, which comes from {TOKEN_VARIABLE} or is made up and printed",
+        help=say("help:host", default=DEFAULT_HOST, variable=TOKEN_VARIABLE),
     )
 
 
@@ -120,18 +116,16 @@ def add_overrides(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="change a config value, as in components.mpbcner.model.depth=6",
+        help=say("help:set"),
     )
 
 
 def add_gpu(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--gpu-id", type=int, default=-1, metavar="N", help="the GPU to use (default: -1, the CPU)"
-    )
+    parser.add_argument("--gpu-id", type=int, default=-1, metavar="N", help=say("help:gpu_id"))
 
 
 def add_pipeline(parser: ArgumentParser) -> None:
-    parser.add_argument("pipeline", metavar="DIR", help="a trained pipeline's folder or package")
+    parser.add_argument("pipeline", metavar="DIR", help=say("help:pipeline"))
     add_threshold(parser)
     add_gpu(parser)
 
@@ -141,7 +135,7 @@ def add_threshold(parser: ArgumentParser) -> None:
         "--threshold",
         type=_probability,
         metavar="P",
-        help="the lowest score to keep, from 0 to 1 (default: the pipeline's, usually 0.5)",
+        help=say("help:threshold"),
     )
 
 
@@ -160,12 +154,12 @@ def add_rules(parser: ArgumentParser) -> None:
         "--rules",
         type=Path,
         metavar="FILE",
-        help="a CSV file or a workbook with the columns label, text, rule and perhaps name",
+        help=say("help:rules"),
     )
     parser.add_argument(
         "--repeats",
         action=BooleanOptionalAction,
-        help="mark a name that was found with confidence wherever else it stands in its document",
+        help=say("help:repeats"),
     )
 
 
@@ -183,12 +177,12 @@ def with_progress(records: Iterable[Record]) -> Iterator[Record]:
     """Count the texts on a terminal, once the work has taken a moment."""
     from tqdm import tqdm
 
-    yield from tqdm(records, unit=" texts", disable=None, delay=2, leave=False)
+    yield from tqdm(records, unit=say("cli:unit_texts"), disable=None, delay=2, leave=False)
 
 
 def positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+        raise ArgumentTypeError(say("cli:not_positive", text=text))
     return int(text)
 
 
@@ -198,13 +192,13 @@ def _probability(text: str) -> float:
             return float(text)
     except ValueError:
         pass
-    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+    raise ArgumentTypeError(say("cli:not_probability", text=text))
 
 
 def _override(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals or "." not in key:
-        raise ArgumentTypeError(f"{text!r} must look like section.key=value")
+        raise ArgumentTypeError(say("cli:must_look_like", text=text, example="section.key=value"))
     try:
         return key, json.loads(value)
     except json.JSONDecodeError:

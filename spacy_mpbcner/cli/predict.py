@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
+from ..core.messages import Message, say
 from ..corpus.source import STANDARD_STREAM
 from ..project.as_corpus import read_input
 from ..workflow.files.inputs import refuse_inputs
@@ -11,23 +12,19 @@ from ..workflow.predict.journal import Journal
 from ..workflow.predict.resuming import predict_to_file
 from . import options
 
-SUMMARY = "Find the entities in texts. One record comes out for each that goes in."
+SUMMARY = Message("help:predict")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
-    parser.add_argument(
-        "input", type=Path, metavar="IN", help="documents, texts in any format, or - for stdin"
-    )
-    parser.add_argument(
-        "--resume", action="store_true", help="go on from OUT.partial, which a stopped run leaves"
-    )
+    parser.add_argument("input", type=Path, metavar="IN", help=say("help:predict_input"))
+    parser.add_argument("--resume", action="store_true", help=say("help:resume"))
     parser.add_argument(
         "--processes",
         type=options.positive_integer,
         default=1,
         metavar="N",
-        help="share the texts among N processes of one thread each (default: one, with all cores)",
+        help=say("help:processes"),
     )
     options.add_rules(parser)
     options.add_reading(parser)
@@ -36,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     if arguments.processes > 1 and arguments.gpu_id >= 0:
-        raise MpbcnerError("A GPU takes one process. Leave out --processes or --gpu-id.")
+        raise MpbcnerError("cli:gpu_processes")
     reading = options.read_options(arguments, labelled=False)
     records = read_input(arguments.input, reading)
     if str(arguments.output) != STANDARD_STREAM:
@@ -53,7 +50,7 @@ def run(arguments: Namespace) -> None:
         )
         options.report_written(count, arguments.output)
     elif arguments.resume:
-        raise MpbcnerError("Standard output cannot be resumed. Name a file with -o.")
+        raise MpbcnerError("cli:resume_stdout")
     else:
         nlp = options.open_with_rules(arguments)
         from ..workflow.predict.prediction import predict_records

@@ -4,26 +4,27 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..core.messages import Message, say
 from ..corpus.opening import require_entities
 from ..corpus.sampling import describe_corpus, sample_k_shot
 from ..project.as_corpus import read_input
 from . import options
 
-SUMMARY = "Draw whole texts, rarest label first, until each label has K mentions."
+SUMMARY = Message("help:sample")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, metavar="IN", help="a labelled corpus in any format, or - for stdin")
-    add("-k", type=options.positive_integer, required=True, help="mentions of each label")
-    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+    add("input", type=Path, metavar="IN", help=say("help:labelled_input"))
+    add("-k", type=options.positive_integer, required=True, help=say("help:k"))
+    add("--seed", type=int, default=0, metavar="N", help=say("help:seed"))
     add(
         "--exclude",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="leave out the texts that stand in this file, such as the test set",
+        help=say("help:sample_exclude"),
     )
     options.add_reading(parser)
     options.add_writing(parser)

@@ -3,10 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..core.messages import Message, say
 from ..web import require_extra
 from . import options
 
-SUMMARY = "Find entities over HTTP, for your programs and for Label Studio."
+SUMMARY = Message("help:serve")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(arguments: Namespace) -> None:
         nlp = options.open_with_rules(arguments)
         from ..web.service.app import serve
 
-        print(f"Serving at {site.url} until you press Ctrl-C.", file=sys.stderr)
+        print(say("cli:serving", url=site.url), file=sys.stderr)
         if site.is_token_new:
-            print(f"The token is {site.token}", file=sys.stderr)
+            print(say("cli:token", token=site.token), file=sys.stderr)
         serve(nlp, site)

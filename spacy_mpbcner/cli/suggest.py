@@ -1,5 +1,6 @@
 """`mpbcner suggest`."""
 
+import re
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -7,19 +8,20 @@ from pathlib import Path
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, MpbcnerWarning, warn
+from ..core.messages import Message, say
 from ..corpus.source import ReadOptions
 from ..project.as_corpus import read_input
 from ..workflow.suggest.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
 from . import options
 
-SUMMARY = "Pick the texts most worth labelling next, with the model's guesses marked in them."
+SUMMARY = Message("help:suggest")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("pipeline", nargs="?", metavar="DIR", help="a pipeline. With none, the picks are varied")
-    add("input", type=Path, metavar="IN", help="texts in any format. Their spans are ignored")
-    add("-n", type=options.positive_integer, required=True, help="how many texts to pick")
+    add("pipeline", nargs="?", metavar="DIR", help=say("help:suggest_pipeline"))
+    add("input", type=Path, metavar="IN", help=say("help:suggest_input"))
+    add("-n", type=options.positive_integer, required=True, help=say("help:n"))
     add(
         "--exclude",
         type=Path,
@@ -27,15 +29,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="skip the texts in these UTF-8 files, such as those already labelled and the test "
-        "set. Their entities tell which labels are rare",
+        help=say("help:suggest_exclude"),
     )
     add(
         "--pool",
         type=options.positive_integer,
         default=DEFAULT_POOL,
         metavar="M",
-        help=f"pick among a draw of this many texts (default: {DEFAULT_POOL:,})",
+        help=say("help:pool", default=DEFAULT_POOL),
     )
     options.add_threshold(parser)
     options.add_gpu(parser)
@@ -50,9 +51,9 @@ def run(arguments: Namespace) -> None:
         records = read_input(arguments.input, options.read_options(arguments, labelled=False))
         pool = draw_pool(records, excluded, max(arguments.pool, count))
         if not pool:
-            raise MpbcnerError(f"{arguments.input} has no text left to label. Give other texts.")
+            raise MpbcnerError("cli:nothing_left", input=arguments.input)
         if len(pool) < count:
-            warn(f"{arguments.input} has only {len(pool):,} texts left to label. All were taken.")
+            warn("cli:few_left", input=arguments.input, count=len(pool))
         if arguments.pipeline is None:
             yield from pick_varied(pool, count, excluded)
         else:
@@ -61,7 +62,8 @@ def run(arguments: Namespace) -> None:
             yield from pick_doubtful(nlp, options.with_progress(pool), count, labelled)
 
     # Picks are there to be corrected, and need neither.
-    warnings.filterwarnings("ignore", ".*: (scores|records whose other keys were) dropped")
+    for dropped in (say("corpus:scores_dropped"), say("corpus:other_keys_dropped")):
+        warnings.filterwarnings("ignore", f".*{re.escape(dropped)}")
     options.save(picks(), arguments)
 
 
@@ -70,10 +72,7 @@ def _excluded(paths: list[Path]) -> set[str]:
     try:
         return options.texts_in(paths, ReadOptions())
     except MpbcnerError as error:
-        raise MpbcnerError(
-            f"{error}\nThe reading options describe IN alone. If a file in --exclude needs them, "
-            "rewrite it first with `mpbcner convert`."
-        ) from None
+        raise MpbcnerError("cli:exclude_unread", error=error) from None
 
 
 def _with_entities(texts: set[str], paths: list[Path]) -> list[Record]:
@@ -84,5 +83,5 @@ def _with_entities(texts: set[str], paths: list[Path]) -> list[Record]:
             with warnings.catch_warnings(action="ignore", category=MpbcnerWarning):
                 records |= {one.text: one for one in read_input(path) if one.entities}
         except MpbcnerError as error:
-            warn(f"{error}\nIts texts are skipped, but its entities do not steer the picks.")
+            warn("cli:exclude_entities_unread", error=error)
     return list(records.values())

@@ -11,6 +11,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from ..core.errors import MpbcnerWarning, require_torch
+from ..core.messages import say
 
 # All controls but the tab and the line end, and the marks that reorder what follows them.
 _CONTROL = re.compile(r"\r(?!\n)|[\0-\x08\v\f\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -42,7 +43,10 @@ class _Escaping:
 
     def __init__(self, stream: Any, *, has_bars: bool = False) -> None:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # A terminal shows only its own encoding, which in China may be GBK.
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
         self._stream, self._has_bars = stream, has_bars
         self._decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
 
@@ -82,7 +86,7 @@ def guarded() -> Iterator[None]:
 
 def hide_loading_bars() -> None:
     """transformers' switch turns off the hub's bars too, and those show real downloads."""
-    require_torch("Training")
+    require_torch("cli:the_training")
     from huggingface_hub.utils import enable_progress_bars
     from transformers.utils.logging import disable_progress_bar
 
@@ -92,4 +96,4 @@ def hide_loading_bars() -> None:
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
     if issubclass(category, MpbcnerWarning) or sys.warnoptions:
-        print(f"warning: {message}", file=sys.stderr)
+        print(say("cli:warning", message=message), file=sys.stderr)

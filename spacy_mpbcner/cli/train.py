@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
+from ..core.messages import Message, say
 from ..corpus.label_file import read_label_file
 from ..corpus.opening import require_entities
 from ..corpus.sampling import describe_corpus
@@ -20,7 +21,7 @@ from ..workflow.train.presets import PRESETS, find_preset
 from . import options
 from .terminal import hide_loading_bars
 
-SUMMARY = "Train a pipeline on labelled files, or make one from the labels' names alone."
+SUMMARY = Message("help:train")
 _NAMES_A_PATH = re.compile(r"^paths\.|\.(source|path)$")
 
 
@@ -31,39 +32,37 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="TRAIN",
-        help="labelled files, in any format. With none, the words in --labels must do",
+        help=say("help:train_files"),
     )
-    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the pipeline's folder")
-    add("--overwrite", action="store_true", help="replace the pipeline in DIR")
-    add("--labels", type=Path, metavar="FILE", help='the words for each label: {"LOC": "地点"}')
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help=say("help:train_output"))
+    add("--overwrite", action="store_true", help=say("help:overwrite_pipeline"))
+    add("--labels", type=Path, metavar="FILE", help=say("help:labels"))
     add(
         "--preset",
         default="default",
         metavar="NAME",
-        help=f"{', '.join(PRESETS)}, or a .cfg file. default takes minutes, and fast seconds",
+        help=say("help:preset", presets=[*PRESETS]),
     )
     add(
         "--encoder",
         metavar="NAME_OR_DIR",
-        help="a BERT, RoBERTa or ERNIE checkpoint (default: bert-base-chinese, or one for --lang)",
+        help=say("help:encoder"),
     )
-    add(
-        "--lang", metavar="L", help="spaCy's code for the texts' language, such as en (default: zh)"
-    )
-    add("--dev", type=Path, metavar="FILE", help="labelled texts that choose the best checkpoint")
+    add("--lang", metavar="L", help=say("help:train_lang"))
+    add("--dev", type=Path, metavar="FILE", help=say("help:dev"))
     add(
         "--unlabelled",
         type=Path,
         metavar="FILE",
-        help="more texts of the same kind, in a file or folder, to label and learn from as well",
+        help=say("help:unlabelled"),
     )
     add(
         "--checkpoints",
         type=Path,
         metavar="NEW_DIR",
-        help="also save the pipeline at three earlier steps, for `mpbcner plot`",
+        help=say("help:checkpoints"),
     )
-    add("--seed", type=int, metavar="N", help="the random seed (default: 0)")
+    add("--seed", type=int, metavar="N", help=say("help:seed"))
     options.add_overrides(parser)
     options.add_gpu(parser)
     options.add_reading(parser)
@@ -77,9 +76,7 @@ def run(arguments: Namespace) -> None:
 
     output, steps = arguments.output, arguments.checkpoints
     if steps and Path(os.path.realpath(steps)).is_relative_to(os.path.realpath(output)):
-        raise MpbcnerError(
-            "The checkpoints cannot go inside the pipeline. Name a folder beside it."
-        )
+        raise MpbcnerError("cli:checkpoints_inside")
     named = [str(value) for key, value in arguments.set if _NAMES_A_PATH.search(key)]
     refuse_inputs(output, [find_preset(arguments.preset), *map(Path, filter(None, named))])
     claim_folder(output, overwrite=arguments.overwrite)
@@ -90,9 +87,9 @@ def run(arguments: Namespace) -> None:
     )
     unlabelled = _read_unlabelled(arguments) if arguments.unlabelled else None
     if not (records or labels):
-        raise MpbcnerError("Give labelled files, or name your labels in a file for --labels.")
+        raise MpbcnerError("cli:nothing_to_train")
     print(
-        describe_corpus(records) if records else "No examples: using the labels' words alone.",
+        describe_corpus(records) if records else say("cli:no_examples"),
         file=sys.stderr,
     )
 
@@ -113,7 +110,7 @@ def run(arguments: Namespace) -> None:
         gpu_id=arguments.gpu_id,
     )
     save_pipeline(nlp, output, overwrite=arguments.overwrite)
-    print(f"Saved the pipeline to {output}", file=sys.stderr)
+    print(say("cli:saved_pipeline", output=output), file=sys.stderr)
 
 
 def _read_unlabelled(arguments: Namespace) -> Iterator[Record]:

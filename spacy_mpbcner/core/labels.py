@@ -69,24 +69,18 @@ def read_label_words(labels: object) -> dict[str, str]:
     if isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels):
         labels = dict.fromkeys(labels)
     if not isinstance(labels, Mapping):
-        raise MpbcnerError('Labels must map each label to its words, as in {"LOC": "地点"}.')
+        raise MpbcnerError("core:labels_not_a_mapping")
     label_words = {}
     for label, words in labels.items():
         if isinstance(words, list | tuple) and all(isinstance(word, str) for word in words):
             words = " ".join(words)
         if not (isinstance(label, str) and label.strip() and isinstance(words, str | None)):
-            raise MpbcnerError(
-                f"The label {label!r} has the words {words!r}. A label needs a name, and its "
-                "words are a string or a list of strings."
-            )
+            raise MpbcnerError("core:bad_label_words", label=repr(label), words=repr(words))
         label_words[label] = (words or "").strip()
     return label_words
 
 
 def label_index(labels: Sequence[str], label: str) -> int:
     if label not in labels:
-        raise MpbcnerError(
-            f"The label {label!r} is not among the model's: {', '.join(labels)}. "
-            "Give it to the component's add_label first."
-        )
+        raise MpbcnerError("core:unknown_label", label=label, labels=[*labels])
     return labels.index(label)

@@ -29,10 +29,7 @@ def reveal(setting: str) -> str:
     try:
         return os.fsdecode((_folder() / found[1]).read_bytes())
     except (OSError, RuntimeError):
-        raise MpbcnerError(
-            f"{setting} stands for a file or folder of the machine that saved this pipeline. In "
-            "its config.cfg, replace that with the path of your own copy."
-        ) from None
+        raise MpbcnerError("core:stand_in", setting=setting) from None
 
 
 def _folder() -> Path:

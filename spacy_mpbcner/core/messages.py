@@ -7,6 +7,7 @@ English `msgid` and its Chinese `msgstr`. Both are formats for `str.format`. An 
 
 import errno
 import numbers
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -19,6 +20,8 @@ FOR_PAGE = "@page"
 # What joins a list's items, by the format that its parameter has, as in {notes:lines}.
 _SEPARATORS = {
     "": {"en": ", ", "zh": "、"},
+    "and": {"en": " and ", "zh": " 和 "},
+    "or": {"en": " or ", "zh": " 或 "},
     "sentences": {"en": " ", "zh": ""},
     "lines": {"en": "\n", "zh": "\n"},
 }
@@ -56,6 +59,18 @@ class Message:
             return wording.format((entry or {})[language], **self.parameters)
         except KeyError:  # Another version stored it, as a sentence or with a code of its own.
             return " ".join([self.code, *map(wording.format_field, self.parameters.values())])
+
+    def with_texts(self, change: Callable[[str], str]) -> "Message":
+        """The same message, with every text among its parameters changed, at any depth."""
+
+        def changed(value: object) -> object:
+            if isinstance(value, list):
+                return [*map(changed, value)]
+            if isinstance(value, Message):
+                return value.with_texts(change)
+            return change(value) if isinstance(value, str) else value
+
+        return Message(self.code, **{name: changed(one) for name, one in self.parameters.items()})
 
     def to_json(self) -> dict[str, Any]:
         parameters = {name: _to_json(value) for name, value in self.parameters.items()}

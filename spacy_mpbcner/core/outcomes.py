@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .entities import Entity, Record
+from .messages import Message
 from .partial import complete_labels, judgeable
 from .scoring import Scores
 
@@ -28,11 +29,8 @@ def score_outcomes(outcomes: Iterable[Outcome], threshold: float) -> Scores:
     return scores
 
 
-def describe_unjudged(outcomes: Iterable[Outcome], threshold: float) -> str | None:
+def describe_unjudged(outcomes: Iterable[Outcome], threshold: float) -> Message | None:
     count = sum(len(one.passing(threshold)) - len(one.predicted(threshold)) for one in outcomes)
     if not count:
         return None
-    return (
-        f"Predictions left out, since partly labelled texts cannot judge them: {count:,}. "
-        "Precision and F1 may be too high. Fully labelled texts give true ones."
-    )
+    return Message("core:unjudged", count=count)

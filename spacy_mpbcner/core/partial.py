@@ -20,8 +20,7 @@ def complete_labels(extra: Mapping[str, Any]) -> Complete:
     is_list = isinstance(labels, list) and all(isinstance(label, str) for label in labels)
     if is_partial is not True or not is_list:
         raise MpbcnerError(
-            f'the record has "{PARTIAL}": {is_partial!r:.40} and "{COMPLETE}": {labels!r:.40}. The '
-            "first must be true or false, and the second a list of labels. Mend or rename them."
+            "core:bad_partial", is_partial=f"{is_partial!r:.40}", labels=f"{labels!r:.40}"
         )
     return labels
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .entities import Entity, Record, overlapping_pairs
+from .messages import Message
 from .overlaps import CROSSING, overlap_kind
 
 DEFAULT_MAX_SPAN = 64
-STRAY_WHITESPACE = "with whitespace or an invisible character at an edge"
+STRAY_WHITESPACE = Message("core:stray_whitespace")
 _INVISIBLE = {"Cc", "Cf", "Zs", "Zl", "Zp"}
 _COMBINING = {"Mn", "Me"}
 _IN_WORDS = {"Lu", "Ll", "Lt", "Nd"}
@@ -69,7 +70,7 @@ def word_edges(text: str, positions: Positions) -> list[tuple[bool, bool]]:
 
 def out_of_reach(
     record: Record, positions: Positions, max_span: int, *, whole_words: bool
-) -> Iterator[tuple[Entity, str]]:
+) -> Iterator[tuple[Entity, Message]]:
     """The entities that the model can never give exactly, each with the reason."""
     text, pairs = record.text, overlapping_pairs(record.entities)
     crossing = {pair[1] for pair in pairs if overlap_kind(*pair) == CROSSING}
@@ -77,14 +78,14 @@ def out_of_reach(
         own = positions.of(entity)
         is_exact = own and (positions.starts[own[0]], positions.ends[own[-1]]) == entity[:2]
         if len(own) > max_span:
-            unit = "word pieces" if whole_words else "characters"
-            yield entity, f"longer than max_span, {max_span} {unit}"
+            unit = Message("core:word_pieces") if whole_words else Message("core:characters")
+            yield entity, Message("core:too_long", max_span=max_span, unit=unit)
         elif not is_exact and not (whole_words and _has_visible_edges(text, entity)):
             yield entity, STRAY_WHITESPACE
         elif not is_exact or (whole_words and any(splits_word(text, at) for at in entity[:2])):
-            yield entity, "beginning or ending inside a word"
+            yield entity, Message("core:inside_word")
         elif entity in crossing:
-            yield entity, "crossing another entity, neither inside it nor around it"
+            yield entity, Message("core:crossing")
 
 
 def _has_visible_edges(text: str, entity: Entity) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core.entities import Record, inner_entities, overlapping_pairs
 from ..core.languages import CHINESE, reads_by_character
+from ..core.messages import Message
 from ..core.overlaps import NESTED, overlap_kind
 from ..core.partial import complete_labels, is_complete
 from ..core.positions import STRAY_WHITESPACE, find_positions, find_words, out_of_reach, splits_word
@@ -19,7 +20,7 @@ _EXAMPLES = 5
 _PART = re.compile(r"[^._-]+")
 
 # A kind of problem, and one case of it.
-Case = tuple[str, str]
+Case = tuple[Message, Message]
 # For each string, the number of each record that labels it, and the label.
 Mentions = dict[str, list[tuple[int, str]]]
 
@@ -39,7 +40,7 @@ def check_corpus(
             mentions[record.text[entity.start : entity.end]].append((number, entity.label))
     few = (name for name, label in labels.items() if label["mentions"] < FEW_MENTIONS)
     cases = [
-        ((f"labels with fewer than {FEW_MENTIONS} mentions", name) for name in few),
+        ((Message("check:few_mentions", least=FEW_MENTIONS), _listed(name)) for name in few),
         _similar_labels({name: label["mentions"] for name, label in labels.items()}),
         _bad_spans(records, max_span, whole_words=not reads_by_character(lang)),
         _unlabelled_occurrences(records, mentions),
@@ -47,7 +48,7 @@ def check_corpus(
         _rare_nesting(records),
         _repeated_texts(records, other_texts),
     ]
-    findings: dict[str, dict[str, Any]] = {}
+    findings: dict[Message, dict[str, Any]] = {}
     for kind, example in (case for group in cases for case in group):
         finding = findings.setdefault(kind, {"count": 0, "examples": []})
         finding["count"] += 1
@@ -60,6 +61,10 @@ def check_corpus(
         "labels": labels,
         "findings": findings,
     }
+
+
+def _listed(*items: str) -> Message:
+    return Message("core:list", items=items)
 
 
 def _describe_labels(records: Sequence[Record]) -> dict[str, dict[str, Any]]:
@@ -87,7 +92,7 @@ def _similar_labels(mentions: Mapping[str, int]) -> Iterator[Case]:
         spellings[re.sub(r"[\s\u200b\ufeff]", "", plain)].append(label)
     for group in spellings.values():
         if len(group) > 1:
-            yield "labels that differ only in case or spaces", ", ".join(map(repr, group))
+            yield Message("check:differ_in_case"), _listed(*map(repr, group))
     counts = {plain: sum(mentions[one] for one in group) for plain, group in spellings.items()}
     parts = Counter(part for plain in counts for part in set(_PART.findall(plain)))
     for rare, count in counts.items():
@@ -97,8 +102,14 @@ def _similar_labels(mentions: Mapping[str, int]) -> Iterator[Case]:
         times = 50 if count >= FEW_MENTIONS else 2 if len(rare) > 2 else 5
         for usual in counts:
             if counts[usual] >= times * count and len(usual) > 1 and _is_slip(rare, usual):
-                both = (f"{spellings[one][0]!r} ({counts[one]:,})" for one in (rare, usual))
-                yield "rare labels that are one slip from another", " and ".join(both)
+                both = Message(
+                    "check:slip",
+                    rare=spellings[rare][0],
+                    rare_count=count,
+                    usual=spellings[usual][0],
+                    usual_count=counts[usual],
+                )
+                yield Message("check:one_slip"), both
 
 
 def _is_slip(one: str, other: str) -> bool:
@@ -116,8 +127,13 @@ def _bad_spans(records: Sequence[Record], max_span: int, *, whole_words: bool) -
         positions = (find_words if whole_words else find_positions)(record.text)
         unreachable = out_of_reach(record, positions, max_span, whole_words=whole_words)
         for (start, end, label, _), reason in unreachable:
-            kind = "spans" if reason == STRAY_WHITESPACE else "entities out of reach,"
-            yield f"{kind} {reason}", f"record {number}: {record.text[start:end]!r:.70} ({label})"
+            kind = Message("check:out_of_reach", reason=reason)
+            if reason == STRAY_WHITESPACE:
+                kind = Message("check:stray_whitespace", reason=reason)
+            yield (
+                kind,
+                Message("check:entity", number=number, text=record.text[start:end], label=label),
+            )
 
 
 def _unlabelled_occurrences(records: Sequence[Record], mentions: Mentions) -> Iterator[Case]:
@@ -143,8 +159,13 @@ def _unlabelled_occurrences(records: Sequence[Record], mentions: Mentions) -> It
     # A string that is nearly always labelled is the likeliest slip.
     for string in sorted(unlabelled, key=lambda one: len(unlabelled[one]) / len(mentions[one])):
         number, label = mentions[string][0]
-        places = f"{label} in record {number}, nothing in record {unlabelled[string][0]}"
-        yield "strings labelled in one place and not in another", f"{string!r:.70}: {places}"
+        places = Message(
+            "check:labelled_and_not", label=label, number=number, other=unlabelled[string][0]
+        )
+        yield (
+            Message("check:unlabelled_elsewhere"),
+            Message("check:string", string=string, places=places),
+        )
 
 
 def _differently_labelled(mentions: Mentions) -> Iterator[Case]:
@@ -152,25 +173,36 @@ def _differently_labelled(mentions: Mentions) -> Iterator[Case]:
         by_record = defaultdict(set)
         for number, label in own:
             by_record[number].add(label)
-        firsts: dict[str, int] = {}
+        firsts: dict[tuple[str, ...], int] = {}
         for number, labels in by_record.items():
-            firsts.setdefault(" and ".join(sorted(labels)), number)
+            firsts.setdefault(tuple(sorted(labels)), number)
         if len(firsts) > 1:
-            places = ", ".join(f"{labels} in record {number}" for labels, number in firsts.items())
-            yield "strings with different labels in different texts", f"{string!r:.70}: {places}"
+            places = [
+                Message("check:label_in_record", labels=labels, number=number)
+                for labels, number in firsts.items()
+            ]
+            yield (
+                Message("check:labelled_differently"),
+                Message("check:string", string=string, places=places),
+            )
 
 
 def _rare_nesting(records: Sequence[Record]) -> Iterator[Case]:
     """One such pair lets the model write two readings of any entity. Many must be meant."""
     pairs = (
-        f"record {number}: {record.text[one.start : one.end]!r:.70} and "
-        f"{record.text[other.start : other.end]!r:.70} ({one.label})"
+        Message(
+            "check:nested_pair",
+            number=number,
+            one=record.text[one.start : one.end],
+            other=record.text[other.start : other.end],
+            label=one.label,
+        )
         for number, record in enumerate(records, 1)
         for one, other in overlapping_pairs(record.entities)
         if overlap_kind(one, other) == NESTED
     )
     if len(found := list(islice(pairs, FEW_MENTIONS))) < FEW_MENTIONS:
-        kind = "rare nesting within one label, which the model will then allow everywhere"
+        kind = Message("check:rare_nesting")
         yield from ((kind, pair) for pair in found)
 
 
@@ -180,6 +212,12 @@ def _repeated_texts(records: Sequence[Record], other_texts: Container[str]) -> I
         if not record.text.strip():
             continue
         if firsts.setdefault(record.text, number) != number:
-            yield "repeated texts", f"record {number} repeats record {firsts[record.text]}"
+            yield (
+                Message("check:repeated_texts"),
+                Message("check:repeats", number=number, first=firsts[record.text]),
+            )
         if record.text in other_texts:
-            yield "texts shared with the other file", f"record {number}: {record.text!r:.50}"
+            yield (
+                Message("check:shared_texts"),
+                Message("check:text", number=number, text=record.text[:50]),
+            )

@@ -35,7 +35,7 @@ def detect(source: FileSource) -> str:
     if source.path.suffix.lower() in table.SUFFIXES:
         return "csv"
     if head and brat.SPAN.fullmatch(head[0]):
-        raise RecordError("these are brat's spans. Name the file .ann, and put its .txt beside it.")
+        raise RecordError("formats:brat_spans")
     marks = {name: [*filter(None, map(count, head))] for name, count in _LINE_FORMATS.items()}
     if marks["yedda"]:
         return "yedda"  # No prose looks like it, and lines with no entity are usual.
@@ -54,8 +54,8 @@ def detect(source: FileSource) -> str:
     if "msra" in candidates and sure and slashes.has_parts_of_speech(head):
         return "peoples-daily"
     if not sure:
-        choices = " or ".join(f"--format {name}" for name in [*candidates, "text"])
-        raise RecordError(f"the format is ambiguous. Choose {choices}.")
+        choices = [f"--format {name}" for name in [*candidates, "text"]]
+        raise RecordError("formats:ambiguous", choices=choices)
     return candidates[0]
 
 

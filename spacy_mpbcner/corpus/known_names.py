@@ -8,6 +8,7 @@ from pathlib import Path
 from ..core.entities import Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError, warn
 from ..core.matching import Matcher
+from ..core.messages import Message
 from ..core.passages import inner_offsets
 from ..core.spelling import fold
 from .notes import Notes
@@ -28,10 +29,10 @@ def read_names(lists: Iterable[tuple[str, Path]], encoding: str | None) -> dict[
             lines = (_INVISIBLE.sub("", line).strip() for line in source.lines())
             own = [" ".join(line.split("\t")[0].split()) for line in lines if line]
         if not own:
-            raise MpbcnerError(f"{path} is empty. Give it one name a line.")
+            raise MpbcnerError("corpus:no_names", path=path)
         # A number that ends only some names is a part of them.
         if all(map(_COUNT.search, own)) and len(own) > 1:
-            warn(f"{path}: the number that ends each line was read as a count, and left out.")
+            warn("corpus:counts_left_out", path=path)
             own = [_COUNT.sub("", name).strip() or name for name in own]
         for name in own:
             names[name].add(label)
@@ -62,14 +63,14 @@ def mark_names(
             unused.pop(found, None)
             blocked.discard(start)
             taken = end
-        notes.add("names in or across an entity left unmarked", f"record {number}", len(blocked))
+        notes.add(
+            "corpus:names_left_unmarked", Message("corpus:record", number=number), len(blocked)
+        )
         yield Record(record.text, in_reading_order(entities.values()), record.extra, record.details)
     notes.report()
     if unused:
-        listed = ", ".join(f"{one!r:.60}" for one in [*unused][:_MOST_LISTED])
-        warn(
-            f"Names marked nowhere in {name}: {len(unused):,} of {len(names):,}, such as {listed}."
-        )
+        listed = [f"{one!r:.60}" for one in [*unused][:_MOST_LISTED]]
+        warn("corpus:names_unused", name=name, unused=len(unused), count=len(names), listed=listed)
     used = {label for one, labels in names.items() if one not in unused for label in labels}
     for label in sorted({label for labels in names.values() for label in labels} - used):
-        warn(f"No {label} name was marked in {name}.")
+        warn("corpus:label_unused", label=label, name=name)

@@ -14,8 +14,6 @@ def read_label_file(path: str | Path) -> dict[str, str]:
     try:
         return read_label_words(json.loads(content))
     except (json.JSONDecodeError, RecursionError) as error:
-        raise MpbcnerError(
-            f'{path} is not valid JSON ({error}). It should look like {{"LOC": "地点"}}.'
-        ) from None
+        raise MpbcnerError("corpus:labels_not_json", path=path, error=error) from None
     except MpbcnerError as error:
-        raise MpbcnerError(f"{path}: {error}") from None
+        raise MpbcnerError("core:at", place=path, cause=error) from None

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, warn
+from ..core.messages import Message
 from ..documents import is_document
 from ..documents.readers.choosing import WORKBOOKS
 from .detection import detect, detect_tags
@@ -69,7 +70,7 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
             records = dialects.read_rows(containers.archived_rows(archive, source), source)
             yield from _checked(noting_unread_labels(records, source), source)
         elif not os.path.isfile(path):
-            raise RecordError("a Word, PDF or Excel file cannot be piped in. Give its name.")
+            raise RecordError("corpus:document_piped")
         elif tables := _find_tables(source):
             for name, sheet in tables:
                 yield from _read_as(name, sheet)
@@ -93,12 +94,9 @@ def require_entities(records: Iterable[Record], name: str) -> Iterator[Record]:
         labelled |= bool(record.entities)
         yield record
     if not count:
-        raise MpbcnerError(f"{name} is empty. Give labelled examples.")
+        raise MpbcnerError("corpus:empty", name=name)
     if not labelled:
-        raise MpbcnerError(
-            f"{name} has {count:,} texts but no entity. Label some, as in [北京](LOC), or name "
-            "the format with --format if they are there."
-        )
+        raise MpbcnerError("corpus:no_entity", name=name, count=count)
 
 
 def _read_as(name: str, source: FileSource) -> Iterator[Record]:
@@ -143,19 +141,16 @@ def _find_tables(source: FileSource) -> list[tuple[str, FileSource]]:
     if not any(name for name, _ in sheets):
         return [(options.format or "csv", sheet) for _, sheet in sheets if is_asked]
     for note in notes:
-        warn(f"{source.path}: {note}")
+        warn("core:at", place=source.path, cause=note)
     for sheet in (sheet for name, sheet in sheets if not name):
-        warn(
-            f"{sheet.name} was skipped, since it has neither tags nor a column of texts. "
-            "--format documents reads every cell."
-        )
+        warn("corpus:sheet_skipped", name=sheet.name)
     return [(options.format or name, sheet) for name, sheet in sheets if name]
 
 
 def _parse_examples(examples: Iterable[Any], source: Source) -> Iterator[Record]:
     def numbered() -> Iterator[Any]:
         for index, example in enumerate(examples):
-            source.place = f"item {index}"
+            source.place = Message("corpus:item", index=index)
             yield example
 
     for are_rows, run in groupby(numbered(), key=lambda example: isinstance(example, dict)):
@@ -173,21 +168,15 @@ def _parse_objects(examples: Iterable[Any], source: Source) -> Iterator[Record]:
         elif isinstance(one, Example | Doc):
             yield docbin.parse_doc(one if isinstance(one, Doc) else one.reference, source)
         else:
-            raise RecordError(
-                f'expected a dict with "text" and "spans", a Doc or an Example, not {one!r:.60}.'
-            )
+            raise RecordError("corpus:bad_example", given=f"{one!r:.60}")
 
 
 def check_options(options: ReadOptions, path: Path) -> None:
     if options.format not in (None, *INPUT_FORMATS):
-        raise MpbcnerError(
-            f"No format is named {options.format!r}. Choose: {', '.join(INPUT_FORMATS)}."
-        )
+        raise MpbcnerError("corpus:no_such_format", format=options.format, formats=INPUT_FORMATS)
     if os.path.isdir(path) and options.format not in (None, "text", *folder.FORMATS):
-        raise MpbcnerError(f"{path} is a folder, and --format {options.format} takes a file.")
+        raise MpbcnerError("corpus:folder_for_file", path=path, format=options.format)
     try:
         io.TextIOWrapper(io.BytesIO(), options.encoding or "utf-8")
     except LookupError:
-        raise MpbcnerError(
-            f"No encoding is named {options.encoding!r}. Try --encoding utf-8 or gb18030."
-        ) from None
+        raise MpbcnerError("corpus:no_such_encoding", encoding=options.encoding) from None

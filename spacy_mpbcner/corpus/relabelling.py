@@ -5,6 +5,7 @@ from typing import Any
 
 from ..core.entities import Record, in_reading_order
 from ..core.errors import warn
+from ..core.messages import Message
 from ..core.partial import complete_labels, partial_keys, without_partial_keys
 from .notes import Notes
 
@@ -20,9 +21,12 @@ def relabel(
             seen.add(entity.label)
             renamed = entity._replace(label=renames.get(entity.label, entity.label))
             if entity.label in drops:
-                notes.add(f"{entity.label} entities dropped", f"record {number}")
+                notes.add(
+                    Message("corpus:label_dropped", label=entity.label),
+                    Message("corpus:record", number=number),
+                )
             elif renamed.key in kept:
-                notes.add("entities that merging made duplicates dropped", f"record {number}")
+                notes.add("corpus:merged_duplicates", Message("corpus:record", number=number))
             else:
                 kept[renamed.key] = renamed
                 if entity.key in record.details:
@@ -31,7 +35,7 @@ def relabel(
         yield Record(record.text, in_reading_order(kept.values()), extra, details)
     notes.report()
     for label in sorted({*renames, *drops} - seen):
-        warn(f"{name} has no label {label}. Its labels are: {', '.join(sorted(seen))}.")
+        warn("corpus:no_such_label", name=name, label=label, labels=sorted(seen))
 
 
 def mark_partial(
@@ -45,7 +49,7 @@ def mark_partial(
         extra = without_partial_keys(record.extra) | partial_keys(own)
         yield Record(record.text, record.entities, extra, record.details)
     for label in sorted(set(complete) - seen):
-        warn(f"{name} has no label {label}, so it teaches that there is none. Check the spelling.")
+        warn("corpus:complete_but_absent", name=name, label=label)
 
 
 def _relabel_keys(

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, warn
+from ..core.messages import Message
 
 # So little costs no time, whatever its share.
 _EMPTY_CHARACTERS_KEPT = 5000
@@ -15,11 +16,11 @@ def count_mentions(records: Iterable[Record]) -> Counter[str]:
     return Counter(entity.label for record in records for entity in record.entities)
 
 
-def describe_corpus(records: Sequence[Record]) -> str:
+def describe_corpus(records: Sequence[Record]) -> Message:
     characters = sum(len(record.text) for record in records)
     mentions = sorted(count_mentions(records).items())
-    counts = ", ".join(f"{label} {count:,}" for label, count in mentions)
-    return f"Texts: {len(records):,}. Characters: {characters:,}. Mentions: {counts}."
+    counts = [f"{label} {count:,}" for label, count in mentions]
+    return Message("corpus:summary", texts=len(records), characters=characters, mentions=counts)
 
 
 def sample_k_shot(
@@ -30,7 +31,7 @@ def sample_k_shot(
     A text is taken once, however often it stands in the corpus.
     """
     if k < 1:
-        raise MpbcnerError(f"K must be 1 or more, but is {k}.")
+        raise MpbcnerError("corpus:k_too_small", k=k)
     by_text: dict[str, Record] = {}
     labels: set[str] = set()
     for record in records:
@@ -38,9 +39,7 @@ def sample_k_shot(
         if record.entities and record.text not in exclude:
             by_text.setdefault(record.text, record)
     if not (pool := list(by_text.values())):
-        raise MpbcnerError(
-            "There is no labelled entity to sample. Check the file and its --format."
-        )
+        raise MpbcnerError("corpus:nothing_to_sample")
     random.Random(seed).shuffle(pool)
     holders = defaultdict(list)
     for record in pool:
@@ -55,7 +54,7 @@ def sample_k_shot(
                 taken[record.text] = record
                 mentions += count_mentions([record])
         if totals[label] < k:
-            warn(f"{label} has only {totals[label]} mentions, fewer than K={k}. All were taken.")
+            warn("corpus:fewer_than_k", label=label, count=totals[label], k=k)
     return list(taken.values())
 
 
@@ -71,8 +70,9 @@ def thin_empty(records: Sequence[Record], multiple: float) -> list[Record]:
         room -= len(records[index].text)
     if left_out:
         warn(
-            f"{len(empty):,} of {len(records):,} passages have no entity, so training reads only "
-            f"{len(empty) - len(left_out):,} of those. If nobody has labelled them yet, take them "
-            "out, since each teaches that it holds none."
+            "corpus:empty_thinned",
+            empty=len(empty),
+            count=len(records),
+            kept=len(empty) - len(left_out),
         )
     return [record for index, record in enumerate(records) if index not in left_out]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..core.entities import Record
+from ..core.messages import Message, as_message
 from ..core.partial import PARTIAL
 from .notes import Notes
 
@@ -35,28 +36,31 @@ class Sink:
             self.count += 1
             yield record
 
-    def note(self, what: str, count: int = 1) -> None:
-        self.notes.add(what, f"record {self.count}", count)
+    def note(self, what: Message | str, count: int = 1, /, **parameters: object) -> None:
+        place = Message("corpus:record", number=self.count)
+        self.notes.add(as_message(what, **parameters), place, count)
 
     def note_shadowed_keys(self, record: Record, *reserved: str) -> None:
         for key in set(reserved) & set(record.extra):
-            self.note(f"values of {key!r} dropped, as the format needs that key")
+            self.note("corpus:key_shadowed", key=key)
 
     def note_scores(self, record: Record) -> None:
-        self.note("scores dropped", sum(entity.score is not None for entity in record.entities))
+        self.note(
+            "corpus:scores_dropped", sum(entity.score is not None for entity in record.entities)
+        )
 
     def note_only_spans_kept(self, record: Record) -> None:
         self.note_scores(record)
-        self.note("partly labelled records written as complete", record.extra.get(PARTIAL) is True)
-        self.note("records whose other keys were dropped", bool(record.extra))
+        self.note("corpus:written_as_complete", record.extra.get(PARTIAL) is True)
+        self.note("corpus:other_keys_dropped", bool(record.extra))
 
     def on_one_line(self, record: Record, *, also: str = "") -> str:
         """The text, with a space for each line break and each of `also`, so that offsets hold."""
         text, count = re.subn(f"[\r\n{also}]", " ", record.text)
-        self.note("line breaks or tabs written as spaces", count)
+        self.note("corpus:breaks_as_spaces", count)
         return text
 
     def plain_label(self, label: str, forbidden: str) -> str:
         plain = re.sub(forbidden, "_", label)
-        self.note(f"labels {label!r} written as {plain!r}", plain != label)
+        self.note("corpus:label_rewritten", plain != label, label=label, plain=plain)
         return plain

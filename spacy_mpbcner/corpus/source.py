@@ -104,12 +104,12 @@ class FileSource(Source):
     def starts_with(self, *starts: bytes) -> bool:
         return self.stream.peek(max(map(len, starts))).startswith(starts)
 
-    def inner(self, name: str, content: bytes, encoding: str | None) -> "FileSource":
+    def inner(self, name: Message | str, content: bytes, encoding: str | None) -> "FileSource":
         """A file that this one holds."""
         stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content), _SAMPLE_BYTES + 1)
         options = replace(self.options, encoding=encoding)
         whole_name = Message("core:within", outer=self.name, inner=name)
-        return FileSource(Path(name), whole_name, stream, options)
+        return FileSource(Path(name if isinstance(name, str) else ""), whole_name, stream, options)
 
     @cached_property
     def head(self) -> list[str]:

@@ -41,10 +41,10 @@ def noting_unread_labels(records: Iterable[Record], source: Source) -> Iterator[
 
 def _note(record: Record, source: Source) -> None:
     if source.is_plain and (_MARKS.search(record.text) or inline.matches_line(record.text)):
-        source.note("texts that seem to hold labels, read with the marks in them. See --format")
+        source.note("corpus:marks_in_texts")
     for key, value in record.extra.items():
         if key == PLACES and places_of(record.extra):
             continue
         is_nested = isinstance(value, list) and any(isinstance(one, dict | list) for one in value)
         if (is_nested and source.options.uses_spans) or _MARKS.search(repr({key: value})):
-            source.note(f"records with no entity, whose {key!r} was not read as spans")
+            source.note("corpus:key_not_read", key=key)

@@ -4,6 +4,7 @@ import re
 
 from ..core.entities import Record, in_reading_order
 from ..core.errors import MpbcnerError
+from ..core.messages import Message
 from ..core.partial import complete_labels
 from .source import MAX_TEXT_LENGTH, RecordError, Source
 
@@ -13,10 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def check_length(text: str) -> None:
     if len(text) > MAX_TEXT_LENGTH:
-        raise RecordError(
-            f"the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. "
-            "Split it."
-        )
+        raise RecordError("corpus:text_too_long", length=len(text), limit=MAX_TEXT_LENGTH)
 
 
 def validated(record: Record, source: Source) -> Record:
@@ -24,30 +22,34 @@ def validated(record: Record, source: Source) -> Record:
     text, given = record.text, record.entities if source.options.uses_spans else []
     check_length(text)
     if any(map(_SURROGATE.search, [text, *(entity.label for entity in given)])):
-        raise RecordError("it holds half of a surrogate pair, as from a cut emoji. Remove that.")
+        raise RecordError("corpus:half_surrogate")
     if source.options.uses_spans:
         try:
             complete_labels(record.extra)
         except MpbcnerError as error:
-            raise RecordError(error) from None
+            raise RecordError(error.message) from None
     kept = {}
     for entity in given:
         start, end, label = entity.key
         if not 0 <= start <= end <= len(text):
+            fault = Message("corpus:ends_first" if end < start else "corpus:outside_text")
             raise RecordError(
-                f"the span {start}:{end} ({label}) "
-                + ("ends before it starts." if end < start else "lies outside the text.")
-                + f" Offsets count characters from 0 to {len(text)}, and the end is exclusive."
+                "corpus:bad_offsets",
+                start=start,
+                end=end,
+                label=label,
+                fault=fault,
+                length=len(text),
             )
         if not label.strip():
-            raise RecordError(f"the span {start}:{end} has an empty label. Give it one.")
+            raise RecordError("corpus:empty_label", start=start, end=end)
         if label != label.strip():
-            source.note(f"labels {label!r} read as {label.strip()!r}")
+            source.note("corpus:label_stripped", label=label, stripped=label.strip())
             entity = entity._replace(label=label.strip())
         if start == end:
-            source.note("empty spans dropped")
+            source.note("corpus:empty_spans_dropped")
         elif entity.key in kept:
-            source.note("duplicate spans dropped")
+            source.note("corpus:duplicate_spans_dropped")
         else:
             kept[entity.key] = entity
     entities = in_reading_order(kept.values())
@@ -55,8 +57,5 @@ def validated(record: Record, source: Source) -> Record:
     for entity in entities:
         open_ends = [*(end for end in open_ends if end > entity.start), entity.end]
         if len(open_ends) > MAX_NESTING:
-            raise RecordError(
-                f"over {MAX_NESTING} spans cover character {entity.start}, which is the limit. "
-                "Check the offsets."
-            )
+            raise RecordError("corpus:nested_too_deep", limit=MAX_NESTING, start=entity.start)
     return Record(text, entities, record.extra, record.details, record.blocks)

@@ -46,4 +46,4 @@ def _read_project(folder: Path, options: ReadOptions) -> Iterator[Record]:
         elif records := confirmed_records(db):
             yield from records.values()
         elif not options.texts_only:
-            raise MpbcnerError(f"{folder} has no confirmed passage. Confirm some on its page.")
+            raise MpbcnerError("project:nothing_confirmed", folder=folder)

@@ -10,7 +10,4 @@ TOKEN_VARIABLE = "MPBCNER_TOKEN"
 
 def require_extra() -> None:
     if missing := [name for name in ("fastapi", "uvicorn") if find_spec(name) is None]:
-        raise MpbcnerError(
-            f"This command needs {' and '.join(missing)}. Install the `web` extra: "
-            "run `pip install '.[web]'` in spacy-mpbcner's folder."
-        )
+        raise MpbcnerError("web:needs_extra", missing=missing)

@@ -24,15 +24,17 @@ from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import MutableHeaders
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.exceptions import HTTPException as AnyHTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
 from .. import __version__
 from ..core.errors import MpbcnerError
+from ..core.messages import Message, as_message
 from . import TOKEN_VARIABLE
 
 _SECONDS_TO_FINISH = 5
@@ -47,9 +49,9 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 # For these, FastAPI says only that it could not parse the body.
-_UNREADABLE: dict[type, str] = {
-    UnicodeDecodeError: "The body is not UTF-8. Send it in that encoding.",
-    RecursionError: "The body's JSON is nested too deeply.",
+_UNREADABLE: dict[type, Message] = {
+    UnicodeDecodeError: Message("web:not_utf8"),
+    RecursionError: Message("web:too_deep"),
 }
 
 
@@ -80,19 +82,17 @@ def listen(host: str, port: int) -> Iterator[Site]:
     """Take the port before any slow loading, so that a busy one is told at once. 0 is any port."""
     token = os.environ.get(TOKEN_VARIABLE) or None
     if token and not re.fullmatch("[!-~]{16,}", token):
-        raise MpbcnerError(f"{TOKEN_VARIABLE} must be 16 or more ASCII characters, with no space.")
+        raise MpbcnerError("web:bad_token", variable=TOKEN_VARIABLE)
     if not 0 <= port <= 65535:
-        raise MpbcnerError(f"There is no port {port}. Give --port a number up to 65535.")
+        raise MpbcnerError("web:no_such_port", port=port)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host.strip("[]"), port), family=family)
     except (OSError, TypeError) as error:  # A name that cannot be encoded is a TypeError.
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            message = (
-                f"Port {port} is in use. Stop the program that has it, or give another --port."
-            )
+            message = Message("web:port_in_use", port=port)
         else:
-            message = f"Cannot listen on {host}, port {port}: {error}. Check --host and --port."
+            message = Message("web:cannot_listen", host=host, port=port, error=error)
         raise MpbcnerError(message) from None
     with listener:
         # asyncio leaves this out on a socket that it is given, and each answer then waits 40 ms.
@@ -113,7 +113,7 @@ def guarded_app(site: Site, *, title: str, most_bytes: int, **options: Any) -> F
         **options,
     )
     app.add_middleware(_Guard, site=site, most_bytes=most_bytes)
-    for kind in (MpbcnerError, RequestValidationError, HTTPException):
+    for kind in (MpbcnerError, RequestValidationError, AnyHTTPException):
         app.add_exception_handler(kind, _explain)
     return app
 
@@ -158,21 +158,33 @@ def json_response(
     return Response(body, status, headers, "application/json")
 
 
-async def _explain(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        detail = _UNREADABLE.get(type(error.__cause__), error.detail)
-        return json_response({"detail": detail}, error.status_code, error.headers)
-    if not isinstance(error, RequestValidationError):
-        return json_response({"detail": str(error)}, 400)
-    if isinstance(error.body, bytes):
-        return json_response({"detail": "Send JSON, with Content-Type: application/json."}, 415)
-    first = error.errors()[0]
-    place = ".".join(map(str, first["loc"]))
-    if first["type"] == "json_invalid":
-        detail = f"The body is not JSON: {first['ctx']['error']}, at character {first['loc'][1]}."
+def language_of(request: Request) -> str:
+    """The page asks for its own. A program that asks for none gets English on any machine."""
+    return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+
+
+def words_for(request: Request, message: Message) -> str:
+    return message.words(language_of(request), on_page=True)
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, AnyHTTPException):
+        detail = _UNREADABLE.get(type(error.__cause__)) or as_message(error.detail)
+        status, headers = error.status_code, error.headers
+    elif not isinstance(error, RequestValidationError):
+        detail, status = error.args[0], 400
+    elif isinstance(error.body, bytes):
+        detail, status = Message("web:send_json"), 415
     else:
-        detail = f"{place:.200}: {first['msg']}."
-    return json_response({"detail": detail}, 422)
+        detail, status = _describe_invalid(error.errors()[0]), 422
+    return json_response({"detail": words_for(request, detail)}, status, headers)
+
+
+def _describe_invalid(fault: Mapping[str, Any]) -> Message:
+    if fault["type"] == "json_invalid":
+        return Message("web:not_json", cause=fault["ctx"]["error"], at=fault["loc"][1])
+    return Message("web:bad_field", place=".".join(map(str, fault["loc"])), cause=fault["msg"])
 
 
 class _Guard:
@@ -186,14 +198,14 @@ class _Guard:
             return await self._app(scope, receive, send)
         request, received, has_answered = Request(scope), 0, False
 
-        async def receive_within_limit() -> Message:
+        async def receive_within_limit() -> Event:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
             self._check_size(received)
             return message
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: Event) -> None:
             nonlocal has_answered
             if message["type"] == "http.response.start":
                 has_answered, headers = True, MutableHeaders(scope=message)
@@ -211,22 +223,22 @@ class _Guard:
             return await answer(scope, receive_within_limit, send_with_headers)
         except CancelledError:  # The server is stopping, and would log a traceback.
             if not has_answered:
-                stopping = json_response({"detail": "The server is stopping."}, 503)
+                stopping = json_response(
+                    {"detail": words_for(request, Message("web:stopping"))}, 503
+                )
                 await stopping(scope, receive, send_with_headers)
 
     def _check_source(self, request: Request) -> None:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
         # Any site can point its own name at this machine. It cannot learn a token that way.
         if self._token is None and not _is_loopback(_name_in(host)):
-            raise HTTPException(
-                403, f"Use 127.0.0.1 or localhost. To serve another name, set {TOKEN_VARIABLE}."
-            )
+            raise HTTPException(403, Message("web:other_host", variable=TOKEN_VARIABLE))
         is_link = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if origin not in (None, f"http://{host}", f"https://{host}") or (
             is_foreign and not is_link
         ):
-            raise HTTPException(403, "Requests from another site's page are refused.")
+            raise HTTPException(403, Message("web:other_site"))
 
     def _check_token(self, request: Request) -> Response | None:
         """A token in the address is traded for a cookie, so that it leaves the address bar."""
@@ -244,13 +256,13 @@ class _Guard:
             return None
         raise HTTPException(
             401,
-            "Send the token as `Authorization: Bearer TOKEN`, or as HTTP Basic's password.",
+            Message("web:send_token"),
             {"WWW-Authenticate": 'Basic realm="mpbcner"'},
         )
 
     def _check_size(self, size: int) -> None:
         if size > self._most_bytes:
-            raise HTTPException(413, f"The body is over {self._most_bytes:,} bytes. Send less.")
+            raise HTTPException(413, Message("web:too_large", limit=self._most_bytes))
 
 
 def _name_in(host: str) -> str:

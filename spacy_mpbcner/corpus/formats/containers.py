@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...core.messages import Message
 from ...documents import read_sheets
 from ..source import MAX_WHOLE_FILE_LENGTH, FileSource, RecordError
 from .json_values import JsonObject, read_objects
@@ -21,7 +22,7 @@ def open_archive(content: bytes) -> zipfile.ZipFile | None:
     except zipfile.BadZipFile:
         return None
     if sum(member.file_size for member in archive.infolist()) > MAX_WHOLE_FILE_LENGTH:
-        raise RecordError(f"it unpacks to over {MAX_WHOLE_FILE_LENGTH:,} bytes. Split it.")
+        raise RecordError("formats:unpacks_too_large", limit=MAX_WHOLE_FILE_LENGTH)
     return archive if any(map(_is_json, archive.namelist())) else None
 
 
@@ -32,15 +33,15 @@ def archived_rows(archive: zipfile.ZipFile, source: FileSource) -> Iterator[Json
         if name.endswith("/") or Path(name).name.startswith("."):
             continue
         if not _is_json(name):
-            source.note("files that are not JSON skipped")
+            source.note("formats:not_json_skipped")
             continue
         try:
             member = source.inner(name, archive.read(name), source.options.encoding)
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-            raise RecordError(f"it cannot be unpacked ({error}). Export it again.") from None
+            raise RecordError("formats:cannot_unpack", error=error) from None
         try:
             for row in read_objects(member):
-                source.place = f"{name}, {member.place}"
+                source.place = Message("core:within", outer=name, inner=member.place)
                 yield row
         except RecordError as cause:
             raise member.error(cause) from None
@@ -51,7 +52,9 @@ def open_sheets(source: FileSource, notes: list[str], *, with_hidden: bool) -> l
     sheets = []
     for name, rows in read_sheets(source.path, notes, with_hidden=with_hidden).items():
         csv.writer(text := io.StringIO()).writerows(rows)
-        sheets.append(source.inner(f"sheet {name}", text.getvalue().encode(), "utf-8"))
+        sheets.append(
+            source.inner(Message("corpus:sheet", name=name), text.getvalue().encode(), "utf-8")
+        )
         sheets[-1].sheet = name
     return sheets
 

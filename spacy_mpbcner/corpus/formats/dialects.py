@@ -59,6 +59,6 @@ def _sort(row: JsonObject, source: Source) -> tuple[str, JsonObject]:
     if not source.options.uses_spans:
         row = other_keys(row, *(key for name in filled or [*found][:1] for key in found[name]))
     elif len(filled) > 1:
-        choices = " or ".join(f"--format {name}" for name in filled)
-        raise RecordError(f"the record has the entities of several formats. Choose {choices}.")
+        choices = [f"--format {name}" for name in filled]
+        raise RecordError("formats:several_formats", choices=choices)
     return [*filled, *found, chosen if chosen in DIALECTS else "jsonl"][0], row

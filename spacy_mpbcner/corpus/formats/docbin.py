@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...core.entities import DEFAULT_SPANS_KEY, Record
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
 from ...core.partial import PARTIAL, complete_labels, partial_keys
 from ..sink import Sink
 from ..source import FileSource, RecordError, Source
@@ -32,7 +33,7 @@ def parse_doc(doc: "Doc", source: Source) -> Record:
     groups = [doc.ents, *(group for name, group in doc.spans.items() if name != chosen)]
     others = {(span.start_char, span.end_char, span.label_) for group in groups for span in group}
     skipped = others - {entity.key for entity in entities}
-    source.note("spans in doc.ents or another group skipped", len(skipped))
+    source.note("formats:other_groups_skipped", len(skipped))
     return Record(doc.text, entities, marks | extra)
 
 
@@ -43,9 +44,9 @@ def read(source: FileSource) -> Iterator[Record]:
     try:
         doc_bin = DocBin(store_user_data=True).from_bytes(source.stream.read())
     except (ValueError, KeyError, TypeError):
-        raise RecordError("this is not a whole DocBin. Copy or write it again.") from None
+        raise RecordError("formats:broken_docbin") from None
     for number, doc in enumerate(doc_bin.get_docs(Vocab()), 1):
-        source.place = f"doc {number}"
+        source.place = Message("formats:doc", number=number)
         yield parse_doc(doc, source)
 
 
@@ -58,7 +59,7 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
     try:
         nlp = spacy.blank(sink.options.lang)
     except ImportError as error:
-        raise MpbcnerError(f"spaCy cannot tokenize --lang {sink.options.lang}: {error}") from None
+        raise MpbcnerError("formats:cannot_tokenize", lang=sink.options.lang, error=error) from None
     doc_bin = DocBin(store_user_data=True)
     for record in records:
         complete = complete_labels(record.extra) if record.extra.get(PARTIAL) is True else None

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate, pairwise
 
 from ...core.entities import Entity, Record, in_reading_order
+from ...core.messages import Message
 from ...core.overlaps import WRITABLE, resolve_overlaps
 from ..sink import Sink
 from ..source import FileSource, Source
@@ -21,7 +22,7 @@ _CITATION = re.compile(
     r"\[(?:19|20|１９|２０)\d\d\][(（](?! |[^)）]{0,99}[A-Za-z]|[^\d第)）]{0,99}[年日时期额数量])"
     r"|\[\d{1,3}\][(（](?:\d+|[一二三四五六七八九十]+)[)）]"
 )
-_CITED = "citations like [2019](3), kept as text. For an entity, put a space before its label"
+_CITED = Message("formats:citations")
 _LINK = re.compile(r"://|^www\.|^#|^\.{0,2}/|\.(?:png|jpe?g|gif|pdf|html?|md)$")
 
 
@@ -60,7 +61,7 @@ def parse(line: str, known: Container[str], source: Source) -> Record:
             opened.append((len(parts), column))
             parts.append("")
         elif not opened:
-            source.bad_span(f"the ] at column {column} has no [. Add one, or write \\].")
+            source.bad_span("formats:unopened_bracket", column=column)
             parts.append("]")
         else:
             (index, opening), mark = opened.pop(), _MARK.match(line, at - 1)
@@ -70,18 +71,16 @@ def parse(line: str, known: Container[str], source: Source) -> Record:
                 at = mark.end()
                 continue
             if not is_citation and line[at : at + 1] in ("(", "（"):
-                source.bad_span(f"the label at column {column + 1} is not closed. Add its ).")
+                source.bad_span("formats:unclosed_label", column=column + 1)
             parts[index] = "["
             parts.append("]")
-            source.note_spans(
-                _CITED if is_citation else "pairs of brackets with no label, kept as text"
-            )
+            source.note_spans(_CITED if is_citation else Message("formats:bare_brackets"))
     for index, opening in opened:
-        source.bad_span(f"the [ at column {opening} has no ]. Add one, or write \\[.")
+        source.bad_span("formats:unclosed_bracket", column=opening)
         parts[index] = "["
     parts.append(line[at:])
     source.note_spans(
-        "marks like [text] (label), [text](A)(B) or 【text】(label), kept as text",
+        "formats:near_marks",
         len(_NEAR_MISS.findall(line)),
     )
     offsets = [0, *accumulate(map(len, parts))]
@@ -93,12 +92,12 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
     for record in records:
         text = sink.on_one_line(record)
         if not text.strip():
-            sink.note("blank texts dropped")
-            sink.note("entities in blank texts dropped", len(record.entities))
+            sink.note("formats:blank_texts_dropped")
+            sink.note("formats:blank_entities_dropped", len(record.entities))
             continue
         sink.note_only_spans_kept(record)
         entities = in_reading_order(resolve_overlaps(record.entities, WRITABLE))
-        sink.note("crossing entities dropped", len(record.entities) - len(entities))
+        sink.note("formats:crossing_dropped", len(record.entities) - len(entities))
         marks: dict[int, str] = defaultdict(str)
         for entity in entities:
             label = sink.plain_label(entity.label, rf"[{_NOT_IN_LABEL}]|^\s|\s$")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from numbers import Real
 from typing import Any, TypeVar
 
+from ...core.messages import Message
 from ..source import FileSource, RecordError, Source
 
 JsonObject = dict[str, Any]
@@ -16,10 +17,17 @@ _OPENS_JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]\s*$|$))')
 _OPENS_RECORDS = re.compile(r'\[?\{"|\[$')
 _SPACE = re.compile(r"\s*")
 _RELATION_KEYS = {
-    **dict.fromkeys(("relations", "relation_mentions", "golden-relation-mentions"), "relations"),
-    **dict.fromkeys(("event_mentions", "golden-event-mentions"), "events"),
+    **dict.fromkeys(
+        ("relations", "relation_mentions", "golden-relation-mentions"), "formats:relations_skipped"
+    ),
+    **dict.fromkeys(("event_mentions", "golden-event-mentions"), "formats:events_skipped"),
 }
-_TYPE_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
+_TYPE_NAMES = {
+    str: "formats:a_string",
+    int: "formats:a_number",
+    list: "formats:a_list",
+    dict: "formats:an_object",
+}
 
 
 def looks_like_json(head: list[str]) -> bool:
@@ -32,28 +40,36 @@ def read_objects(source: FileSource) -> Iterator[JsonObject]:
     first = source.head[0].strip() if source.head else ""
     values = _whole_values if first.startswith("[") or first == "{" else _line_values
     for value in values(source):
-        yield expect(value, dict, "a record")
+        yield expect(value, dict, Message("formats:a_record"))
 
 
-def expect(value: Any, kind: type[T], name: str) -> T:
+def expect(value: Any, kind: type[T], name: Message | str) -> T:
     """Check a value's type. Spreadsheets and pandas write the offset 2 as 2.0, which passes."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if kind is int and is_number and value % 1 == 0:
         value = int(value)
     if not isinstance(value, kind) or isinstance(value, bool):
-        raise RecordError(f"{name} must be {_TYPE_NAMES[kind]}, but is {value!r:.60}.")
+        raise RecordError(
+            "formats:wrong_type", name=name, kind=Message(_TYPE_NAMES[kind]), value=f"{value!r:.60}"
+        )
     return value
 
 
 def field(parent: Any, key: str, kind: type[T]) -> T:
-    if key not in expect(parent, dict, f"the holder of {key!r}"):
-        raise RecordError(f"the key {key!r} is missing. The keys are: {', '.join(parent)[:200]}.")
+    if key not in _holder(parent, key):
+        raise RecordError("formats:key_missing", key=key, keys=", ".join(parent)[:200])
     return expect(parent[key], kind, repr(key))
 
 
 def optional(parent: Any, key: str, kind: type[T]) -> T | None:
-    absent = expect(parent, dict, f"the holder of {key!r}").get(key) is None
+    absent = _holder(parent, key).get(key) is None
     return None if absent else field(parent, key, kind)
+
+
+def _holder(parent: Any, key: str) -> JsonObject:
+    if isinstance(parent, dict):
+        return parent
+    return expect(parent, dict, Message("formats:holder_of", key=key))
 
 
 def has_objects(row: JsonObject, key: str, *inner_keys: str) -> bool:
@@ -68,7 +84,7 @@ def skip_relations(row: JsonObject, source: Source, *used: str) -> JsonObject:
     """The keys that pass through. Relations and events do not: they point at ids that are lost."""
     for key, what in _RELATION_KEYS.items():
         if isinstance(row.get(key), list | dict):
-            source.note_spans(f"{what} skipped", len(row[key]))
+            source.note_spans(what, len(row[key]))
     return other_keys(row, *used, *_RELATION_KEYS)
 
 
@@ -76,7 +92,7 @@ def group_rows(
     rows: Iterable[JsonObject], key: Callable[[JsonObject], object], source: Source
 ) -> Iterator[list[JsonObject]]:
     """The rows that share a key, at the first one's place. With the key None, a row is alone."""
-    groups: dict[object, tuple[str, list[JsonObject]]] = {}
+    groups: dict[object, tuple[Message | str, list[JsonObject]]] = {}
     for number, row in enumerate(rows):
         if (own := key(row)) is None and not groups:
             yield [row]
@@ -104,9 +120,7 @@ def _line_values(source: FileSource) -> Iterator[Any]:
         if line := line.removeprefix("\ufeff").strip():
             value, end = decode(line, 0)
             if end < len(line):
-                raise RecordError(
-                    f"more follows the record, at column {end + 1}. Put one on a line."
-                )
+                raise RecordError("formats:more_after_record", column=end + 1)
             yield value
 
 
@@ -119,16 +133,16 @@ def _whole_values(source: FileSource) -> Iterator[Any]:
     line, counted_to, number = 1, 0, 0
     while text[at : at + 1] != ("]" if in_array else ""):
         line, counted_to, number = line + text.count("\n", counted_to, at), at, number + 1
-        source.place = f"line {line} (record {number})"
+        source.place = Message("formats:line_and_record", line=line, number=number)
         value, at = decode(text, at)
         yield value
         at = _after_space(text, at)
         if in_array and text.startswith(",", at):
             at = _after_space(text, at + 1)
         elif in_array and not text.startswith("]", at):
-            raise RecordError("a comma or the closing ] must follow. Is the file cut short?")
+            raise RecordError("formats:comma_missing")
     if text[at + 1 :].strip():
-        raise RecordError("more follows the closing ]. Put one array in a file.")
+        raise RecordError("formats:more_after_array")
 
 
 def _after_space(text: str, at: int) -> int:
@@ -141,7 +155,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
     unique: JsonObject = {}
     for key, value in pairs:
         if unique.setdefault(key, value) != value:
-            raise RecordError(f"the key {key!r} stands twice, with different values. Merge them.")
+            raise RecordError("formats:key_twice", key=key)
     return unique
 
 
@@ -149,16 +163,17 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_constant=lambd
 
 
 def decode(text: str, at: int) -> tuple[Any, int]:
-    too_deep = RecordError(f"the JSON nests over {MAX_JSON_DEPTH} levels deep. Flatten it.")
+    too_deep = RecordError("formats:json_too_deep", limit=MAX_JSON_DEPTH)
     try:
         value, end = _DECODER.raw_decode(text, at)
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, " if error.lineno > 1 else ""
-        raise RecordError(
-            f"the JSON is broken at {where}column {error.colno} ({error.msg}). Correct it there."
-        ) from None
+        where = Message("formats:column", number=error.colno)
+        if error.lineno > 1:
+            line = Message("core:line", number=error.lineno)
+            where = Message("core:within", outer=line, inner=where)
+        raise RecordError("formats:json_broken", where=where, cause=error.msg) from None
     except ValueError:
-        raise RecordError("a number has thousands of digits. Put it in quotes.") from None
+        raise RecordError("formats:huge_number") from None
     except RecursionError:
         raise too_deep from None
     level = [value]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import regex
 
 from ...core.entities import Entity
+from ...core.messages import Message
 from ..source import RecordError, Source
 from .json_values import field, optional
 
@@ -14,7 +15,7 @@ from .json_values import field, optional
 class Counting(NamedTuple):
     """Each match of `unit` counts as one. With `utf16`, an emoji counts as two."""
 
-    name: str
+    name: Message
     unit: str = "."
     utf16: bool = False
     first: int = 0
@@ -27,14 +28,14 @@ class Counting(NamedTuple):
         return dict(zip(theirs, accumulate(map(len, units), initial=0), strict=True))
 
 
-CODE_POINTS = Counting("code points")
-UTF16 = Counting("UTF-16 units", utf16=True)
-GRAPHEMES = Counting("graphemes", r"\X")
+CODE_POINTS = Counting(Message("formats:code_points"))
+UTF16 = Counting(Message("formats:utf16_units"), utf16=True)
+GRAPHEMES = Counting(Message("formats:graphemes"), r"\X")
 _OTHERS = (
     UTF16,
-    Counting("CRLF as one character", r"\r\n|."),
-    Counting("UTF-16 units, and CRLF as one", r"\r\n|.", utf16=True),
-    Counting("from 1, as after a byte-order mark", first=1),
+    Counting(Message("formats:crlf_as_one"), r"\r\n|."),
+    Counting(Message("formats:utf16_and_crlf"), r"\r\n|.", utf16=True),
+    Counting(Message("formats:from_one"), first=1),
 )
 
 
@@ -44,13 +45,12 @@ class Claim(NamedTuple):
     entity: Entity
     text: str | None
     #: Where the span stands, if that is not where the record does.
-    place: str | None = None
+    place: Message | str | None = None
 
     def misplaced(self, text: str) -> RecordError:
         start, end = self.entity[:2]
         return RecordError(
-            f"the span {start}:{end} says {self.text!r:.80}, but the text there is "
-            f"{text[start:end]!r:.80}. Correct the offsets, or undo the edit to the text."
+            "formats:misplaced", start=start, end=end, claimed=self.text, found=text[start:end]
         )
 
     def fits(self, found: str) -> bool:
@@ -87,7 +87,7 @@ def locate(text: str, claims: Sequence[Claim], source: Source) -> list[Entity]:
     for counting in _OTHERS if all(claim.text is not None for claim in claims) else ():
         moved = recount(given, counting.offsets(text))
         if moved and all(map(Claim.fits, claims, (text[one.start : one.end] for one in moved))):
-            source.note(f"records whose spans' texts show that offsets count {counting.name}")
+            source.note("formats:recounted", counting=counting.name)
             return moved
     source.place = misfits[0].place or source.place
     raise misfits[0].misplaced(text)

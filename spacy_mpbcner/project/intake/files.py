@@ -9,8 +9,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import cast
 
-from ...core.errors import MpbcnerError, MpbcnerWarning
+from ...core.errors import MpbcnerError, MpbcnerWarning, Problem
+from ...core.messages import Message
 from ...corpus.opening import read_corpus, require_entities
 from ...corpus.source import ReadOptions
 from ..as_corpus import read_input
@@ -27,20 +29,20 @@ def read_documents(session: Session) -> None:
         if read_note(db, "read") == state:
             return
         write_note(db, "read", None)
-        write_note(db, "reading", ["Reading was cut short, perhaps for lack of memory or disk."])
+        write_note(db, "reading", [Message("project:reading_cut_short").to_json()])
         with noting() as notes:
             try:
                 records = read_input(session.documents, replace(session.reading, skip_bad=True))
                 add_documents(db, records, ascii(str(session.documents.resolve())))
             except MpbcnerError as error:
-                notes.append(str(error))
-        write_note(db, "reading", notes)
+                notes.append(error.message)
+        write_note(db, "reading", [one.to_json() for one in notes])
         write_note(db, "read", None if notes else state)
 
 
 def import_files(
     session: Session, files: Mapping[str, bytes], options: ReadOptions
-) -> tuple[Imported, list[str]]:
+) -> tuple[Imported, list[Message]]:
     """All are read before any is added. Their names only tell formats and pair brat's files."""
     with tempfile.TemporaryDirectory(dir=session.scratch) as scratch:
         names: dict[str, str] = {}
@@ -52,8 +54,8 @@ def import_files(
             names[own := f"upload-{stem}-{suffix}"] = name
             Path(scratch, own).write_bytes(content)
 
-        def named(message: object) -> str:
-            text = str(message).replace(scratch + os.sep, "")
+        def named(text: str) -> str:
+            text = text.replace(scratch + os.sep, "")
             return re.sub(
                 r"upload-\d+-[.a-z]*[a-z]|upload-\d+-", lambda m: names.get(m[0], ""), text
             )
@@ -68,20 +70,22 @@ def import_files(
                         record.extra["file"] = named(record.extra.get("file") or own)
                         records.append(record)
                 except MpbcnerError as error:
-                    raise MpbcnerError(named(error)) from None
+                    raise MpbcnerError(error.message.with_texts(named)) from None
     records = list(require_entities(records, ", ".join(files)))
     with connected(session.folder) as db:
-        return import_labels(db, records), list(map(named, notes))
+        return import_labels(db, records), [one.with_texts(named) for one in notes]
 
 
 @contextmanager
-def noting() -> Iterator[list[str]]:
+def noting() -> Iterator[list[Message]]:
     """Gather our warnings, for a user who does not look at the terminal. One thread at a time."""
-    notes: list[str] = []
+    notes: list[Message] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", MpbcnerWarning)
-        warnings.showwarning = lambda message, *_, **__: notes.append(str(message))
+        warnings.showwarning = lambda warning, *_, **__: notes.append(
+            cast(Problem, warning).message
+        )
         yield notes
 
 

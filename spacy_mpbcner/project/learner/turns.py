@@ -8,6 +8,7 @@ from typing import Any
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
 from ..store import guesses, passages
 from ..store.database import Database, read_note, read_stamp, transaction, write_note
 from ..store.records import confirmed_records
@@ -59,7 +60,9 @@ class Learner:
             if read_note(db, "finishing"):
                 write_note(db, "finishing", False)
                 self._failed_for = stamp, self._read_orders()
-            self._report(problem=str(error) if isinstance(error, MpbcnerError) else repr(error))
+            unexpected = Message("project:unexpected", error=repr(error))
+            problem = error.message if isinstance(error, MpbcnerError) else unexpected
+            self._report(problem=problem.to_json())
         self._report(activity="idle", progress=None)
 
     def _do_what_is_due(self) -> None:
@@ -128,7 +131,7 @@ class Learner:
             try:
                 models.append(self._maker.from_names(types, "fast")._replace(ids=lacking))
             except MpbcnerError as error:
-                reason = str(error)
+                reason = error.message.to_json()
         self._report(no_names=reason)
         return models
 

@@ -23,7 +23,7 @@ _CERTAIN = 1.0
 
 def register_records(db: Database) -> Iterator[Record]:
     if count_passages(db)["unread"]:
-        raise Refusal("not_run", "The final model has not read all the documents. Run it first.")
+        raise Refusal("project:not_run")
     types = {one.id: one.name for one in list_types(db)}
     names = {old: types[new] for old, new in current_ids(db).items()}
     rules, confirmed = load_rules(db), confirmed_by_document(db)

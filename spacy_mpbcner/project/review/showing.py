@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ...core.entities import Entity
+from ...core.messages import Message
 from ...documents.places import describe_place
 from ..store import passages
 from ..store.corrections import load_rules
@@ -13,10 +14,17 @@ from ..store.passages import HIDDEN, SKIPPED, Mark, Passage
 from ..store.types import count_examples, list_types
 
 _PAGE = 25
+# The messages in what the learner reports.
+_CAUSES = ("problem", "no_names")
 
 
-def overview(db: Database) -> dict[str, Any]:
+def overview(db: Database, language: str) -> dict[str, Any]:
+    def words(stored: object) -> str:
+        return Message.from_json(stored).words(language, on_page=True)
+
     with transaction(db, writes=False):
+        model, reading = read_note(db, "model"), read_note(db, "reading")
+        causes = {key: words(model[key]) for key in _CAUSES if model and model.get(key)}
         mentions, stamp, final = count_examples(db), read_stamp(db), read_note(db, "final")
         return {
             "types": [
@@ -25,10 +33,9 @@ def overview(db: Database) -> dict[str, Any]:
             "counts": passages.count_passages(db),
             "stamp": stamp,
             "final": final and ("current" if final == stamp else "stale"),
-            **{
-                key: read_note(db, key)
-                for key in ("project", "model", "score", "reading", "finishing", "rules")
-            },
+            "model": model and model | causes,
+            "reading": reading and [*map(words, reading)],
+            **{key: read_note(db, key) for key in ("project", "score", "finishing", "rules")},
         }
 
 
@@ -37,7 +44,7 @@ def opened(db: Database, number: int) -> dict[str, Any]:
     with transaction(db, writes=False):
         passage, ids = passages.load_passage(db, number), {t.name: t.id for t in list_types(db)}
         if passage.state == HIDDEN:
-            raise Refusal("no_passage", f"The document of passage {number} has changed or gone.")
+            raise Refusal("project:no_passage")
         # Skipping is a save too, but says nothing about the marks.
         is_untouched = not passage.spans and passage.version == int(passage.state == SKIPPED)
         wanted = {*ids.values()} if is_untouched else {*passage.unchecked}

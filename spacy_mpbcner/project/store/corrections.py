@@ -15,10 +15,10 @@ def add_rule(db: Database, kind: str, type_id: int, text: str) -> int:
     """It replaces the type's rule for that text, so that two never contradict each other."""
     text = tidy(text)
     if not (text.isprintable() and 0 < len(text.strip()) <= _LONGEST):
-        raise MpbcnerError(f"A rule's text has up to {_LONGEST} characters, on one line.")
+        raise MpbcnerError("project:rule_length", longest=_LONGEST)
     with transaction(db):
         if (own := current_ids(db).get(type_id)) is None:
-            raise Refusal("type_changed", "That type was removed in another tab.")
+            raise Refusal("project:type_changed")
         folded = fold(text).replace(" ", "")
         insert = "REPLACE INTO rules VALUES (NULL, ?, ?, ?, ?) RETURNING id"
         [(number,)] = db.execute(insert, [own, text, kind, folded])

@@ -70,11 +70,11 @@ COMMIT;
 
 
 class Refusal(MpbcnerError):
-    """`code` lets a page say it in its own language."""
+    """The page's script acts on the `code`, such as "conflict"."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+    @property
+    def code(self) -> str:
+        return self.message.code.removeprefix("project:")
 
 
 @contextmanager
@@ -91,11 +91,7 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
             _check_format(db, path)
             yield db
     except sqlite3.Error as error:
-        raise Refusal(
-            "disk",
-            f"Cannot use {path}: {error}. Check that its disk has room and can be written to. "
-            "If the file is damaged, put back a copy.",
-        ) from error
+        raise Refusal("project:disk", path=path, error=error) from error
 
 
 @contextmanager
@@ -107,7 +103,7 @@ def in_use(folder: Path) -> Iterator[None]:
             with closing(sqlite3.connect(path)) as new:
                 new.executescript(_SCHEMA)
         except sqlite3.Error as error:
-            raise MpbcnerError(f"Cannot write {path}: {error}. Name another folder.") from None
+            raise MpbcnerError("project:cannot_create", path=path, error=error) from None
     with connected(folder) as db:
         db.execute("PRAGMA journal_mode = WAL")
         read_note(db, "")  # An open reader keeps each request from closing the log.
@@ -152,9 +148,6 @@ def read_stamp(db: Database) -> list[int]:
 
 def _check_format(db: Database, path: Path) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-        raise MpbcnerError(f"{path} is not a labelling project. Name another folder.")
+        raise MpbcnerError("project:not_a_project", path=path)
     if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
-        raise MpbcnerError(
-            f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. "
-            "Upgrade spacy-mpbcner."
-        )
+        raise MpbcnerError("project:too_new", path=path, version=version, newest=FORMAT_VERSION)

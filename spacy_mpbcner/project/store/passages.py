@@ -58,7 +58,7 @@ def load_passage(db: Database, number: int) -> Passage:
         [number],
     ).fetchone()
     if row is None:
-        raise Refusal("no_passage", f"The project has no passage {number}.")
+        raise Refusal("project:no_passage")
     spans = db.execute(
         "SELECT start, stop, type, standing = 'guess' FROM spans WHERE passage = ? "
         "ORDER BY start, stop DESC",
@@ -140,11 +140,11 @@ def save_passage(
         is_same = (state, {*marks}, unchecked) == (old.state, {*old.spans}, {*old.unchecked})
         is_same &= old.version > 0  # The first save may only say that all the guesses are wrong.
         if version != old.version and not is_same:
-            raise Refusal("conflict", "The passage was changed in another tab.")
+            raise Refusal("project:conflict")
         if not {span.type for span in marks} <= ids:
-            raise Refusal("conflict", "One of the passage's types was removed in another tab.")
+            raise Refusal("project:conflict")
         if len(marks) > MOST_SPANS or not all(0 <= s.start < s.end <= len(old.text) for s in marks):
-            raise MpbcnerError(f"A passage takes up to {MOST_SPANS:,} marks, within its text.")
+            raise MpbcnerError("project:many_marks", limit=MOST_SPANS)
         if checked and old.disputed is not None:
             db.execute("DELETE FROM disputes WHERE passage = ?", [number])
             db.execute("UPDATE passages SET upheld = 1 WHERE id = ?", [number])

@@ -41,7 +41,7 @@ def add_type(db: Database, name: str, description: str = "") -> int:
     """The passages that are confirmed already say nothing about it, until they are read again."""
     with transaction(db):
         if len(list_types(db)) >= MOST_TYPES:
-            raise Refusal("many_types", f"A project holds {MOST_TYPES} types. Merge some.")
+            raise Refusal("project:many_types", limit=MOST_TYPES)
         insert = "INSERT INTO types VALUES (NULL, ?, ?) RETURNING id"
         [(new,)] = db.execute(insert, _checked(db, name, description))
         db.execute(
@@ -71,7 +71,7 @@ def remove_type(db: Database, seen: Type, into: Type | None = None) -> None:
         if into is not None:
             _require(db, into)
             if into == seen:
-                raise MpbcnerError("A type cannot be merged into itself. Choose another.")
+                raise MpbcnerError("project:merge_into_itself")
             pair = [into.id, seen.id]
             # Where a span has both types, the user's own mark outlives a guess.
             marks = "spans SET type = ? WHERE type = ?"
@@ -89,7 +89,7 @@ def remove_type(db: Database, seen: Type, into: Type | None = None) -> None:
 
 def _require(db: Database, seen: Type) -> None:
     if seen not in list_types(db):
-        raise Refusal("type_changed", "That type was changed in another tab. Look at it again.")
+        raise Refusal("project:type_changed")
 
 
 def _checked(db: Database, name: str, description: str, own: int = 0) -> tuple[str, str]:
@@ -97,12 +97,13 @@ def _checked(db: Database, name: str, description: str, own: int = 0) -> tuple[s
     is_text = not {"Cc", "Cs"} & {*map(unicodedata.category, name + description)}
     if not (is_text and 0 < len(name) <= LONGEST_NAME and len(description) <= LONGEST_DESCRIPTION):
         raise Refusal(
-            "type_length",
-            f"A type's name has 1 to {LONGEST_NAME} printable characters, and its description "
-            f"up to {LONGEST_DESCRIPTION}. Change {name!r:.60}.",
+            "project:type_length",
+            longest_name=LONGEST_NAME,
+            longest_description=LONGEST_DESCRIPTION,
+            name=name,
         )
     if (twin := find_type(db, name)) and twin.id != own:
-        raise Refusal("type_exists", f"There is a type {twin.name}. Give another name, or merge.")
+        raise Refusal("project:type_exists", name=twin.name)
     return name, description
 
 

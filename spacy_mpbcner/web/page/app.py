@@ -21,7 +21,7 @@ from ...project.store import corrections, passages, types
 from ...project.store.database import Refusal, connected, count_up, read_note, write_note
 from ...workflow.labelling.transfers import hand_in, take_in
 from ...workflow.labelling.workers import Workers
-from ..hosting import Site, guarded_app, json_response
+from ..hosting import Site, guarded_app, json_response, language_of, words_for
 
 # An upload is in base 64, so this takes files of 50 MB.
 _MOST_BYTES = 67_000_000
@@ -74,17 +74,19 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
     async def is_ours(x_project: Annotated[str, Header()] = project) -> None:
         """A tab may outlive its server, and find another project on the same port."""
         if x_project != project:
-            raise Refusal("other_project", "Another project is open here now. Reload the page.")
+            raise Refusal("project:other_project")
 
     api = APIRouter(prefix="/api", dependencies=[Depends(is_ours)])
 
     @api.get("/overview")
-    def overview() -> Response:
+    def overview(request: Request) -> Response:
         # Before the notes, so that a worker that has just ended has also had its last word.
         running = {name: workers.is_running(name) for name in ("intake", "learner")}
         with connect() as db:
             about = {"name": session.folder.resolve().name, "formats": INPUT_FORMATS}
-            return json_response(showing.overview(db) | about | {"running": running})
+            return json_response(
+                showing.overview(db, language_of(request)) | about | {"running": running}
+            )
 
     @api.post("/open")
     def open_passage(id: Annotated[Number | None, Body(embed=True)] = None) -> Response:
@@ -143,11 +145,13 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
             corrections.remove_rule(db, number)
 
     @api.post("/import")
-    def import_labels(upload: Upload) -> Response:
+    def import_labels(upload: Upload, request: Request) -> Response:
         options = ReadOptions(upload.format, upload.encoding)
         with one_at_a_time:
             outcome, notes = take_in(session, upload.files, options)
-        return json_response(asdict(outcome) | {"notes": notes})
+        return json_response(
+            asdict(outcome) | {"notes": [words_for(request, one) for one in notes]}
+        )
 
     @api.post("/learner")
     def order(finishing: Annotated[bool | None, Body(embed=True)] = None) -> None:
@@ -161,13 +165,15 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
 
     @api.post("/download")
     def download(
+        request: Request,
         what: Annotated[Literal["register", "labels", "rules"], Body()],
         format: Annotated[Literal["jsonl", "label-studio", "doccano"], Body()] = "jsonl",
         lang: Annotated[Literal["zh", "en"], Body()] = "zh",
     ) -> Response:
         with one_at_a_time, noting() as notes:
             content = hand_in(session, what, format, lang)
-        return Response(content, headers={"X-Notes": json.dumps(notes)})
+        shown = [words_for(request, one) for one in notes]
+        return Response(content, headers={"X-Notes": json.dumps(shown)})
 
     app = guarded_app(site, title="mpbcner label", most_bytes=_MOST_BYTES, openapi_url=None)
     app.add_exception_handler(Refusal, _refuse)
@@ -178,6 +184,7 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+async def _refuse(request: Request, error: Exception) -> Response:
     assert isinstance(error, Refusal)
-    return json_response({"detail": str(error), "code": error.code}, _STATUSES.get(error.code, 409))
+    detail = words_for(request, error.message)
+    return json_response({"detail": detail, "code": error.code}, _STATUSES.get(error.code, 409))

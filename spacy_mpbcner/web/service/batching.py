@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 from fastapi import HTTPException, Request
 
 from ...core.entities import Record
+from ...core.messages import Message
 from ...corpus.opening import read_examples
 from ...corpus.source import ReadOptions
 
@@ -38,8 +39,7 @@ class Batcher:
         if len(records) > MOST_TEXTS or size > MOST_CHARACTERS:
             raise HTTPException(
                 413,
-                f"A request can hold {MOST_TEXTS:,} texts and {MOST_CHARACTERS:,} characters. "
-                "Split it.",
+                Message("web:request_too_large", texts=MOST_TEXTS, characters=MOST_CHARACTERS),
             )
         if (
             self.requests >= MOST_WAITING_REQUESTS
@@ -47,8 +47,11 @@ class Batcher:
         ):
             raise HTTPException(
                 429,
-                f"The queue is full: it holds {MOST_WAITING_REQUESTS:,} requests or "
-                f"{MOST_WAITING_CHARACTERS:,} characters. Try again later.",
+                Message(
+                    "web:queue_full",
+                    requests=MOST_WAITING_REQUESTS,
+                    characters=MOST_WAITING_CHARACTERS,
+                ),
                 {"Retry-After": "5"},
             )
         records = [*read_examples(records, ReadOptions(labelled=False), "texts")]
@@ -77,7 +80,7 @@ class Batcher:
             while not answer.done():
                 # A client that has left reads no answer, and the rest of its texts are let go.
                 if self._is_stopped or await request.is_disconnected():
-                    raise HTTPException(503, "The server is stopping.")
+                    raise HTTPException(503, Message("web:stopping"))
                 await asyncio.wait([answer], timeout=_SECONDS_BETWEEN_LOOKS)
             return answer.result()
         finally:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, warn
+from ...core.messages import Message
 from ..hosting import json_response
 from .batching import MOST_TEXTS, Batcher
 
@@ -48,7 +49,7 @@ def make_router(batcher: Batcher, version: str) -> APIRouter:
         try:
             _read_config(body.config)
         except MpbcnerError as error:
-            warn_once(str(error))  # Label Studio shows only the status.
+            warn_once(error.message)  # Label Studio shows only the status.
             raise
         return {"model_version": version}
 
@@ -74,10 +75,10 @@ def make_router(batcher: Batcher, version: str) -> APIRouter:
 def _read_config(config: str) -> list[_Target]:
     try:
         if "<!DOCTYPE" in config:
-            raise ValueError("it has a DOCTYPE")
+            raise ValueError(Message("web:doctype"))
         root = ElementTree.fromstring(config)
     except (ElementTree.ParseError, ValueError) as error:
-        raise MpbcnerError(f"Label Studio's labelling config cannot be read: {error}.") from None
+        raise MpbcnerError("web:unreadable_config", error=error) from None
     targets = {
         name: _Target(name, value[1:], {})
         for tag in root.iter("Text")
@@ -94,26 +95,25 @@ def _read_config(config: str) -> list[_Target]:
                 target.labels.setdefault(ours.strip(), (tag.get("name", ""), stored))
     if labelled := [target for target in targets.values() if target.labels]:
         return labelled
-    raise MpbcnerError(
-        "Label Studio's labelling config needs <Labels> whose toName is a <Text> that holds the "
-        "text itself. Start from its Named Entity Recognition template."
-    )
+    raise MpbcnerError("web:no_labels_tag")
 
 
 def _text_in(task: Task, key: str) -> str:
     """An empty cell is null, and has no entities."""
     text = task.data.get(key, task.data.get(_UNNAMED_KEY, ...))
     if not isinstance(text, str | int | float | None):
-        raise MpbcnerError(f"A task has no text under {key!r:.60}. Check the <Text> tag's value.")
+        raise MpbcnerError("web:task_without_text", key=key)
     return text if isinstance(text, str) else ""
 
 
-def _regions(record: Record, target: _Target, tell: Callable[[str], None]) -> list[dict[str, Any]]:
+def _regions(
+    record: Record, target: _Target, tell: Callable[[Message], None]
+) -> list[dict[str, Any]]:
     regions = []
     for entity in record.entities:
         start, end, ours = entity.key
         if ours not in target.labels:
-            tell(f'Label Studio gets no {ours} spans. Add <Label value="{ours}"/> to its config.')
+            tell(Message("web:label_not_in_config", label=ours))
             continue
         tag, label = target.labels[ours]
         value = {"start": start, "end": end, "text": record.text[start:end], "labels": [label]}

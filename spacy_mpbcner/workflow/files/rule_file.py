@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.errors import warn
+from ...core.messages import Message
 from ...corpus.formats.texts.table import DELIMITERS, broken
 from ...corpus.source import ReadOptions, open_source
 from ...documents import is_document, read_sheets
@@ -21,7 +22,10 @@ def read_rule_file(path: Path) -> RuleSet:
         mark = next((mark for mark, cells in rows if is_header(cells)), ",")
         reader = csv.reader(source.raw_lines(), delimiter=mark, skipinitialspace=True, strict=True)
         try:
-            return read_rules(((f"row {n}", row) for n, row in enumerate(reader, 1)), path.name)
+            return read_rules(
+                ((Message("corpus:row", number=n), row) for n, row in enumerate(reader, 1)),
+                path.name,
+            )
         except csv.Error as error:
             raise broken(error) from None
 
@@ -31,11 +35,16 @@ def _sheet_rows(path: Path) -> Iterator[RuleRow]:
     notes: list[str] = []
     sheets = read_sheets(path, notes, with_hidden=True)
     for note in notes:
-        warn(f"{path}: {note}")
+        warn("core:at", place=path, cause=note)
     for name, rows in sheets.items():
         first = next((n for n, cells in enumerate(rows) if is_header(cells)), None)
         if first is None:
-            warn(f"{path}: sheet {name} was skipped, since it has no columns label and text.")
+            warn("corpus:rule_sheet_skipped", path=path, name=name)
             continue
-        sheet = f"sheet {name}, " if len(sheets) > 1 else ""
-        yield from ((f"{sheet}row {n + 1}", rows[n]) for n in range(first, len(rows)))
+        sheet = Message("corpus:sheet", name=name)
+        for n in range(first, len(rows)):
+            row = Message("corpus:row", number=n + 1)
+            yield (
+                Message("core:within", outer=sheet, inner=row) if len(sheets) > 1 else row,
+                rows[n],
+            )

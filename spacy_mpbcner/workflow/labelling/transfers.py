@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from ...core.messages import Message
 from ...corpus.sink import WriteOptions
 from ...corpus.source import ReadOptions
 from ...project.intake.adding import Imported
@@ -17,7 +18,7 @@ from ..files.outputs import save_records, writing
 
 def take_in(
     session: Session, files: Mapping[str, bytes], options: ReadOptions
-) -> tuple[Imported, list[str]]:
+) -> tuple[Imported, list[Message]]:
     with writing(session.folder):
         return import_files(session, files, options)
 

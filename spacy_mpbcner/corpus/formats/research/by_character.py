@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ....core.entities import Entity, Record
+from ....core.messages import Message
 from ...source import FileSource, RecordError, Source
 from ..json_values import JsonObject, expect, field, items, other_keys, skip_relations
 from ..offsets import Claim, locate, read_claim
@@ -27,10 +28,14 @@ def parse_cluener(row: JsonObject, source: Source) -> Record:
         for string, places in expect(mentions, dict, repr(label)).items():
             for place in expect(places, list, repr(string)):
                 if not isinstance(place, list) or len(place) != 2:
-                    raise RecordError(f"{string!r} needs [[start, end]], but has {places!r:.60}.")
-                start, last = (expect(offset, int, "an offset") for offset in place)
+                    raise RecordError(
+                        "formats:needs_places", string=string, places=f"{places!r:.60}"
+                    )
+                start, last = (
+                    expect(offset, int, Message("formats:an_offset")) for offset in place
+                )
                 if text[start : last + 1] != string:
-                    source.note("strings that differ from the text, whose offsets were trusted")
+                    source.note("formats:strings_differ")
                 entities.append(Entity(start, last + 1, label))
     return Record(text, entities, other_keys(row, "text", "label"))
 
@@ -42,10 +47,7 @@ def parse_cmeee(row: JsonObject, source: Source) -> Record:
     for mention in items(row, "entities"):
         start, stated_end = field(mention, "start_idx", int), field(mention, "end_idx", int)
         if "entity" not in mention:
-            raise RecordError(
-                "an entity has no 'entity' key, so nothing tells whether end_idx is inclusive. "
-                "Add each entity's text."
-            )
+            raise RecordError("formats:no_entity_key")
         string, label = field(mention, "entity", str), field(mention, "type", str)
         end = start + len(string)
         if stated_end not in (end, end - 1) or text[start:end] != string:
@@ -71,11 +73,11 @@ def read_chip(source: FileSource) -> Iterator[Record]:
     for line in source.filled_lines():
         text, *mentions = line.split(_BARS)
         if not mentions:
-            source.bad_span(f"the text must be followed by {_BARS}. Is the line cut short?")
+            source.bad_span("formats:bars_missing", bars=_BARS)
         entities = []
         for mention in filter(str.strip, mentions):
             if match := _MENTION.fullmatch(mention):
                 entities.append(Entity(int(match[1]), int(match[2]) + 1, match[3]))
             else:
-                source.bad_span(f"{mention!r:.60} must be a start, an end and a type.")
+                source.bad_span("formats:bad_mention", mention=mention)
         yield Record(text, entities)

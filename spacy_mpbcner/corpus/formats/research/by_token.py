@@ -3,6 +3,7 @@
 from functools import partial
 
 from ....core.entities import Record
+from ....core.messages import Message
 from ...source import Source
 from ..json_values import JsonObject, expect, field, has_objects, items, optional, skip_relations
 from ..tagged.tokens import join_tokens
@@ -11,12 +12,15 @@ from ..tagged.tokens import join_tokens
 def parse_w2ner(row: JsonObject, source: Source) -> Record:
     spans = []
     for mention in items(row, "ner"):
-        indices = [expect(index, int, "an index") for index in field(mention, "index", list)]
+        indices = [
+            expect(index, int, Message("formats:an_index"))
+            for index in field(mention, "index", list)
+        ]
         start = min(indices, default=0)
         if sorted(indices) == list(range(start, start + len(indices))):
             spans.append((start, start + len(indices), field(mention, "type", str)))
         else:
-            source.note("discontinuous entities skipped")
+            source.note("formats:discontinuous_skipped")
     extra = skip_relations(row, source, "sentence", "ner")
     return join_tokens(_tokens(row, "sentence"), spans, extra)
 
@@ -33,7 +37,7 @@ def _parse_token_spans(key: str, label_key: str, row: JsonObject, source: Source
         spans.append((start, end, field(mention, label_key, str)))
         claimed, found = optional(mention, "text", str), "".join(tokens[start:end])
         if claimed is not None and "".join(claimed.split()) != "".join(found.split()):
-            source.note("entities whose text differs from their tokens, which were trusted")
+            source.note("formats:tokens_differ")
     extra = skip_relations(row, source, "tokens", key)
     return join_tokens(tokens, spans, extra, text=sentence if isinstance(sentence, str) else None)
 
@@ -43,4 +47,4 @@ parse_oneie = partial(_parse_token_spans, "entity_mentions", "entity_type")
 
 
 def _tokens(row: JsonObject, key: str) -> list[str]:
-    return [expect(token, str, "a token") for token in field(row, key, list)]
+    return [expect(token, str, Message("formats:a_token")) for token in field(row, key, list)]

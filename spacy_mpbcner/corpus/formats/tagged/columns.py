@@ -73,7 +73,7 @@ def _sentences(
         row = None if is_blank or line.startswith(DOCUMENT_MARK) else layout.split(line)
         if line.startswith("#") and not rows and (row is None or layout.word):
             text = match[1] if (match := _SENTENCE_TEXT.fullmatch(line)) else text
-            source.note("comment lines skipped", not layout.word)
+            source.note("formats:comments_skipped", not layout.word)
             continue
         if row is None and not (is_blank or line.startswith(DOCUMENT_MARK)):
             row = _misfit(line, layout, source, has_begun=has_begun)
@@ -85,9 +85,7 @@ def _sentences(
             places.append(place)
             has_begun = True
         if len(rows) > MAX_TEXT_LENGTH:
-            raise RecordError(
-                f"the sentence is over {MAX_TEXT_LENGTH:,} lines. End each with a blank line."
-            )
+            raise RecordError("formats:sentence_too_long", limit=MAX_TEXT_LENGTH)
 
 
 def _misfit(line: str, layout: Layout, source: FileSource, *, has_begun: bool) -> list[str] | None:
@@ -96,12 +94,9 @@ def _misfit(line: str, layout: Layout, source: FileSource, *, has_begun: bool) -
     if not has_begun and layout.is_header(line):
         return None
     if not has_begun and len(row[layout.word].strip()) != 1:
-        source.note("rows above the first tags skipped")
+        source.note("formats:rows_above_skipped")
         return None
-    source.bad_span(
-        f"expected {layout.width} columns, with a tag such as O or B-LOC in column "
-        f"{layout.tags[0] + 1}, but got {line!r:.80}. Correct the line."
-    )
+    source.bad_span("formats:bad_columns", width=layout.width, column=layout.tags[0] + 1, line=line)
     return row
 
 
@@ -115,17 +110,14 @@ def _opens_sentence(row: list[str], rows: list[list[str]], layout: Layout) -> bo
 def _refuse_whole_sentences(rows: Sequence[Sequence[str]]) -> None:
     lengths = [len(row[0]) for row in rows if row[1:3] == ["-X-", "_"] and CJK.search(row[0])]
     if sum(lengths) > _LONGEST_USUAL_WORD * len(lengths):
-        raise RecordError(
-            "Label Studio's CoNLL export parts tokens only at spaces, so it has lost where the "
-            "Chinese entities stand. Export the project as JSON."
-        )
+        raise RecordError("formats:label_studio_conll")
 
 
 def _without_position(token: str) -> str:
     if token == " ":
         return token
     if not (match := _WITH_POSITION.fullmatch(token)):
-        raise RecordError(f"{token!r:.40} lacks its position in its word. Try --format columns.")
+        raise RecordError("formats:no_position", token=token)
     return match[1]
 
 
@@ -134,13 +126,13 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
     for record in records:
         text = sink.on_one_line(record, also="\t")
         if not text:
-            sink.note("empty texts dropped")
+            sink.note("formats:empty_texts_dropped")
             continue
         sink.note_only_spans_kept(record)
         # With no scores to choose by, an outer entity beats those inside it.
         ranked = [one._replace(score=one.score or one.end - one.start) for one in record.entities]
         flat = resolve_overlaps(ranked, ())
-        sink.note("nested or overlapping entities dropped", len(ranked) - len(flat))
+        sink.note("formats:overlapping_dropped", len(ranked) - len(flat))
         tags = ["O"] * len(text)
         for start, end, label, _ in flat:
             label = sink.plain_label(label, r"\s")

@@ -25,10 +25,7 @@ def read(source: FileSource) -> Iterator[Record]:
             if line.startswith(_DOCUMENT_MARKS) or not line.strip():
                 continue
             if (row := _split(line)) is None:
-                raise RecordError(
-                    f"expected a mark such as *, (ORG* or (GPE) in column 11 of {line!r:.80}. "
-                    "Correct the line."
-                )
+                raise RecordError("formats:bad_ontonotes_mark", line=line)
             word, openings, closings = row
             opened += [(len(words), label) for label in openings.split("(")[1:]]
             words.append(word)
@@ -37,9 +34,9 @@ def read(source: FileSource) -> Iterator[Record]:
                     start, label = opened.pop()
                     spans.append((start, len(words), label))
                 else:
-                    source.bad_span("a ) closes no entity. Remove it, or open the entity.")
+                    source.bad_span("formats:unopened_parenthesis")
         if opened:
-            source.bad_span(f"the sentence's ({opened[0][1]} is never closed. Add its ).")
+            source.bad_span("formats:unclosed_parenthesis", label=opened[0][1])
         if words:
             yield join_tokens(words, spans)
 

@@ -23,15 +23,14 @@ def read(source: FileSource) -> Iterator[Record]:
     for line in source.filled_lines():
         tokens, tags = _split(line)
         if not tags and not has_begun:
-            source.note("rows above the first tags skipped")
+            source.note("formats:rows_above_skipped")
             continue
         if not tags:
-            raise RecordError(f"expected tokens, a tab and their tags, but got {line!r:.80}.")
+            raise RecordError("formats:no_tags", line=line)
         has_begun = True
         if len(tokens) != len(tags) or not all(map(TAG.fullmatch, tags)):
             source.bad_span(
-                f"each of the {len(tokens)} tokens needs a tag such as O or B-LOC, but the "
-                f"{len(tags)} tags are {' '.join(tags)!r:.80}. Correct the line."
+                "formats:bad_tags", tokens=len(tokens), count=len(tags), tags=" ".join(tags)
             )
         yield reader.read(tokens, [tags], [source.place] * len(tags))
 

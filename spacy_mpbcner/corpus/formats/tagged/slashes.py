@@ -37,7 +37,7 @@ def read_msra(source: FileSource) -> Iterator[Record]:
         for token in _TOKEN.findall(line):
             word, slash, tag = token.rpartition("/")
             if not slash or tag not in _MSRA_TAGS:
-                source.bad_span(f"{token!r:.60} must end in /nr, /ns, /nt or /o. Add its tag.")
+                source.bad_span("formats:no_msra_tag", token=token)
             if tag in _LABELS:
                 entities.append(Entity(len(text), len(text) + len(word), _LABELS[tag]))
             text += word if slash else token
@@ -51,7 +51,7 @@ def read_peoples_daily(source: FileSource) -> Iterator[Record]:
         tagged: list[tuple[int, int, str]] = []
         for token in _TOKEN.findall(line, number.end() if number else 0):
             if not (match := _TAGGED.fullmatch(token)):
-                source.bad_span(f"{token!r:.60} must end in a tag such as /n. Add its tag.")
+                source.bad_span("formats:no_slash_tag", token=token)
             openings, word, tag, closings = match.groups() if match else ("", token, "", "")
             if not word:  # The bracket itself is the word.
                 openings, word = openings[1:], openings[:1]
@@ -69,8 +69,8 @@ def read_peoples_daily(source: FileSource) -> Iterator[Record]:
                 if opened:
                     tagged.append((opened.pop(), len(text), outer))
                 else:
-                    source.bad_span(f"the ] of {token!r:.60} has no [. Add one.")
+                    source.bad_span("formats:unopened_group", token=token)
         if opened:
-            source.bad_span("a [ is never closed. End its last word with ] and a tag, as in ]nt.")
+            source.bad_span("formats:unclosed_group")
         entities = [Entity(a, b, _LABELS[tag[:2]]) for a, b, tag in tagged if tag[:2] in _LABELS]
         yield Record(text, entities, {"id": number[1]} if number else {})

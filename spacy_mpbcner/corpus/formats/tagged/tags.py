@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ....core.entities import Record
+from ....core.messages import Message
 from ....core.partial import PARTIAL
 from ...source import Source
 from .tokens import TokenSpan, join_tokens
 
 TAG = re.compile(r"O|[BIMESLU][-_].+|[^\W\d][\w.-]*[-_][BIMESLU]")
 _OPENS, _CLOSES = "BSU", "ELSU"
-_UNOPENED = "entities that open with I-, M- or E-, as in IOB1"
-_UNCLOSED = "entities with no closing tag, ended at their last token"
+_BROKEN = Message("formats:broken_tags")
+_UNOPENED = Message("formats:opens_inside")
+_UNCLOSED = Message("formats:no_closing_tag")
 
 
 def prefixed(tag: str) -> str:
@@ -32,7 +34,7 @@ class TagReader:
         self,
         tokens: Sequence[str],
         layers: Iterable[Sequence[str]],
-        places: Sequence[str],
+        places: Sequence[Message | str],
         text: str | None = None,
     ) -> Record:
         """`places` has each token's line. A sentence with a slip is only partly labelled."""
@@ -42,7 +44,9 @@ class TagReader:
         self._source.place = places[0]
         return join_tokens(tokens, filter(None, spans), extra, text=text)
 
-    def _decode(self, tags: list[str], places: Sequence[str]) -> Iterator[TokenSpan | None]:
+    def _decode(
+        self, tags: list[str], places: Sequence[Message | str]
+    ) -> Iterator[TokenSpan | None]:
         self._letters.update(tag[0] for tag in tags)
         closed = 2 * (self._letters["E"] + self._letters["L"]) > self._letters["B"] > 0
         note, start = self._source.notes.add, 0
@@ -53,7 +57,7 @@ class TagReader:
             opens, labels = tags[start][0] in _OPENS, {tag[2:] for tag in tags[start:end]}
             is_whole = opens and last[0] in _CLOSES and len(labels) == 1
             if last != "O" and closed and not is_whole:
-                note("broken runs of tags, which are not entities", places[start], listed=True)
+                note(_BROKEN, places[start], listed=True)
                 yield None
             elif last != "O":
                 note(_UNOPENED, places[start], not opens)

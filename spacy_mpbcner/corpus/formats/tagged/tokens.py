@@ -28,8 +28,7 @@ def join_tokens(
     for start, end, label in spans:
         if not 0 <= start <= end <= len(tokens):
             raise RecordError(
-                f"the span {start}:{end} ({label}) does not lie within the {len(tokens)} tokens. "
-                "Tokens count from 0, and the end is exclusive."
+                "formats:outside_tokens", start=start, end=end, label=label, count=len(tokens)
             )
         offsets = (starts[start], starts[end - 1] + len(tokens[end - 1])) if end > start else (0, 0)
         entities.append(Entity(*offsets, label))

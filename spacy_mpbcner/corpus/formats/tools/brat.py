@@ -22,18 +22,20 @@ def read_entities(source: FileSource, text: str) -> list[Entity]:
             # brat cuts a span into fragments at each line break, and those are one entity.
             gaps = (slice(before[1], after[0]) for before, after in pairwise(fragments))
             if any(text[gap].strip() and folded[gap].strip() for gap in gaps):
-                source.note("discontinuous entities skipped")
+                source.note("formats:discontinuous_skipped")
                 continue
             entity = Entity(fragments[0][0], fragments[-1][1], match[1])
             claims.append(Claim(entity, match[3], source.place))
             unquoted = entity.end - entity.start - len(match[3])
         elif _OTHER.match(line):
-            source.note("relations skipped" if line[0] in "R*" else "events and notes skipped")
+            source.note(
+                "formats:relations_skipped"
+                if line[0] in "R*"
+                else "formats:events_and_notes_skipped"
+            )
         elif len(line) < unquoted:
             claims[-1] = claims[-1]._replace(text=f"{claims[-1].text}\n{line}")
             unquoted -= len(line)
         else:
-            raise RecordError(
-                f"expected a line like 'T1<tab>LOC 0 2<tab>北京', but got {line!r:.80}."
-            )
+            raise RecordError("formats:bad_brat_line", line=line)
     return locate(text, claims, source)

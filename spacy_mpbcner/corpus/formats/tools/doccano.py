@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ....core.entities import Entity, Record
+from ....core.messages import Message
 from ....core.partial import PARTIAL
 from ...sink import Sink
 from ...source import RecordError, Source
@@ -14,10 +15,7 @@ from ..offsets import CODE_POINTS, GRAPHEMES, UTF16, recount
 
 #: doccano's own two, its default first, and that of files which scripts write for it.
 COUNTINGS = {"utf-16": UTF16, "graphemes": GRAPHEMES, "code-points": CODE_POINTS}
-_SET_ASIDE = (
-    "rows with no span, not learned as having no entity, since doccano also exports the rows that "
-    "nobody opened. If all were read, say so with `mpbcner convert --complete LABEL...`"
-)
+_SET_ASIDE = Message("formats:doccano_empty_rows")
 
 
 def span_keys(row: JsonObject) -> list[str]:
@@ -48,10 +46,7 @@ def read(rows: Iterable[JsonObject], source: Source) -> Iterator[Record]:
                 source.note(_SET_ASIDE)
                 record.extra[PARTIAL] = True
         elif (entities := recount(record.entities, COUNTINGS[name].offsets(record.text))) is None:
-            raise RecordError(
-                f"a span lies outside the text or cuts an emoji, if offsets count {name}. Correct "
-                f"it, or give --doccano-offsets with one of: {', '.join(COUNTINGS)}."
-            )
+            raise RecordError("formats:doccano_outside", counting=name, countings=[*COUNTINGS])
         else:
             record.entities = entities
         yield record
@@ -65,7 +60,7 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
         offsets = COUNTINGS[sink.options.doccano_offsets or "utf-16"].offsets(record.text)
         theirs = {ours: offset for offset, ours in offsets.items()}
         whole = [one for one in record.entities if one.start in theirs and one.end in theirs]
-        sink.note("entities that cut a grapheme dropped", len(record.entities) - len(whole))
+        sink.note("formats:cut_graphemes_dropped", len(record.entities) - len(whole))
         triples = [[theirs[one.start], theirs[one.end], one.label] for one in whole]
         # doccano's export would put a key named "data" in the place of the text.
         extra = {k: v for k, v in record.extra.items() if k != "data" and v is not None}
@@ -79,14 +74,14 @@ def _parse(versions: list[JsonObject], source: Source) -> Record:
     """The entities are still in doccano's offsets."""
     row, keys = versions[0], span_keys(versions[0])
     if not keys and source.options.uses_spans:
-        raise RecordError("expected [start, end, label] under 'label', or objects in 'entities'.")
+        raise RecordError("formats:doccano_no_spans")
     by_member = defaultdict(list)
     for number, version in enumerate(versions):
         for span in (span for key in span_keys(version) for span in version[key]):
             user = span.get("user") if isinstance(span, dict) else None
             by_member[number, str(user)].append(_entity(span))
     source.note(
-        "rows that members labelled differently, read from the one who marked most",
+        "formats:members_differ",
         len(set(map(frozenset, by_member.values()))) > 1,
     )
     text_key = "data" if "text" not in row and "data" in row else "text"
@@ -98,14 +93,20 @@ def _entity(span: Any) -> Entity:
     if isinstance(span, dict):
         span = [field(span, "start_offset", int), field(span, "end_offset", int), span.get("label")]
     if not isinstance(span, list) or len(span) != 3:
-        raise RecordError(f"a span must be [start, end, label], but is {span!r:.60}.")
-    start, end = (expect(offset, int, "an offset") for offset in span[:2])
+        raise RecordError("formats:bad_doccano_span", span=f"{span!r:.60}")
+    start, end = (expect(offset, int, Message("formats:an_offset")) for offset in span[:2])
     # Before 1.3, doccano gave a label's number.
-    label = span[2] if isinstance(span[2], str) else expect(span[2], int, "a label that is no name")
+    label = (
+        span[2]
+        if isinstance(span[2], str)
+        else expect(span[2], int, Message("formats:a_label_number"))
+    )
     return Entity(start, end, str(label))
 
 
-def _likeliest_counting(records: Sequence[Record], places: Sequence[str], source: Source) -> str:
+def _likeliest_counting(
+    records: Sequence[Record], places: Sequence[Message | str], source: Source
+) -> str:
     """Where countings differ, take the one whose spans look most like entities."""
     votes, disputed = dict.fromkeys(COUNTINGS, 0.0), []
     for place, record in zip(places, records, strict=True):
@@ -121,10 +122,11 @@ def _likeliest_counting(records: Sequence[Record], places: Sequence[str], source
         source.place, text, readings = disputed[0]
         last = max(readings[best] or [Entity(0, 0, "")], key=lambda one: one.end)
         source.note(
-            f"rows with spans after an emoji or a CRLF, read as counting {best}, which gives "
-            f"{text[last.start : last.end]!r:.40}. If that is shifted, give --doccano-offsets with "
-            f"one of {', '.join(COUNTINGS)}",
+            "formats:doccano_guessed",
             len(disputed),
+            counting=best,
+            text=text[last.start : last.end],
+            countings=[*COUNTINGS],
         )
     return best
 

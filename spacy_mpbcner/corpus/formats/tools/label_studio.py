@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....core.entities import Record
+from ....core.messages import Message
 from ...sink import Sink
 from ...source import RecordError, Source
 from ..json_values import (
@@ -55,14 +56,17 @@ def read(rows: Iterable[JsonObject], source: Source) -> Iterator[Record]:
             data = other_keys(chosen or task, *keys)
             regions = [(value, None) for key in keys for value in items(chosen or {}, key)]
         if chosen is None and source.options.uses_spans:
-            source.note("tasks with no submitted annotation skipped")
+            source.note("formats:unsubmitted_skipped")
             continue
         text_key = _find_text_key(data, source)
         text, claims = field(data, text_key, str), []
         for value, score in regions:
             labels = items(value, "labels")
-            source.note("regions with no label skipped", not labels)
-            claims += [read_claim(value, expect(one, str, "a label"), score) for one in labels]
+            source.note("formats:unlabelled_regions_skipped", not labels)
+            claims += [
+                read_claim(value, expect(one, str, Message("formats:a_label")), score)
+                for one in labels
+            ]
         yield Record(text, locate(text, claims, source), other_keys(data, text_key))
 
 
@@ -100,9 +104,13 @@ def _choose(versions: list[Any], source: Source) -> JsonObject | None:
         number = str(one.get(ANNOTATION_ID) or one.get("id") or "").zfill(20)
         return bool(one.get("ground_truth")), str(one.get("updated_at") or ""), number
 
-    done = [one for one in versions if not expect(one, dict, "an annotation").get("was_cancelled")]
+    done = [
+        one
+        for one in versions
+        if not expect(one, dict, Message("formats:an_annotation")).get("was_cancelled")
+    ]
     source.note_spans(
-        "tasks with several annotations, read from the ground truth or else the newest",
+        "formats:several_annotations",
         len(done) > 1,
     )
     return max(reversed(done), key=rank, default=None)
@@ -114,11 +122,15 @@ def _regions(results: list[Any], data: JsonObject, source: Source) -> Iterator[R
         kind = field(result, "type", str)
         target = optional(result, "to_name", str)
         if kind == "labels" and target != text_key and target in data:
-            source.note(f"regions on {target!r} skipped, which --column would read")
+            source.note("formats:other_regions_skipped", target=target)
         elif kind == "labels":
             yield field(result, "value", dict), read_score(result)
         else:
-            source.note("relations skipped" if kind == "relation" else f"{kind} results skipped")
+            source.note(
+                Message("formats:relations_skipped")
+                if kind == "relation"
+                else Message("formats:results_skipped", kind=kind)
+            )
 
 
 def _find_text_key(data: JsonObject, source: Source) -> str:
@@ -127,7 +139,5 @@ def _find_text_key(data: JsonObject, source: Source) -> str:
     content = other_keys(data, "id", ANNOTATION_ID, *_BOOKKEEPING)
     strings = [key for key, value in content.items() if isinstance(value, str)]
     if len(strings) != 1:
-        raise RecordError(
-            f"no key is named 'text'. Give --column with one of: {', '.join(strings)}."
-        )
+        raise RecordError("formats:no_text_key", keys=[*strings])
     return strings[0]

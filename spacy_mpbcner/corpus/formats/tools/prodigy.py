@@ -18,15 +18,15 @@ def span_keys(row: JsonObject) -> list[str]:
 def parse(row: JsonObject, source: Source) -> Record | None:
     text = field(row, "text", str)
     if row.get("answer") in _REFUSALS and source.options.uses_spans:
-        source.note("rejected or ignored records skipped")
+        source.note("formats:rejected_records_skipped")
         return None
     given = items(row, "spans")
     spans = [span for span in given if optional(span, "answer", str) not in _REFUSALS]
-    source.note("rejected or ignored spans skipped", len(given) - len(spans))
+    source.note("formats:rejected_spans_skipped", len(given) - len(spans))
     claims = [read_claim(span, field(span, "label", str)) for span in spans]
     # The answer judged these spans, and must not pass on to whatever takes their place.
     extra = skip_relations(row, source, "text", "spans", "tokens", "answer", "_task_hash")
     if row.get("_view_id") in _YES_OR_NO_VIEWS and source.options.uses_spans:
-        source.note("answers to a yes-or-no question, read as partly labelled")
+        source.note("formats:binary_answers")
         extra[PARTIAL] = True
     return Record(text, locate(text, claims, source), extra)

@@ -19,7 +19,7 @@ def read(rows: Iterable[JsonObject], source: Source) -> Iterator[Record]:
             prompt, results = field(row, "prompt", str), items(row, "result_list")
             subject = _SUBJECT.match(prompt)
             if prompt.endswith("]") or (subject and (subject[1] or subject[2]) in text):
-                source.note("relations and classes skipped", len(results))
+                source.note("formats:classes_skipped", len(results))
             else:
                 claims += [read_claim(result, prompt) for result in results]
         extra = other_keys(own[0], "content", "prompt", "result_list")

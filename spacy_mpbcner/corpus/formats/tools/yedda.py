@@ -17,11 +17,11 @@ def read(source: FileSource) -> Iterator[Record]:
             at, removed = mark.start() - removed, removed + len(mark[0])
             if not mark[1]:
                 opened.append(at)
-                source.note_spans("YEDDA's recommendations, read as entities", mark[0] == "[$")
+                source.note_spans("formats:yedda_recommendations", mark[0] == "[$")
             elif opened:
                 entities.append(Entity(opened.pop(), at, mark[1]))
             else:
-                source.bad_span(f"{mark[0]} closes no entity. Open it with [@ on the same line.")
+                source.bad_span("formats:yedda_unopened", mark=mark[0])
         if opened:
-            source.bad_span("a [@ is never closed. End it with #LABEL*] on the same line.")
+            source.bad_span("formats:yedda_unclosed")
         yield Record(_MARK.sub("", line), entities)

@@ -29,7 +29,7 @@ export const typeOf = (id) => store.overview.types.find((type) => type.id === id
 export const colourOf = (id) => ({ "--colour": `var(--type-${(id - 1) % 10})` });
 
 export async function request(method, path, body) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json", "Accept-Language": language() };
   if (store.overview) headers["X-Project"] = store.overview.project;
   let response;
   try {
@@ -39,7 +39,7 @@ export async function request(method, path, body) {
   }
   if (response.ok) return response;
   const { code, detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(t(`error.${code}`) ?? detail), { code });
+  throw Object.assign(new Error(detail), { code });
 }
 
 export const api = async (...given) => (await request(...given)).json();

@@ -268,45 +268,9 @@ export const WORDS = {
   notImported: ["导入失败：{0}", "The import failed. {0}"],
   tooLarge: ["文件合计超过 50 MB，请分批导入。", "The files are over 50 MB. Import them in parts."],
 
-  // The server's refusals, by their codes
+  // The server words its own refusals, so only its silence is left.
   "error.offline": [
     "连接不上程序。请确认 mpbcner label 仍在运行。",
     "The program does not answer. Check that mpbcner label is still running.",
-  ],
-  "error.disk": [
-    "无法写入项目文件夹。请检查磁盘是否已满。",
-    "The project's folder cannot be written to. Check that its disk has room.",
-  ],
-  "error.conflict": [
-    "本段或其类型已在别处被修改。",
-    "This passage, or one of its types, was changed elsewhere.",
-  ],
-  "error.no_passage": [
-    "本段所在的文档已被修改或移除。",
-    "This passage's document has changed or gone.",
-  ],
-  "error.other_project": [
-    "这个地址现在打开的是另一个项目。请刷新页面。",
-    "Another project is open at this address now. Reload the page.",
-  ],
-  "error.type_exists": [
-    "已有同名的类型。请换个名称，或合并两者。",
-    "There is a type of that name. Give another, or merge the two.",
-  ],
-  "error.type_changed": [
-    "这个类型已在别处被修改。请重新打开它。",
-    "That type was changed elsewhere. Open it again.",
-  ],
-  "error.type_length": [
-    "名称须为 1 到 50 个字，说明最多 30 个字。",
-    "A name has 1 to 50 characters, and a description up to 30.",
-  ],
-  "error.many_types": [
-    "一个项目最多 60 个类型。请先合并一些。",
-    "A project holds 60 types. Merge some.",
-  ],
-  "error.not_run": [
-    "最终模型还没有识别完全部文档。请先运行。",
-    "The final model has not read all the documents. Run it first.",
   ],
 };
