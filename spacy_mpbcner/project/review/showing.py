@@ -52,7 +52,8 @@ def opened(db: Database, number: int) -> dict[str, Any]:
         made_for, guesses = read_guesses(db, number)
         names = {own: name for name, own in ids.items()}
         guessed = [Entity(*one[:2], names[one.type]) for one in guesses]
-        for (start, end, label, _), *_ in load_rules(db).apply(passage.text, guessed):
+        for mention in load_rules(db).apply(passage.text, guessed):
+            start, end, label = mention.entity.key
             if ids[label] in wanted:
                 passage.spans.append(Mark(start, end, ids[label], True))
         return _as_json(passage) | {
