@@ -9,16 +9,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_mpbcner import add_rules
+from spacy_mpbcner.core.blocks import place_at
 from spacy_mpbcner.core.entities import Entity
-from spacy_mpbcner.documents import is_document, keys_of_part, place_at
-from spacy_mpbcner.documents.assembling import assemble
-from spacy_mpbcner.documents.places import places_from
-from spacy_mpbcner.documents.text import Paragraph
+from spacy_mpbcner.documents import is_document
 from spacy_mpbcner.register.sheets.cooccurrence import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
@@ -238,8 +234,8 @@ def test_a_sum_that_is_marked_twice_by_hand_counts_once(cli):
 def test_a_workbook_is_a_table_only_with_a_column_of_texts(read):
     assert read(None, "in/c.xlsx") == [("台账\n\n单位\t金额\n\n北行\t12505000元", [])]
     assert read(None, "in/c.xlsx", column="金额") == [("12505000元", [])]
-    extra = read.records[0].extra
-    assert (extra["单位"], place_at(extra["places"], 0)["cell"]) == ("北行", "B4")
+    [found] = read.records
+    assert (found.extra["单位"], place_at(found.blocks, 0)["cell"]) == ("北行", "B4")
     assert read(Path("in/a.docx").read_bytes(), "misnamed")[0][0].startswith(TEXTS[0])
     assert len(read(None, "in", format="text")) == 1
 
@@ -276,22 +272,12 @@ def test_a_sentence_runs_over_wraps_and_along_a_row(text, has_wraps, expected):
     assert ["".join(one.label for one in own) for _, own in groups] == expected.split()
 
 
-@given(st.lists(st.sampled_from(["page", "paragraph"]), min_size=1, max_size=6), st.data())
-def test_a_part_of_a_text_keeps_its_places(keys, data):
-    [(text, blocks)] = assemble(Paragraph("甲乙", {key: n}) for n, key in enumerate(keys))
-    places = places_from(blocks)
-    start = data.draw(st.integers(0, len(text) - 1))
-    end = data.draw(st.integers(start + 1, len(text)))
-    part = keys_of_part(places, start, end)["places"]
-    assert all(place_at(part, at - start) == place_at(places, at) for at in range(start, end))
-
-
 def test_a_suggested_passage_keeps_its_place(cli):
     write_docx(Path("a.docx"), "".join(paragraph(f"第{n}段{'文' * 150}。") for n in range(1, 6)))
     cli("suggest", "a.docx", "-n", 5, "-o", "picks.jsonl")
     picks = read_jsonl(Path("picks.jsonl"))
-    assert [place_at(one["places"], 0) for one in picks] == [
-        {"paragraph": int(one["text"][1])} for one in picks
+    assert [one["places"][0]["values"][0] for one in picks] == [
+        int(one["text"][1]) for one in picks
     ]
 
 

@@ -8,9 +8,9 @@ import textwrap
 import pytest
 
 from spacy_mpbcner import MpbcnerError
+from spacy_mpbcner.core.blocks import place_at
 from spacy_mpbcner.corpus.label_file import read_label_file
 from spacy_mpbcner.corpus.source import MAX_TEXT_LENGTH
-from spacy_mpbcner.documents.places import place_at
 
 from .helpers import ROOT, read_jsonl
 
@@ -119,7 +119,7 @@ def test_a_long_document_is_cut_between_sentences_and_keeps_its_line_numbers(rea
     assert_same_alone_as_in_a_folder(read, tmp_path, content)
     first, second = read.records
     assert first.text + second.text == content and first.text.endswith("。\n")
-    assert place_at(second.extra["places"], len(second.text) - 1) == {"line": 60_000}
+    assert place_at(second.blocks, len(second.text) - 1) == {"line": 60_000}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.docs import write_group
-from spacy_mpbcner.model.engine.shown_text import Reading
+from spacy_mpbcner.model.engine.shown_text import ShownText
 from spacy_mpbcner.pipeline.verifier import loss
 from spacy_mpbcner.pipeline.verifier.lookalikes import find_lookalikes
 from spacy_mpbcner.pipeline.verifier.marking import mark
@@ -192,10 +192,10 @@ def test_with_no_trust_a_candidate_stays_as_it_is(score, odds):
 
 
 def test_context_and_span_are_bounded():
-    marked = mark(Reading(None, np.arange(1000), [0, 1000]), 100, 899, context=3)
+    marked = mark(ShownText(None, np.arange(1000), [0, 1000]), 100, 899, context=3)
     assert marked.ids[[0, marked.first, marked.last, -1]].tolist() == [97, 100, 899, 902]
     assert len(marked.ids) == LONGEST_SPAN + 6
-    between_borders = mark(Reading(None, np.arange(9), [0, 3, 6, 9]), 4, 4, context=3)
+    between_borders = mark(ShownText(None, np.arange(9), [0, 3, 6, 9]), 4, 4, context=3)
     assert between_borders.ids.tolist() == [3, 4, 5]
 
 
@@ -203,7 +203,7 @@ def test_negatives_are_near_misses_strays_and_proposals_but_never_gold():
     firsts = range(0, 40, 2)
     lasts = [first + 1 for first in firsts]
     lesson = Lesson(
-        Reading(None, np.arange(40), [0, 40]),
+        ShownText(None, np.arange(40), [0, 40]),
         [(10, 13, 0)],
         firsts,
         lasts,

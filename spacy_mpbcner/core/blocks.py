@@ -10,7 +10,7 @@ from .meaning import Meaning
 #: Where something stands in its file, such as {"sheet": "明细", "cell": "B7"}.
 Place = dict[str, str | int]
 NOWHERE: Place = {}
-PARAGRAPH, HEADING, LIST_ITEM, CELL, FIELD = "paragraph", "heading", "list item", "cell", "field"
+PARAGRAPH, HEADING, LIST_ITEM, CELL = "paragraph", "heading", "list item", "cell"
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -20,7 +20,7 @@ class Block(NamedTuple):
     Tables count from 1 through the file, and rows and columns from 0. An empty cell has no block,
     and the others keep their rows and columns. `holder` is the table, row and column of the cell
     that this paragraph or table stands in. A block that runs on to another page or line has the
-    offset and place of each in `later_places`. `fields` are the values in a line of `key：value`.
+    offset and place of each in `later_places`.
     """
 
     start: int
@@ -36,7 +36,6 @@ class Block(NamedTuple):
     holder: tuple[int, int, int] | None = None
     later_places: tuple[tuple[int, Place], ...] = ()
     meaning: Meaning = Meaning()
-    fields: tuple["Block", ...] = ()
 
 
 def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
@@ -52,11 +51,13 @@ def place_at(blocks: Sequence[Block], offset: int) -> Place:
 
 
 def meaning_at(blocks: Sequence[Block], offset: int) -> Meaning:
-    """That of the field at `offset`, or else that of the block."""
+    """That of the block, but with the key and unit of the field at `offset`, if there is one."""
     if (block := block_at(blocks, offset)) is None:
         return Meaning()
-    field = block_at(block.fields, offset)
-    return field.meaning if field and field.start <= offset < field.end else block.meaning
+    for field in block.meaning.fields:
+        if field.start <= offset - block.start < field.end:
+            return block.meaning._replace(key=field.key, holds=field.holds, unit=field.unit)
+    return block.meaning
 
 
 def blocks_within(blocks: Sequence[Block], start: int, end: int) -> list[Block]:
@@ -69,14 +70,19 @@ def blocks_within(blocks: Sequence[Block], start: int, end: int) -> list[Block]:
 
 
 def _clipped(block: Block, start: int, end: int) -> Block:
-    offsets = max(block.start - start, 0), min(block.end, end) - start
-    moved = Block(*offsets, *block[2:])
-    if not (block.later_places or block.fields):
-        return moved
-    first = bisect_right(block.later_places, start, key=itemgetter(0))
-    last = bisect_left(block.later_places, end, key=itemgetter(0))
-    return moved._replace(
-        place=place_at([block], start),
-        later_places=tuple((at - start, place) for at, place in block.later_places[first:last]),
-        fields=tuple(blocks_within(block.fields, start, end)),
-    )
+    """A field that is cut loses its key, since half a figure must get no unit."""
+    moved = Block(max(block.start - start, 0), min(block.end, end) - start, *block[2:])
+    if block.later_places:
+        first = bisect_right(block.later_places, start + moved.start, key=itemgetter(0))
+        last = bisect_left(block.later_places, end, key=itemgetter(0))
+        later = tuple((at - start, place) for at, place in block.later_places[first:last])
+        moved = moved._replace(place=place_at([block], start + moved.start), later_places=later)
+    if block.meaning.fields:
+        cut = max(start - block.start, 0)
+        fields = tuple(
+            field._replace(start=field.start - cut, end=field.end - cut)
+            for field in block.meaning.fields
+            if cut <= field.start and field.end <= end - block.start
+        )
+        moved = moved._replace(meaning=block.meaning._replace(fields=fields))
+    return moved

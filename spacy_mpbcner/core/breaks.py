@@ -1,9 +1,12 @@
 """The gaps that part a text: between cells, paragraphs, pages and the items of a list."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+
+from .blocks import Block
 
 # Saved pipelines hold these names.
 TAB, BLANK_LINE, PAGE_BREAK = "tab", "blank line", "page break"
@@ -31,6 +34,7 @@ _ITEM_MARK = re.compile(
     r"|[(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3})[.．、)）](?!\d{1,3}(?!\d))"
 )
 _FIELD = re.compile(r"[\w（）]{1,10}：[^，。；]+$")
+_POINT = re.compile(r"(?<=\d)[.:]\s*\d")
 _SENTENCE_ENDS, _CLAUSE_ENDS = "。！？；.!?;", "，、：,:"
 # In characters. A narrower column must have even lines, or it may as well be a list.
 _NARROWEST_PAGE, _NARROWEST_COLUMN = 20, 8
@@ -48,8 +52,33 @@ class Break(NamedTuple):
         return self.kind not in (LINE_END, SPACE)
 
 
-def find_breaks(text: str) -> list[Break]:
-    """In order. A line end or a space in running prose is none, so a wrapped name stays whole."""
+def find_breaks(text: str, blocks: Sequence[Block] = ()) -> list[Break]:
+    """In order: between the blocks, and where the text itself shows one, as between two names.
+
+    A line end or a space in running prose is none, so a wrapped name stays whole.
+    """
+    breaks = _shown_breaks(text)
+    ends = [one.end for one in breaks]
+    borders = []
+    for before, after in pairwise(blocks):
+        at, gap = bisect_left(ends, before.end), text[before.end : after.start]
+        is_shown = at < len(breaks) and breaks[at].start <= after.start
+        # Saved pipelines read on from a line that ends a sentence to the next.
+        if not (is_shown or gap.strip() or (_LINE_END.search(gap) and stops_at(text, before.end))):
+            borders.append(Break(before.end, after.start, BLANK_LINE))
+    return sorted(breaks + borders)
+
+
+def is_drawn_row(line: str) -> bool:
+    return _DRAWN_ROW.match(line) is not None
+
+
+def stops_at(text: str, end: int) -> bool:
+    """Whether what stands before `end` closes a sentence, or leads on to a list or a table."""
+    return text[end - 1] in _SENTENCE_ENDS + "：:" and not _POINT.match(text, end - 1)
+
+
+def _shown_breaks(text: str) -> list[Break]:
     text = _DRAWN_ROW.sub(lambda row: re.sub("[|│]", "\t", row[0]), text)
     gaps = [
         Break(*gap.span(), _kind_of(gap[0]))

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 
+from .blocks import Block
 from .breaks import find_breaks
 from .entities import Entity, Record
 
@@ -53,8 +54,8 @@ _OPENERS, _CLOSERS = "(（[［【〔《〈“「『", ")）]］】〕》〉”�
 class Mender:
     """Judges the spans of one text."""
 
-    def __init__(self, text: str) -> None:
-        self.breaks = find_breaks(text)
+    def __init__(self, text: str, blocks: Sequence[Block] = ()) -> None:
+        self.breaks = find_breaks(text, blocks)
         characters = list(text)
         for start, end, _ in self.breaks:
             characters[start:end] = "\0" * (end - start)  # Or a number would take it for a wrap.
@@ -118,7 +119,7 @@ class Mender:
 def find_habits(sample: Iterable[Record]) -> dict[str, list[str]]:
     mentions, faulty = Counter[str](), Counter[tuple[str, str]]()
     for record in sample:
-        mender = Mender(record.text)
+        mender = Mender(record.text, record.blocks)
         for entity in record.entities:
             mentions[entity.label] += 1
             faulty.update((entity.label, fault) for fault in mender.faults(entity))

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from .blocks import blocks_within
 from .entities import Entity, Record, in_reading_order
 
 PASSAGE_LENGTH = 200
@@ -45,7 +46,8 @@ def split_passages(record: Record, size: int) -> Iterator[Record]:
             end = in_entity.index(0, start + _PATIENCE * size)
         inside = entities[bisect_left(entity_starts, start) : bisect_left(entity_starts, end)]
         moved = [one._replace(start=one.start - start, end=one.end - start) for one in inside]
-        yield Record(text[start:end], moved, record.extra)
+        blocks = blocks_within(record.blocks, start, end)
+        yield Record(text[start:end], moved, record.extra, blocks=blocks)
         start = end
 
 

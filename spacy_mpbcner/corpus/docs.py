@@ -17,6 +17,8 @@ from ..core.partial import Complete, complete_labels, partial_keys
 
 #: The score of another component's span that came with none, such as a ruler's.
 CERTAIN = 1.0
+#: The span group that holds a doc's blocks, and no entities.
+LAYOUT = "layout"
 
 
 class ScoredGroup(SpanGroup):
@@ -124,7 +126,7 @@ def gold_entities(doc: Doc, key: str = DEFAULT_SPANS_KEY) -> list[Entity]:
     for name in (key, DEFAULT_SPANS_KEY):
         if name in doc.spans:
             return read_group(doc.spans[name])
-    filled = [name for name, group in doc.spans.items() if len(group)]
+    filled = [name for name, group in doc.spans.items() if len(group) and name != LAYOUT]
     if doc.ents or not filled:
         return [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
     if len(filled) > 1:

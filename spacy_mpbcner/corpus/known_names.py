@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from ..core.entities import Entity, Record, in_reading_order
@@ -66,7 +67,7 @@ def mark_names(
         notes.add(
             "corpus:names_left_unmarked", Message("corpus:record", number=number), len(blocked)
         )
-        yield Record(record.text, in_reading_order(entities.values()), record.extra, record.details)
+        yield replace(record, entities=in_reading_order(entities.values()))
     notes.report()
     if unused:
         listed = [f"{one!r:.60}" for one in [*unused][:_MOST_LISTED]]

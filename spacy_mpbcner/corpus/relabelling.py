@@ -32,7 +32,7 @@ def relabel(
                 if entity.key in record.details:
                     details[renamed.key] = record.details[entity.key]
         extra = _relabel_keys(record, renames, drops)
-        yield Record(record.text, in_reading_order(kept.values()), extra, details)
+        yield Record(record.text, in_reading_order(kept.values()), extra, details, record.blocks)
     notes.report()
     for label in sorted({*renames, *drops} - seen):
         warn("corpus:no_such_label", name=name, label=label, labels=sorted(seen))
@@ -47,7 +47,7 @@ def mark_partial(
         seen.update(entity.label for entity in record.entities)
         own = set(complete or complete_labels(record.extra) or ())
         extra = without_partial_keys(record.extra) | partial_keys(own)
-        yield Record(record.text, record.entities, extra, record.details)
+        yield Record(record.text, record.entities, extra, record.details, record.blocks)
     for label in sorted(set(complete) - seen):
         warn("corpus:complete_but_absent", name=name, label=label)
 

@@ -1,11 +1,13 @@
 """The checks that every record passes, whatever its format."""
 
 import re
+from dataclasses import replace
 
 from ..core.entities import Record, in_reading_order
 from ..core.errors import MpbcnerError
 from ..core.messages import Message
 from ..core.partial import complete_labels
+from ..documents.packing import has_stale_blocks, unpacked
 from .source import MAX_TEXT_LENGTH, RecordError, Source
 
 MAX_NESTING = 64
@@ -58,4 +60,8 @@ def validated(record: Record, source: Source) -> Record:
         open_ends = [*(end for end in open_ends if end > entity.start), entity.end]
         if len(open_ends) > MAX_NESTING:
             raise RecordError("corpus:nested_too_deep", limit=MAX_NESTING, start=entity.start)
-    return Record(text, entities, record.extra, record.details, record.blocks)
+    source.note("texts:stale_blocks", has_stale_blocks(record))
+    try:
+        return unpacked(replace(record, entities=entities))
+    except ValueError:
+        raise RecordError("texts:damaged_blocks") from None

@@ -1,21 +1,16 @@
-"""Turn a Word, PDF or Excel file, or a picture of a page, into text and places."""
+"""Turn a file, or a bare string, into text and blocks."""
 
-from ..core.blocks import Place
 from .assembling import Document
-from .places import PLACES, Places, describe_place, keys_of_part, place_at, places_of
+from .inferring import blocks_of
+from .places import describe_place
 from .readers.choosing import is_document, is_lock_file, read_document, read_sheets
 
 __all__ = [
-    "PLACES",
     "Document",
-    "Place",
-    "Places",
+    "blocks_of",
     "describe_place",
     "is_document",
     "is_lock_file",
-    "keys_of_part",
-    "place_at",
-    "places_of",
     "read_document",
     "read_sheets",
 ]

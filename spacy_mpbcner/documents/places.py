@@ -1,25 +1,15 @@
-"""Where each offset of a text stands in its file, as plain JSON data."""
+"""Where each offset of a text stands in its file: as plain JSON data, and in words."""
 
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any
 
 from ..core.blocks import Block, Place
 from ..core.languages import CHINESE
 
-
-class Run(TypedDict):
-    """Neighbouring places that differ only in `key`, such as the cells of one sheet."""
-
-    within: Place
-    key: str
-    starts: list[int]
-    values: list[str | int]
-
-
-Places = list[Run]
-#: The key under which a record has them.
-PLACES = "places"
+#: Each place, after the offset from which it holds.
+Placed = tuple[int, Place]
 
 # In the order in which they are said.
 _WORDS = {
@@ -41,57 +31,70 @@ _WORDS = {
 _OCR = (" (OCR)", "（OCR识别）")
 
 
-def add_place(places: Places, start: int, place: Place) -> None:
-    """Say that `place` begins at `start`. Its last key is the one that changes most often."""
-    within = dict(place)
-    key, value = within.popitem()
-    if not places or places[-1]["key"] != key or places[-1]["within"] != within:
-        places.append(Run(within=within, key=key, starts=[start], values=[value]))
-    elif places[-1]["values"][-1] != value:
-        places[-1]["starts"].append(start)
-        places[-1]["values"].append(value)
-
-
-def places_from(blocks: Sequence[Block]) -> Places:
-    places: Places = []
+def list_places(blocks: Sequence[Block]) -> Iterator[Placed]:
+    """The first holds from the start of the text."""
+    last: Place = {}
     for block in blocks:
-        for start, place in ((block.start, block.place), *block.later_places):
-            add_place(places, start, place)
-    return places
+        is_early = block.later_places and block.later_places[0][0] < block.start
+        for start, place in [(block.start, block.place)] * (not is_early) + [*block.later_places]:
+            if place and place != last:
+                yield start if last else 0, place
+                last = place
 
 
-def places_of(keys: Mapping[str, Any]) -> Places:
-    """A record's places. There are none where the input has its own use for the key."""
-    runs = keys.get(PLACES)
-    is_ours = isinstance(runs, list) and runs and all(map(_is_run, runs))
-    return keys[PLACES] if is_ours else []
+def with_places(blocks: Sequence[Block], places: Sequence[Placed]) -> list[Block]:
+    """A block takes in the places of the blank lines around it, so that none is lost."""
+    if not (blocks and places):
+        return list(blocks)
+    starts, placed = [start for start, _ in places], []
+    ends = [*(block.start for block in blocks[1:]), starts[-1] + 1]
+    for block, end in zip(blocks, ends, strict=True):
+        after = bisect_right(starts, block.start)
+        first = after if placed or after < 2 else 0
+        later = tuple(places[first : bisect_left(starts, end)])
+        place = places[max(after - 1, 0)][1]
+        placed.append(Block(*block[:3], place, *block[4:11], later, block.meaning))
+    return placed
+
+
+def pack_places(places: Iterable[Placed]) -> list[dict[str, Any]]:
+    """Runs of places that differ only in their last key, such as the cells of one sheet."""
+
+    def shared(placed: Placed) -> tuple[Place, str]:
+        within = dict(placed[1])
+        return within, within.popitem()[0]
+
+    runs = []
+    for (within, key), own in groupby(places, shared):
+        starts, values = zip(*((start, place[key]) for start, place in own), strict=True)
+        runs.append({"within": within, "key": key, "starts": [*starts], "values": [*values]})
+    return runs
+
+
+def unpack_places(runs: object) -> list[Placed]:
+    """There are none where the input has its own use for the key."""
+    if not are_places(runs):
+        return []
+    assert isinstance(runs, Sequence)
+    return [
+        (start, {**run["within"], run["key"]: value})
+        for run in runs
+        for start, value in zip(run["starts"], run["values"], strict=True)
+    ]
+
+
+def are_places(runs: object) -> bool:
+    if not (isinstance(runs, list | tuple) and runs and all(map(_is_run, runs))):
+        return False
+    starts = (start for run in runs for start in run["starts"])
+    return all(first <= second for first, second in pairwise(starts))
 
 
 def _is_run(run: object) -> bool:
     match run:
-        case {"within": dict(), "key": str(), "starts": list(starts), "values": list(values)}:
+        case {"within": dict(), "key": str(), "starts": [*starts], "values": [*values]}:
             return len(starts) == len(values) > 0 and set(map(type, starts)) == {int}
     return False
-
-
-def keys_of_part(places: Places, start: int, end: int) -> dict[str, Places]:
-    """What a stretch of a text must have in place of the whole text's places."""
-    part: Places = []
-    first, last = (
-        bisect_right(places, at, key=lambda run: run["starts"][0]) for at in (start, end)
-    )
-    for run in places[max(first - 1, 0) : last]:
-        starts = run["starts"]
-        for index in range(max(bisect_right(starts, start) - 1, 0), bisect_right(starts, end - 1)):
-            place = {**run["within"], run["key"]: run["values"][index]}
-            add_place(part, max(starts[index] - start, 0), place)
-    return {PLACES: part} if part else {}
-
-
-def place_at(places: Places, offset: int) -> Place:
-    """The place of the character at `offset`. A break belongs to what stands before it."""
-    run = places[bisect_right(places, offset, key=lambda run: run["starts"][0]) - 1]
-    return {**run["within"], run["key"]: run["values"][bisect_right(run["starts"], offset) - 1]}
 
 
 def describe_place(place: Place, lang: str = "en") -> str:

@@ -15,6 +15,7 @@ from ..core.mending import find_habits
 from ..core.overlaps import NESTED_ACROSS_LABELS
 from ..core.positions import Positions, find_positions
 from ..corpus.docs import add_ents, add_to_group
+from ..corpus.layout import given_blocks
 from ..model.engine.preparing import Text, prepare
 from ..model.engine.survey import warn_of_limits
 from ..model.graph.cache import Parses
@@ -101,7 +102,7 @@ class Mpbcner(SpanPipe):
     def _prepare(self, docs: Sequence[Doc], gold: Sequence[Record] | None = None) -> list[Text]:
         blueprint, texts, first_token = self.bridge.blueprint, [], 0
         parses = self._words(docs, training=gold is not None)
-        records = gold or [Record(doc.text) for doc in docs]
+        records = gold or [Record(doc.text, blocks=given_blocks(doc)) for doc in docs]
         for doc, record, words in zip(docs, records, parses, strict=True):
             upstream = None
             if blueprint.vocabulary is None:

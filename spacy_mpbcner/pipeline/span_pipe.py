@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -15,6 +16,7 @@ from ..core.errors import MpbcnerError, require_torch
 from ..core.labels import default_words, read_label_words
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
 from ..corpus.docs import example_record, size_of
+from ..corpus.layout import given_blocks
 from ..model.engine.settings import require
 from . import storage
 from .bridge import Bridge
@@ -166,7 +168,10 @@ class SpanPipe(TrainablePipe):
 
     def _read_gold(self, examples: list[Example]) -> list[Record]:
         validate_examples(examples, self.name)
-        records = [example_record(example, self.spans_key) for example in examples]
+        records = [
+            replace(example_record(one, self.spans_key), blocks=given_blocks(one.predicted))
+            for one in examples
+        ]
         for record in records:
             self._overlaps_seen |= overlap_kinds(record.entities) & WRITABLE
         return records

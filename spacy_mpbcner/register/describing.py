@@ -1,8 +1,8 @@
 """Give each span of a record its value, its place and the reasons to check it."""
 
+from ..core.blocks import place_at
 from ..core.entities import Record
 from ..core.spelling import tidy
-from ..documents import place_at, places_of
 from .mentions import BY_OCR, LOW_SCORE, Mention
 from .values.figures import Figures, SpanValue
 
@@ -12,14 +12,13 @@ DOUBTFUL = 0.7
 
 def describe(record: Record, figures: Figures | None = None) -> list[Mention]:
     """Of a span's `details`, only the source and the name are used. `figures` are the record's."""
-    places = places_of(record.extra)
     readings = (figures or Figures(record.text)).read(record.entities)
     mentions = []
     for entity in record.entities:
         start, end, _, score = entity
         text, details = tidy(record.text[start:end]), record.details.get(entity.key, {})
         reading = readings.get(entity, SpanValue(None))
-        ends = [place_at(places, at) for at in (start, end - 1)] if places else [{}]
+        ends = [place_at(record.blocks, at) for at in (start, end - 1)]
         checks = [reading.doubt] if reading.doubt else []
         checks += [LOW_SCORE] * (score is not None and score < DOUBTFUL)
         checks += [BY_OCR] * any(one.get("ocr") for one in ends)

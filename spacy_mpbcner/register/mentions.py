@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Self
 
+from ..core.blocks import Place
 from ..core.entities import Entity
-from ..documents import Place
 from .values.value import DOUBTS_OF_SUMS, UNCLEAR_DATE, Value
 
 MODEL, RULE, REPEAT, SHORT_NAME = "model", "rule", "repeat", "short_name"

@@ -19,22 +19,27 @@ _EXTRA_KEY = "mpbcner.extra"
 
 
 def parse_doc(doc: "Doc", source: Source) -> Record:
-    from ..docs import gold_complete, gold_entities
+    from ..docs import LAYOUT, gold_complete, gold_entities
+    from ..layout import given_blocks
 
     extra, key = json.loads(doc.user_data.get(_EXTRA_KEY, "{}")), source.options.spans_key
+    blocks = given_blocks(doc)
     if not source.options.uses_spans:
-        return Record(doc.text, [], extra)
+        return Record(doc.text, [], extra, blocks=blocks)
     try:
         entities = gold_entities(doc, key)
         marks = partial_keys(gold_complete(doc, key))
     except MpbcnerError as error:
         raise RecordError(error) from None
     chosen = key if key in doc.spans else DEFAULT_SPANS_KEY
-    groups = [doc.ents, *(group for name, group in doc.spans.items() if name != chosen)]
+    groups = [
+        doc.ents,
+        *(group for name, group in doc.spans.items() if name not in (chosen, LAYOUT)),
+    ]
     others = {(span.start_char, span.end_char, span.label_) for group in groups for span in group}
     skipped = others - {entity.key for entity in entities}
     source.note("formats:other_groups_skipped", len(skipped))
-    return Record(doc.text, entities, marks | extra)
+    return Record(doc.text, entities, marks | extra, blocks=blocks)
 
 
 def read(source: FileSource) -> Iterator[Record]:
@@ -55,6 +60,7 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
     from spacy.tokens import DocBin
 
     from ..docs import gold_doc
+    from ..layout import set_blocks
 
     try:
         nlp = spacy.blank(sink.options.lang)
@@ -64,6 +70,7 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
     for record in records:
         complete = complete_labels(record.extra) if record.extra.get(PARTIAL) is True else None
         doc = gold_doc(nlp.make_doc(record.text), record.entities, complete=complete)
+        set_blocks(doc, record.blocks)
         if record.extra:
             doc.user_data[_EXTRA_KEY] = json.dumps(record.extra)
         doc_bin.add(doc)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...core.entities import Entity, Record
+from ...documents.packing import packed_keys
 from ..sink import Sink
 from ..source import RecordError, Source
 from .json_values import JsonObject, field, items, other_keys
@@ -55,7 +56,7 @@ def to_json(record: Record) -> JsonObject:
         if score is not None:
             span |= {"text": record.text[start:end], "score": score}
         spans.append(span | record.details.get((start, end, label), {}))
-    return {**record.extra, "text": record.text, "spans": spans}
+    return {**packed_keys(record), "text": record.text, "spans": spans}
 
 
 def dump_line(value: JsonObject) -> str:

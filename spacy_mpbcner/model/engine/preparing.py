@@ -63,7 +63,8 @@ def prepare(
     text, settings, vocabulary = record.text, blueprint.settings, blueprint.vocabulary
     read = vocabulary.read(text) if vocabulary else upstream
     assert read is not None
-    mender, crossed = Mender(text), {kind for own in blueprint.habits.values() for kind in own}
+    mender = Mender(text, record.blocks)
+    crossed = {kind for own in blueprint.habits.values() for kind in own}
     breaks = [one for one in mender.breaks if one.kind not in crossed]
     separator_id = vocabulary.separator_id if vocabulary else None
     positions, ids, borders = show_breaks(text, *read, breaks, separator_id, record.entities)

@@ -15,7 +15,7 @@ from ..graph.characters import Ints
 _PUNCTUATION = re.compile("[，。；！？]")
 
 
-class Reading(NamedTuple):
+class ShownText(NamedTuple):
     """A separator's position is empty. No context passes the sorted positions in `borders`."""
 
     positions: Positions
@@ -30,7 +30,7 @@ def show_breaks(
     breaks: Sequence[Break],
     separator_id: int | None,
     entities: Sequence[Entity] = (),
-) -> Reading:
+) -> ShownText:
     """A list's items are read with a separator between them, and a hard break is a border.
 
     A bare name is far harder to tell than one in a list, so a cell or a heading gets a separator
@@ -44,13 +44,15 @@ def show_breaks(
     hard = [one for one in breaks if one.is_hard or separator_id is None]
     borders = [bisect_left(positions.starts, one.start) for one in hard]
     if separator_id is None or not breaks:
-        return Reading(positions, ids, [0, *borders, len(ids)])
+        return ShownText(positions, ids, [0, *borders, len(ids)])
     # Each separator's offset, and the stretch between hard breaks that it belongs to.
     added = [(one.start, bisect_left(hard, one)) for one in breaks if not one.is_hard]
+    seamless = {one.start for one in hard if one.start == one.end}  # No room for a separator.
     ends = [0, *(offset for one in hard for offset in (one.start, one.end)), len(text)]
     for number, (start, end) in enumerate(zip(ends[::2], ends[1::2], strict=True)):
         if not _PUNCTUATION.search(text, start, end):
-            added += [(start - 1, number), (end, number)]
+            sides = [start - 1] * (start not in seamless) + [end] * (end not in seamless)
+            added += [(offset, number) for offset in sides]
     offsets, stretches = np.array(sorted(added), dtype=np.int64).reshape(-1, 2).T
     at = np.searchsorted(positions.starts, offsets)
     positions = Positions(
@@ -58,4 +60,4 @@ def show_breaks(
     )
     moved = borders + np.searchsorted(stretches, range(len(hard)), "right")
     ids = np.insert(ids, at, separator_id)
-    return Reading(positions, ids, [0, *moved.tolist(), len(ids)])
+    return ShownText(positions, ids, [0, *moved.tolist(), len(ids)])

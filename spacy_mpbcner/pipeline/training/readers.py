@@ -13,6 +13,7 @@ from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...corpus.docs import gold_doc
 from ...corpus.label_file import read_label_file
+from ...corpus.layout import make_doc
 from ...corpus.opening import require_entities
 from ...corpus.sampling import thin_empty
 from ...corpus.source import ReadOptions
@@ -60,7 +61,7 @@ def read_labels(path: Path | None) -> dict[str, str] | None:
 
 
 def _example(nlp: Language, record: Record) -> Example:
-    doc = nlp.make_doc(record.text)
+    doc = make_doc(nlp, record)
     return Example(doc, gold_doc(doc, record.entities, complete=complete_labels(record.extra)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import Model
 
-from ...core.entities import Entity
+from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...model.engine.backend import group_by_length
 from ..bridge import Bridge, architecture
@@ -28,12 +28,12 @@ class VerifierBridge(Bridge[VerifierBlueprint]):
         prototypes = self.backend.weight("prototypes")
         return prototypes / np.linalg.norm(prototypes, axis=1, keepdims=True)
 
-    def mark(self, text: str, spans: Sequence[Entity]) -> tuple[dict[Offsets, Marked], int]:
+    def mark(self, record: Record) -> tuple[dict[Offsets, Marked], int]:
         """Each span that holds something visible, and the text's number of positions."""
-        reading = read(self.blueprint, text, spans)
+        reading = read(self.blueprint, record)
         marked = {
             span[:2]: mark(reading, own[0], own[-1], context=self.settings.context)
-            for span in spans
+            for span in record.entities
             if (own := reading.positions.of(span))
         }
         return marked, len(reading.ids)

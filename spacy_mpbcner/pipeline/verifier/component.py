@@ -12,6 +12,7 @@ from thinc.api import Model
 from ...core.entities import Entity, Record, in_reading_order
 from ...core.errors import MpbcnerError
 from ...corpus.docs import add_ents, read_group, rewrite_group
+from ...corpus.layout import given_blocks
 from ...model.engine.settings import require
 from .. import storage
 from ..component import Mpbcner
@@ -62,7 +63,7 @@ class MpbcnerVerifier(SpanPipe):
         for number, doc in enumerate(docs):
             groups.append(self._candidates(doc))
             known = [one for one in groups[-1] if one.label in self.bridge.blueprint.labels]
-            marked, size = self.bridge.mark(doc.text, known)
+            marked, size = self.bridge.mark(Record(doc.text, known, blocks=given_blocks(doc)))
             costs = {span: own.length for span, own in marked.items()}
             allowance = self.budget * size
             spans = choose_doubtful(known, costs, certain=self.certain, allowance=allowance)

@@ -87,7 +87,7 @@ class Precedents:
 
 
 def _mark_all(bridge: VerifierBridge, text: str, spans: Sequence[Entity]) -> list[Marked]:
-    marked, _ = bridge.mark(text, spans)
+    marked, _ = bridge.mark(Record(text, list(spans)))
     for start, end, _, _ in spans:
         if (start, end) not in marked:
             raise MpbcnerError(f"The span {text[start:end]!r}, at {start}, holds nothing to read.")

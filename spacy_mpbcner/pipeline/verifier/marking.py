@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.breaks import find_breaks
-from ...core.entities import Entity
+from ...core.entities import Record
 from ...model.engine.backend import Array, Rows, pack
-from ...model.engine.shown_text import Reading, show_breaks
+from ...model.engine.shown_text import ShownText, show_breaks
 from ...model.graph.characters import Ints
 from .settings import ADDED_ROWS, LONGEST_SPAN, VerifierBlueprint
 
@@ -46,13 +46,13 @@ class MarkedRows(Rows):
     cue_rows: Array
 
 
-def read(blueprint: VerifierBlueprint, text: str, entities: Sequence[Entity]) -> Reading:
-    vocabulary = blueprint.vocabulary
-    breaks = find_breaks(text)
-    return show_breaks(text, *vocabulary.read(text), breaks, vocabulary.separator_id, entities)
+def read(blueprint: VerifierBlueprint, record: Record) -> ShownText:
+    text, vocabulary = record.text, blueprint.vocabulary
+    breaks, separator_id = find_breaks(text, record.blocks), vocabulary.separator_id
+    return show_breaks(text, *vocabulary.read(text), breaks, separator_id, record.entities)
 
 
-def mark(reading: Reading, first: int, last: int, *, context: int) -> Marked:
+def mark(reading: ShownText, first: int, last: int, *, context: int) -> Marked:
     """`context` is the positions to keep on each side, short of a border."""
     _, ids, borders = reading
     start = max(first - context, borders[bisect_right(borders, first) - 1])

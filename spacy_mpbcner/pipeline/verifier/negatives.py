@@ -10,7 +10,7 @@ from ...core.labels import label_index
 from ...core.languages import reads_by_character
 from ...core.partial import complete_labels, is_complete
 from ...core.positions import word_edges
-from ...model.engine.shown_text import Reading
+from ...model.engine.shown_text import ShownText
 from ...model.graph.words import Words
 from .marking import read
 from .settings import VerifierBlueprint
@@ -35,7 +35,7 @@ class Lesson(NamedTuple):
     `complete`: whether every label is marked in full. If not, no span is known to be wrong.
     """
 
-    reading: Reading
+    reading: ShownText
     gold: Sequence[tuple[int, int, int]]
     firsts: Sequence[int]
     lasts: Sequence[int]
@@ -48,7 +48,7 @@ def make_lesson(
     blueprint: VerifierBlueprint, doc: "Doc", gold: Record, proposed: Iterable[Entity] = ()
 ) -> Lesson:
     """`proposed` are another component's spans. Those that are not gold become negatives."""
-    reading = positions, ids, _ = read(blueprint, gold.text, gold.entities)
+    reading = positions, ids, _ = read(blueprint, gold)
     if whole_words := not reads_by_character(doc.lang_):
         edges = word_edges(gold.text, positions)
         firsts, lasts = ([n for n, own in enumerate(edges) if own[side]] for side in (0, 1))

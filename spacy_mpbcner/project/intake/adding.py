@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...core.blocks import place_at
 from ...core.entities import Record
 from ...core.partial import complete_labels
-from ...documents import place_at, places_of
+from ...documents.packing import packed_keys
 from ..store import documents
 from ..store.database import Database, count_up, transaction
 from ..store.passages import CONFIRMED, HIDDEN, Mark, load_passage, write_passage
@@ -116,7 +117,8 @@ def _move_examples_home(db: Database) -> None:
 def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
     batch, size, repeats, begun = [], 0, Counter[bytes](), time.monotonic()
     for number, record in enumerate(records, 1):
-        digest = hashlib.sha256(json.dumps([record.text, record.extra], default=str).encode())
+        keys = packed_keys(record, with_blocks=False)  # As stored projects know it.
+        digest = hashlib.sha256(json.dumps([record.text, keys], default=str).encode())
         repeats[key := digest.digest()] += 1
         name = record.name(number).encode("utf-8", "backslashreplace").decode()
         batch.append(_Document(key + b"%d;" % repeats[key], name, record, list(cut(record))))
@@ -129,7 +131,6 @@ def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
 
 def _insert(db: Database, document: _Document, origin: str | None) -> int:
     number = documents.insert_document(db, document.digest, origin, document.name, document.record)
-    places = places_of(document.record.extra)
     for start, text, _ in document.excerpts:
-        documents.insert_passage(db, number, start, text, place_at(places, start) if places else {})
+        documents.insert_passage(db, number, start, text, place_at(document.record.blocks, start))
     return number

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.breaks import find_breaks
 from ...core.entities import Entity, Record
 from ...core.passages import PASSAGE_LENGTH, split_passages
+from ...documents import blocks_of
 
 _OPEN_LINE = re.compile(r"(?<=[^\s。！？；!?])[^\S\n]*\n\s*")
 
@@ -18,13 +18,12 @@ class Excerpt(NamedTuple):
 
 
 def cut(record: Record, size: int = PASSAGE_LENGTH) -> Iterator[Excerpt]:
-    """Never inside an entity, nor at a line end that only wraps a sentence."""
+    """Never inside an entity, nor at a line end that only wraps a paragraph or a cell."""
     text = record.text
-    parting = {gap.end for gap in find_breaks(text)} if len(text) > size else set()
     wraps = [
         Entity(gap.start(), gap.end() + 1, "")
-        for gap in _OPEN_LINE.finditer(text)
-        if gap.end() not in parting and gap.end() < len(text)
+        for block in (blocks_of(record) if len(text) > size else ())
+        for gap in _OPEN_LINE.finditer(text, block.start, block.end)
     ]
     offset = 0
     for passage in split_passages(Record(text, record.entities + wraps), size):

@@ -74,4 +74,4 @@ def _overruled(
         key: {"source": source, "name": mentions[key].name if key in mentions else None}
         for key, (_, source) in kept.items()
     }
-    return Record(record.text, in_reading_order(entities), record.extra, details)
+    return Record(record.text, in_reading_order(entities), record.extra, details, record.blocks)

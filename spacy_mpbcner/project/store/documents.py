@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 
 from ...core.entities import Record
 from ...core.partial import without_partial_keys
+from ...documents.packing import packed_keys, unpacked
 from .database import Database, transaction
 from .passages import CONFIRMED, HIDDEN, NEW, UNREAD
 
@@ -16,7 +17,7 @@ _PRESENT = "origin IS NOT NULL"
 def insert_document(
     db: Database, digest: bytes, origin: str | None, name: str, record: Record
 ) -> int:
-    extra = json.dumps(without_partial_keys(record.extra), default=str)
+    extra = json.dumps(without_partial_keys(packed_keys(record)), default=str)
     [(number,)] = db.execute(
         "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
         [digest, origin, name, extra, record.text],
@@ -64,7 +65,7 @@ def whole_documents(db: Database, *, unread: bool = False) -> Iterator[tuple[int
     query = f"SELECT id FROM documents WHERE {UNREAD if unread else _PRESENT} ORDER BY id"
     for (number,) in db.execute(query).fetchall():
         [(text, extra)] = db.execute("SELECT text, extra FROM documents WHERE id = ?", [number])
-        yield number, Record(text, [], json.loads(extra))
+        yield number, unpacked(Record(text, [], json.loads(extra)))
 
 
 def count_characters(db: Database, *, unread: bool = False) -> float:

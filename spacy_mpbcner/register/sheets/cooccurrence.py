@@ -9,7 +9,7 @@ from ...core.breaks import find_breaks
 from ...core.entities import Entity
 from ...core.passages import inner_offsets
 from ...core.spelling import tidy
-from ...documents import describe_place, places_of
+from ...documents import describe_place
 from ..values.value import COUNTED_ELSEWHERE
 from .rows import Entry, SheetRow
 from .words import JOINT, say
@@ -27,8 +27,7 @@ def sentence_rows(
     record, by_entity = entry.record, {one.entity: one for one in entry.mentions}
     if not any(one.is_amount for one in entry.mentions):
         return
-    places = places_of(record.extra)
-    has_wraps = not places or places[0]["key"] == "line"
+    has_wraps = not record.blocks or "line" in record.blocks[0].place
     for sentence, entities in group_by_sentence(record.text, record.entities, has_wraps):
         own = [by_entity[entity] for entity in entities]
         own = [one for one in own if COUNTED_ELSEWHERE not in one.checks]

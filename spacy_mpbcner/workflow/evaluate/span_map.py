@@ -14,7 +14,7 @@ from umap import UMAP
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, warn
-from ...model.engine.shown_text import Reading
+from ...model.engine.shown_text import ShownText
 from ...pipeline.verifier.marking import mark
 from ...pipeline.verifier.negatives import draw_negatives, make_lesson
 from ..files.loading import find_verifier
@@ -45,7 +45,7 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     for label, count in sorted(unknown.items()):
         warn(f"The model lacks the label {label}. Its entities are left off the map: {count:,}")
     lessons = []
-    entities: list[tuple[Reading, int, int, int]] = []
+    entities: list[tuple[ShownText, int, int, int]] = []
     for record in chance.sample(list(gold), len(gold)):
         if len(entities) < MAX_ENTITIES:
             known = [entity for entity in record.entities if entity.label in labels]

@@ -9,7 +9,6 @@ from ...corpus.formats.texts.documents import UNREAD, reasons_of
 from ...corpus.sink import Sink
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import CORPUS_WRITERS, Writer
-from ...documents import PLACES, places_of
 from ...register.describing import describe, stored_mentions
 from ...register.sheets.csv_file import csv_lines
 from ...register.sheets.rows import Entry
@@ -23,7 +22,7 @@ def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
     read = stored_mentions if sink.options.just_predicted else describe
     for record in records:
         unread = reasons_of(record)
-        ours = {"file": True, PLACES: places_of(record.extra), UNREAD: unread}
+        ours = {"file": True, UNREAD: unread}
         keys = {key: value for key, value in record.extra.items() if not ours.get(key)}
         yield Entry(record.name(sink.count), record, read(record), keys, unread)
 

@@ -15,6 +15,7 @@ from ...corpus.formats import native
 from ...corpus.sink import Sink
 from ...corpus.source import ReadOptions, Source
 from ...corpus.writing import write_corpus
+from ...documents.packing import unpacked
 
 _REMEDY = "Resume with the same {}, or give --overwrite without --resume to start again."
 
@@ -98,4 +99,4 @@ class Journal:
         source = Source(str(self.path), ReadOptions())
         with self.path.open("rb") as stream:
             for line in stream:
-                yield native.parse(json.loads(line), source)
+                yield unpacked(native.parse(json.loads(line), source))

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, SpanGroup
 
 from ...core.entities import Entity, Record
 from ...corpus.docs import read_group
+from ...corpus.layout import make_doc
 from ...pipeline.rules_component import figures_of
 from ...register.describing import describe
 from ..children import map_in_forks
@@ -30,7 +31,7 @@ def predict_records(
 
 def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
     for record, doc, group in _with_groups(nlp, records):
-        found = Record(record.text, [], record.extra)
+        found = Record(record.text, [], record.extra, blocks=record.blocks)
         for entity, span in zip(read_group(group), group, strict=True):
             found.entities.append(entity._replace(score=round(entity.score or 0, _SCORE_DIGITS)))
             found.details[entity.key] = {
@@ -65,7 +66,7 @@ def _with_groups(
 ) -> Iterator[tuple[Record, Doc, SpanGroup]]:
     key = find_component(nlp).spans_key
     for batch in _batches(records):
-        docs = nlp.pipe([record.text for record in batch], batch_size=len(batch))
+        docs = nlp.pipe([make_doc(nlp, record) for record in batch], batch_size=len(batch))
         for record, doc in zip(batch, docs, strict=True):
             yield record, doc, doc.spans[key]
 

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ...core.blocks import blocks_within
 from ...core.entities import Record
 from ...core.partial import without_partial_keys
 from ...core.passages import PASSAGE_LENGTH, split_passages, split_sentences
-from ...documents import keys_of_part, places_of
 from .coverage import choose_covering
 from .ranking import LOWEST_CANDIDATE, rank_texts
 
@@ -88,14 +88,14 @@ def _parts(record: Record, number: int) -> Iterator[Record]:
     """A passage keeps its record's keys, and says where it stands in it."""
     extra = without_partial_keys(record.extra)
     if len(record.text) <= LONGEST_WHOLE_TEXT:
-        yield Record(record.text, [], extra)
+        yield Record(record.text, [], extra, blocks=record.blocks)
         return
-    offset, places = 0, places_of(extra)
+    offset = 0
     for passage in split_passages(Record(record.text), PASSAGE_LENGTH):
         start = offset + len(passage.text) - len(passage.text.lstrip())
         text = passage.text.strip()
-        own = keys_of_part(places, start, start + len(text)) | {"passage": f"{number}:{start}"}
-        yield Record(text, [], extra | own)
+        blocks = blocks_within(record.blocks, start, start + len(text))
+        yield Record(text, [], extra | {"passage": f"{number}:{start}"}, blocks=blocks)
         offset += len(passage.text)
 
 

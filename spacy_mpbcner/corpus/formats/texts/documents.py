@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ....core.entities import Record
-from ....documents import PLACES, read_document
-from ....documents.places import places_from
+from ....documents import read_document
 
 #: The key that lists what was left out of a file. With no text, all of it was.
 UNREAD = "unread"
@@ -13,10 +12,7 @@ UNREAD = "unread"
 def read(file: Path, name: str) -> list[Record]:
     notes: list[str] = []
     parts = read_document(file, notes)
-    records = [
-        Record(text, [], {"file": name, PLACES: places_from(blocks)}, blocks=blocks)
-        for text, blocks in parts
-    ]
+    records = [Record(text, [], {"file": name}, blocks=blocks) for text, blocks in parts]
     if not records:
         return [unread(name, *notes)]
     if notes:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 
 from ....core.entities import Record
-from ....documents.places import PLACES, Run
+from ....documents.inferring import infer_blocks
+from ....documents.places import Placed, with_places
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
 from ...validation import check_length
 from .. import inline
@@ -67,7 +68,7 @@ def _parts(lines: Iterable[str], name: str) -> Iterator[Record]:
 
 def _part(lines: list[str], number: int, name: str) -> Record:
     starts = [0, *accumulate(map(len, lines[:-1]))]
-    numbers: list[str | int] = [*range(number, number + len(lines))]
-    places = [Run(within={}, key="line", starts=starts, values=numbers)]
+    places: list[Placed] = [(start, {"line": n}) for n, start in enumerate(starts, number)]
     # Only the end of a line that is as long as a text may be can stand past the limit.
-    return Record("".join(lines)[:MAX_TEXT_LENGTH], [], {"file": name, PLACES: places})
+    text = "".join(lines)[:MAX_TEXT_LENGTH]
+    return Record(text, [], {"file": name}, blocks=with_places(infer_blocks(text), places))

@@ -3,8 +3,10 @@
 import csv
 from collections.abc import Iterator, Sequence
 
+from ....core.blocks import Block
 from ....core.entities import Record
-from ....documents.places import PLACES, Run
+from ....documents.inferring import infer_blocks
+from ....documents.places import with_places
 from ...source import FileSource, RecordError
 from ..dialects import read_rows
 from ..json_values import JsonObject, decode
@@ -32,19 +34,21 @@ def read(source: FileSource) -> Iterator[Record]:
     for number, cells in _rows(source, column) if source.head else ():
         is_guess = len(cells) > 1 and source.options.format is None
         source.note_spans("rows read as plain text, as no column was read as labels", is_guess)
-        places = _cell_places(source.sheet, number, [*cells].index(column)) if source.sheet else {}
-        yield Record(cells.pop(column), [], {**places, **cells})
+        at, text = (number, [*cells].index(column)), cells.pop(column)
+        yield Record(
+            text, [], cells, blocks=_in_cell(text, source.sheet, *at) if source.sheet else ()
+        )
 
 
 def broken(error: csv.Error) -> RecordError:
     return RecordError(f"the CSV is broken ({error}). Check the quotes up to here.")
 
 
-def _cell_places(sheet: str, row: int, column: int) -> JsonObject:
+def _in_cell(text: str, sheet: str, row: int, column: int) -> list[Block]:
     from xlsxwriter.utility import xl_rowcol_to_cell
 
     cell = xl_rowcol_to_cell(row, column)
-    return {PLACES: [Run(within={"sheet": sheet}, key="cell", starts=[0], values=[cell])]}
+    return with_places(infer_blocks(text), [(0, {"sheet": sheet, "cell": cell})])
 
 
 def _with_regions(cells: dict[str, str]) -> JsonObject:

@@ -7,6 +7,7 @@ from typing import Any
 from ....core.entities import Entity, Record
 from ....core.messages import Message
 from ....core.partial import PARTIAL
+from ....documents.packing import packed_keys
 from ...sink import Sink
 from ...source import RecordError, Source
 from ..json_values import JsonObject, expect, field, group_rows, has_objects, skip_relations
@@ -63,7 +64,8 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
         sink.note("formats:cut_graphemes_dropped", len(record.entities) - len(whole))
         triples = [[theirs[one.start], theirs[one.end], one.label] for one in whole]
         # doccano's export would put a key named "data" in the place of the text.
-        extra = {k: v for k, v in record.extra.items() if k != "data" and v is not None}
+        keys = packed_keys(record, with_blocks=False)
+        extra = {k: v for k, v in keys.items() if k != "data" and v is not None}
         rows.append({**extra, "text": record.text, "label": triples})
     # Its importer makes NaN of a missing key or a null, and its database refuses that.
     blanks = {key: False if key == PARTIAL else "" for row in rows for key in row}

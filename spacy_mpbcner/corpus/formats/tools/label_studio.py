@@ -6,6 +6,7 @@ from typing import Any
 
 from ....core.entities import Record
 from ....core.messages import Message
+from ....documents.packing import packed_keys
 from ...sink import Sink
 from ...source import RecordError, Source
 from ..json_values import (
@@ -92,7 +93,7 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[str]:
             for number, (start, end, label, score) in enumerate(record.entities)
         ]
         task = {
-            "data": {**record.extra, "text": record.text},
+            "data": {**packed_keys(record, with_blocks=False), "text": record.text},
             "predictions": [{"model_version": "mpbcner", "result": results}],
         }
         yield (",\n" if index else "\n") + json.dumps(task, ensure_ascii=False)
