@@ -57,7 +57,7 @@ class Message:
         wording = _Wording(language, on_page)
         try:
             return wording.format((entry or {})[language], **self.parameters)
-        except KeyError:  # Another version stored it, as a sentence or with a code of its own.
+        except (KeyError, ValueError):  # Another version stored it, perhaps as a bare sentence.
             return " ".join([self.code, *map(wording.format_field, self.parameters.values())])
 
     def with_texts(self, change: Callable[[str], str]) -> "Message":
