@@ -1,10 +1,5 @@
-"""What a document's cells, fields and paragraphs mean."""
+"""What each cell and line of a document is: its headings or key, its row's name and its unit."""
 
-from collections.abc import Sequence
+from .interpreting import interpret
 
-from ...core.blocks import Block
-
-
-def interpret(text: str, blocks: Sequence[Block]) -> list[Block]:
-    """The same blocks in the same order, with their meaning."""
-    return list(blocks)
+__all__ = ["interpret"]

@@ -1,0 +1,1 @@
+"""The recipe of the model that tells a table's headers from its data."""

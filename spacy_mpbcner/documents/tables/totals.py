@@ -1,0 +1,212 @@
+"""Mark what is counted twice in a table, and check each total against its parts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate, takewhile
+from math import isqrt
+from typing import NamedTuple
+
+from .naming import NamedCell, NamedRow
+from .sections import rank_of
+from .vocabulary import NOTHING, names_part, names_total, read_figure
+
+_NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率")
+_TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")
+_BARE_RANKS = (re.compile("[一二三四五六七八九十]{1,3}"), re.compile(r"\d{1,3}"))
+#: How many subtotals a total may gather, short of all, and how many rows may follow one 其中.
+_REACH = 30
+_WIDEST = 60
+
+
+class _Term(NamedTuple):
+    row: int
+    cell: NamedCell
+    size: Decimal
+
+
+def mark_totals(rows: Sequence[NamedRow]) -> None:
+    """The rows stand under one head."""
+    is_total = [any(map(names_total, row.openings)) for row in rows]
+    is_part = [any(map(names_part, row.openings)) for row in rows]
+    ranks = [_rank_row(row) for row in rows]
+    headed = {one.headings for row in rows for one in row.cells}
+    summing = {one for one in headed if any(map(names_total, one))}
+    sharing = {one for one in headed if any(map(names_part, one))}
+    if not (any(is_total) or any(is_part) or summing or sharing or len({*ranks}) > 1):
+        return
+    columns, unreadable = _gather(rows)
+    summed = [own for own in columns.values() if _is_summed(own)]
+    _extend_parts(summed, is_part, is_total)
+    is_parent = _find_parents(summed, ranks, is_total, is_part)
+    has_others = any(not is_total[one.row] for own in columns.values() for one in own)
+    for at, row in enumerate(rows):
+        for cell in row.cells:
+            if cell.role == "data" and (is_part[at] or cell.headings in sharing):
+                cell.role = "part"
+            if cell.role != "key" and has_others and (is_total[at] or is_parent[at]):
+                cell.role = "total"
+    for terms in summed:
+        if terms[0].cell.column not in unreadable:
+            kept = [one for one in terms if not (is_part[one.row] or is_parent[one.row])]
+            _check_column(kept, is_total, ranks)
+    if summing and len(columns) <= _WIDEST:
+        _check_across(summed, summing, sharing)
+
+
+def _rank_row(row: NamedRow) -> int:
+    """A serial number in a cell of its own needs no 、 after it."""
+    first = row.openings[0] if row.openings else ""
+    if _BARE_RANKS[0].fullmatch(first) or _BARE_RANKS[1].fullmatch(first):
+        return rank_of(f"{first}、")
+    return rank_of(f"{first} " if re.fullmatch(r"\d\d?\.\d\d?", first) else first)
+
+
+def _gather(rows: Sequence[NamedRow]) -> tuple[dict[int, list[_Term]], set[int]]:
+    """Each column's figures, and the columns that have other numbers or mixed units too."""
+    columns, units, unreadable = defaultdict(list), defaultdict(set), set()
+    for at, row in enumerate(rows):
+        for cell in row.cells:
+            if cell.holds in ("label", "date"):
+                continue
+            if figure := read_figure(cell.plain):
+                columns[cell.column].append(_Term(at, cell, figure[0]))
+                units[cell.column].add(figure[1] or (cell.unit and cell.unit.words))
+            elif not NOTHING.fullmatch(cell.plain) and any(map(str.isdigit, cell.plain)):
+                unreadable.add(cell.column)
+    return columns, unreadable | {column for column, own in units.items() if len(own) > 1}
+
+
+def _is_summed(terms: list[_Term]) -> bool:
+    cell = terms[-1].cell
+    is_ratio = cell.holds == "ratio" or cell.plain.endswith("%")
+    return not (is_ratio or _NOT_SUMMED.search("".join(cell.headings)))
+
+
+def _agree(total: Decimal, parts: Decimal, count: int) -> bool:
+    """Each part may have been rounded to the total's last digit."""
+    step = Decimal(1).scaleb(int(total.as_tuple().exponent))
+    if step == 1 and abs(total) < 100:  # Small whole numbers are counts.
+        return total == parts
+    return abs(total - parts) <= step * isqrt(count) * (count > 1)
+
+
+def _extend_parts(columns: list[list[_Term]], is_part: list[bool], is_total: list[bool]) -> None:
+    """其中 is written once, before the first of the rows that make up the one above."""
+    starts = [*is_part]
+    for terms in columns:
+        for at in range(1, len(terms)):
+            whole = terms[at - 1]
+            if starts[terms[at].row] and not starts[whole.row]:
+                run = [*takewhile(lambda one: not is_total[one.row], terms[at : at + _REACH])]
+                for count, size in enumerate(accumulate(one.size for one in run), 1):
+                    if size and _agree(whole.size, size, count):
+                        last = run[count - 1].row
+                        is_part[run[0].row : last + 1] = [True] * (last + 1 - run[0].row)
+                        break
+
+
+def _find_parents(
+    columns: list[list[_Term]], ranks: list[int], is_total: list[bool], is_part: list[bool]
+) -> list[bool]:
+    """Numbered rows that are the sum of the lesser rows under them, as 一、 is of 1. and 2."""
+    votes = [0] * len(ranks)
+    depths = [rank or 99 for rank in ranks]
+    # The row that each belongs to: the nearest above with a shallower number.
+    owners, stack = [-1] * len(ranks), list[int]()
+    for at, depth in enumerate(depths):
+        while stack and (is_total[at] or depths[stack[-1]] >= depth):
+            stack.pop()
+        owners[at] = stack[-1] if stack else -1
+        stack.append(at)
+    for terms in columns:
+        children = defaultdict(list)
+        for one in terms:
+            if not is_part[one.row]:
+                children[owners[one.row]].append(one.size)
+        for one in terms:
+            if one.size and (sizes := children.get(one.row)):
+                votes[one.row] += 1 if _agree(one.size, sum(sizes, Decimal()), len(sizes)) else -1
+    return [one > 0 for one in votes]
+
+
+def _check_column(terms: list[_Term], is_total: list[bool], ranks: list[int]) -> None:
+    """A total holds if any usual way of reading the table gives it."""
+    totals = [at for at, one in enumerate(terms) if is_total[one.row]]
+    if not totals or len(totals) == len(terms):
+        return
+    top = min((ranks[one.row] for one in terms if ranks[one.row]), default=0)
+    sizes = [Decimal() if is_total[one.row] else one.size for one in terms]
+    ways = [
+        sizes,
+        [
+            -abs(size) if _is_taken_away(one) else size
+            for one, size in zip(terms, sizes, strict=True)
+        ],
+        [size * (ranks[one.row] == top) for one, size in zip(terms, sizes, strict=True)],
+        [one.size * is_total[one.row] for one in terms],
+    ]
+    sums = [[Decimal(), *accumulate(way)] for way in ways]
+    for index, at in enumerate(totals):
+        stretches = [*_stretches(totals, index, len(terms))]
+        terms[at].cell.adds_up = any(
+            _agree(terms[at].size, running[end] - running[start], end - start)
+            for start, end in stretches
+            for running in sums
+        )
+
+
+def _is_taken_away(term: _Term) -> bool:
+    name = term.cell.key or "".join(term.cell.row_names[-1:])
+    return bool(_TAKEN_AWAY.match(name.replace("：", ":")))
+
+
+def _stretches(totals: list[int], index: int, length: int) -> Iterator[tuple[int, int]]:
+    """Back to an earlier total or to the top, or on to a later one or to the end."""
+    at = totals[index]
+    starts = [0, *(one + 1 for one in totals[max(index - _REACH, 0) : index])]
+    ends = [*totals[index + 1 : index + _REACH], length]
+    yield from ((start, at) for start in starts[::-1] if start < at)
+    yield from ((at + 1, end) for end in ends if end > at + 1)
+
+
+def _check_across(
+    columns: list[list[_Term]], summing: set[tuple[str, ...]], sharing: set[tuple[str, ...]]
+) -> None:
+    """A column headed 合计 may also be price times quantity, so most of its rows must add up."""
+    columns = sorted(columns, key=lambda terms: terms[0].cell.column)
+    heads = [terms[0].cell.headings for terms in columns]
+    sizes = [{one.row: one.size for one in terms} for terms in columns]
+    for at, terms in enumerate(columns):
+        if heads[at] not in summing:
+            continue
+        best: list[bool] = []
+        for group in _groups_beside(at, heads, summing, sharing):
+            parts = (
+                [sizes[one][term.row] for one in group if term.row in sizes[one]] for term in terms
+            )
+            holds = [
+                _agree(term.size, sum(own, Decimal()), len(own))
+                for term, own in zip(terms, parts, strict=True)
+            ]
+            best = max(best, holds, key=sum)
+        if 2 * sum(best) >= len(terms):
+            for term, adds_up in zip(terms, best, strict=True):
+                term.cell.role = "total"
+                term.cell.adds_up = adds_up and term.cell.adds_up is not False
+
+
+def _groups_beside(
+    at: int,
+    heads: list[tuple[str, ...]],
+    summing: set[tuple[str, ...]],
+    sharing: set[tuple[str, ...]],
+) -> Iterator[list[int]]:
+    for side in (range(at - 1, -1, -1), range(at + 1, len(heads))):
+        plain = [one for one in side if heads[one] not in summing]
+        for kept in (plain, [one for one in plain if heads[one] not in sharing]):
+            yield from (kept[:count] for count in range(2, len(kept) + 1))
+        # 甲厂/金额 and 乙厂/金额 make 合计/金额, and subtotals make a total.
+        yield [one for one in plain if heads[one][-1:] == heads[at][-1:]]
+        yield [one for one in side if heads[one] in summing or len(heads[one]) == 1]

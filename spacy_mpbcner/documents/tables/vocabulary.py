@@ -1,0 +1,114 @@
+"""What the words of a key, a heading or a row's name say about its figures, in any trade."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from ...core.meaning import Holds
+from ...core.spelling import plain_figures
+
+#: Nothing longer is read as a label, a figure or a line that states a unit.
+LONGEST_LABEL = 80
+_SIMPLIFIED = str.maketrans(
+    "價費資產稅數碼編稱項總級類積長帳賬虧損潤潤債務結貨種別註備續欄績齡機傳電話郵證決預購銷報獎貼繳撥",
+    "价费资产税数码编称项总级类积长账账亏损润润债务结货种别注备续栏绩龄机传电话邮证决预购销报奖贴缴拨",
+)
+_WORDS: dict[Holds, str] = {
+    "money": "额|价格?|费用?|款|[资现租本奖税罚基佣股押定酬约证纳偿老积问助学]金|收入|支出"
+    "|收支|成本|[预决结概估]算数?|利润|收益|损益|[盈毛股红福]利|利息|亏损|损失|资产|负债|权益|资本"
+    "|[投出工]资|薪酬?|报酬|补[贴助偿]|津贴|税收?|[产市价净原残货现]值|债[权务]|[借贷]方|折旧"
+    "|摊销|准备|公积|应[收付发缴]|实[收付发缴]|现金流量?|结[余转]|营收|票房|造价"
+    "|[大小]写|amount|price|cost",
+    "date": "日期|时间|年月|[始止期效告订生立记易]日|date",
+    "quantity": "数量|[人户件次天笔台家股个份张头套页项辆场例床位岗工孔层点字]数|人[次员口]$|名额"
+    "|(?<!金流)量$|面积|[体容]积|[长宽高厚深温浓速]度|里程|年龄|[工账]龄|[得评总]分|分[数值]|成绩"
+    "|工期|期限|年限|时长|学时|编制$|床位$|qty|quantity",
+    "ratio": "率|比[例重值]|[占配分同环]比|[增降涨跌]幅|幅度|增速|[系指倍]数|折扣|权重|进度|份额",
+    "label": "[序编账卡证票文单型工学批图件包段记目类]号|[代编号]码|^号$|年度$|年份|月份|年级"
+    "|排[名序]|名次|[行栏]次|页码|附注|注释|电话|手机|传真|邮编|联系方式|规格|等级|级别|^no\\.?$|^id$",
+}
+_WORD = {kind: re.compile(words, re.I) for kind, words in _WORDS.items()}
+# A label that ends so names a text, whatever stands before: 收费标准 may be money, 付款方式 is not.
+_TEXTUAL = re.compile(
+    r"(?:名称?|方式|来源|用途|性质|类[别型]|单位|机构|部门|人|地[址点]|内容|原因|依据|说明"
+    r"|[甲乙买卖对供需租款包]方|备注|摘要|[项科]目|状态|账户|银行|币种)$|^是否"
+)
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_PERIOD = (
+    r"(?:截至)?[\d一二三四五六七八九十〇年月日第季度上下半初末底份至./~—-]*[\d年月度](?:[初末底]|以[内上])?"
+    r"|[本上当同去今期年月][期年月初末]度?"
+)
+#: Words that say when, or which share of a whole, and leave it to others to say of what.
+_NEUTRAL = re.compile(
+    rf"(?:{_PERIOD}|[合小总累]计|其[他它中]:?|增加|减少|增减|变动|发生|计提|转[入出回销]|[收核]销|收回"
+    r"|实际|计划|完成|目标|调整[前后]?|审定|账面|差异|指标|[数值]|合并|母公司|[比较与])+"
+)
+_TOTAL = re.compile(r"(?:[合小总共]计|total):?$|^[合小总]计(?![划量算师])|^(?:汇总|总和)$", re.I)
+_PART = re.compile(r"[(\[]?其中")
+_FIGURE = re.compile(
+    r"(?P<minus>[-−(])?[¥$]?(?P<digits>\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?P<decimals>\.\d{1,12})?\)?"
+    r"(?P<unit>[万亿]?元|[万亿%])?"
+)
+SERIAL = re.compile(r"[(\[]?(?:\d{1,6}|[一二三四五六七八九十]{1,3}|[①-⑳])[)\].、]?")
+NOTHING = re.compile(r"[-—–_/\\]+|无|不适用")
+YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def plain(text: str) -> str:
+    """Without spaces, and with the characters that the rules know in their simple forms."""
+    return plain_figures("".join(text.split())).translate(_SIMPLIFIED)
+
+
+def without_brackets(label: str) -> str:
+    return _BRACKETED.sub("", label).rstrip(":")
+
+
+@lru_cache(4096)
+def find_holds(label: str, at_end: bool = False) -> Holds | None:
+    """The last word decides, as Chinese puts the head last: 资产负债率 is a ratio.
+
+    `at_end` is for what may be a name, as 某某资产管理公司 is.
+    """
+    words = without_brackets(plain(label[-LONGEST_LABEL:])).partition("/")[0]
+    if _TEXTUAL.search(words) and not words.endswith("排名"):
+        return None
+    if _NEUTRAL.fullmatch(words) and words not in ("年度", "月份", "年份", "年月"):
+        return None
+    ends = {
+        kind: (found[-1].end(), len(found[-1][0]))
+        for kind, word in _WORD.items()
+        if (found := [*word.finditer(words)]) and (found[-1].end() == len(words) or not at_end)
+    }
+    return max(ends, key=ends.__getitem__, default=None)
+
+
+@lru_cache(4096)
+def is_neutral(label: str) -> bool:
+    return bool(_NEUTRAL.fullmatch(without_brackets(plain(label[:LONGEST_LABEL]))))
+
+
+@lru_cache(4096)
+def is_textual(label: str) -> bool:
+    return bool(_TEXTUAL.search(without_brackets(plain(label[-LONGEST_LABEL:]))))
+
+
+@lru_cache(4096)
+def names_total(label: str) -> bool:
+    return len(label) < LONGEST_LABEL and bool(_TOTAL.search(without_brackets(plain(label))))
+
+
+@lru_cache(4096)
+def names_part(label: str) -> bool:
+    return bool(_PART.match(plain(label[:LONGEST_LABEL])))
+
+
+def read_figure(plain_text: str) -> tuple[Decimal, str] | None:
+    """A cell that is one figure in digits, and the unit after it."""
+    if not (found := _FIGURE.fullmatch(plain_text)):
+        return None
+    size = Decimal(found["digits"].replace(",", "") + (found["decimals"] or ""))
+    return -size if found["minus"] else size, found["unit"] or ""
+
+
+def is_figure(plain_text: str) -> bool:
+    return bool(_FIGURE.fullmatch(plain_text))
