@@ -10,6 +10,7 @@ import pytest
 from spacy_mpbcner.core.entities import Entity, overlapping_pairs
 from spacy_mpbcner.core.errors import MpbcnerError
 from spacy_mpbcner.core.matching import Matcher
+from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.register.marking import patterns
 from spacy_mpbcner.register.marking.index import crosses
 from spacy_mpbcner.register.marking.rule_set import Rule, RuleSet
@@ -22,7 +23,7 @@ HEADER = "label,text,rule,name"
 
 def read(*lines):
     return read_rules(
-        ((f"row {n}", row) for n, row in enumerate(csv.reader(lines), 1)), "rules.csv"
+        ((Message(f"row {n}"), row) for n, row in enumerate(csv.reader(lines), 1)), "rules.csv"
     )
 
 
@@ -48,7 +49,9 @@ def apply(rules, text, *found):
     ],
 )
 def test_the_header_is_found(lines):
-    assert read(*lines).rules == [Rule("ORG", "北京银行", "always", "", f"row {len(lines)}")]
+    assert read(*lines).rules == [
+        Rule("ORG", "北京银行", "always", "", Message(f"row {len(lines)}"))
+    ]
 
 
 def test_a_workbook_gives_the_rules_of_every_sheet_that_has_the_header(tmp_path):
@@ -63,7 +66,12 @@ def test_a_workbook_gives_the_rules_of_every_sheet_that_has_the_header(tmp_path)
     book.save(tmp_path / "a.xlsx")
     with pytest.warns(UserWarning) as caught:
         first, second = read_rule_file(tmp_path / "a.xlsx").rules
-    assert (first, second.label) == (Rule("代码", "600519", row="sheet 甲, row 3"), "证件")
+    assert (*first[:2], str(first.row), second.label) == (
+        "代码",
+        "600519",
+        "sheet 甲, row 3",
+        "证件",
+    )
     skipped, rounded = (str(one.message) for one in caught)
     assert "sheet Sheet was skipped" in skipped and "乙, row 3: a spreadsheet may have" in rounded
 
@@ -73,7 +81,8 @@ def test_a_workbook_gives_the_rules_of_every_sheet_that_has_the_header(tmp_path)
 def test_a_csv_may_have_any_encoding(tmp_path, mark, encoding):
     content = '名单\r\n"标签"|"文本"\r\nORG|"甲,乙"\r\n'.replace("|", mark)
     (tmp_path / "a.csv").write_bytes(content.encode(encoding))
-    assert read_rule_file(tmp_path / "a.csv").rules == [Rule("ORG", "甲,乙", row="row 3")]
+    [rule] = read_rule_file(tmp_path / "a.csv").rules
+    assert (*rule[:2], str(rule.row)) == ("ORG", "甲,乙", "row 3")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..core.entities import Record
+from ..core.messages import say
 from ..core.passages import split_passages
 from ..core.scoring import percent
 from .lanes import lay_out
@@ -47,6 +48,6 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"lay_out": lay_out, "passages": passages}
+    environment.globals |= {"lay_out": lay_out, "passages": passages, "say": say}
     environment.filters["percent"] = percent
     return environment

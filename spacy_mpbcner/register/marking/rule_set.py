@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 from ...core.entities import Entity, contains
 from ...core.errors import MpbcnerError, warn
 from ...core.matching import Matcher, is_whole
+from ...core.messages import Message
 from ...core.spelling import fold, tidy
 from ..mentions import RULE, Mention
 from ..values.alone import value_of
@@ -24,13 +25,13 @@ class Rule(NamedTuple):
     text: str
     kind: str = ALWAYS
     name: str = ""
-    row: str = "a rule"
+    row: Message = Message("register:a_rule")
 
 
 class RuleSet:
     """`file` names them in messages."""
 
-    def __init__(self, rules: Iterable[Rule] = (), file: str = "The rules") -> None:
+    def __init__(self, rules: Iterable[Rule] = (), file: str = "") -> None:
         self.rules, self.file = list(rules), file
         self._patterns = [rule for rule in self.rules if rule.kind == PATTERN]
         for rule in self._patterns:
@@ -50,11 +51,12 @@ class RuleSet:
         return tuple(sorted({rule.label for rule in self.rules if rule.kind != NEVER}))
 
     def to_json(self) -> dict[str, Any]:
-        return {"file": self.file, "rules": [list(rule) for rule in self.rules]}
+        return {"file": self.file, "rules": [[*one[:-1], one.row.to_json()] for one in self.rules]}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        return cls((Rule(*rule) for rule in saved["rules"]), saved["file"])
+        rules = (Rule(*one)._replace(row=Message.from_json(one[-1])) for one in saved["rules"])
+        return cls(rules, saved["file"])
 
     def forbids(self, text: str, entity: Entity) -> bool:
         return bool(self._forbidding(entity.label, fold(text[entity.start : entity.end])))
@@ -90,8 +92,11 @@ class RuleSet:
     def _list(self, key: str, rule: Rule) -> None:
         if never := self._forbidding(rule.label, key):
             raise MpbcnerError(
-                f"{self._place(rule)}: {rule.text} is always {rule.label}, but {never.row} "
-                "says never. Delete one of the two, or give them different labels."
+                "register:always_and_never",
+                place=self._place(rule),
+                text=rule.text,
+                label=rule.label,
+                other=never.row,
             )
         labels = self._always.setdefault(key, {})
         earlier = labels.setdefault(rule.label, rule)
@@ -99,15 +104,19 @@ class RuleSet:
             labels[rule.label] = rule
         elif rule.name and rule.name != earlier.name:
             raise MpbcnerError(
-                f"{self._place(rule)}: {rule.text} is filed under {rule.name}, but in "
-                f"{earlier.row} under {earlier.name}. Keep one name."
+                "register:two_names",
+                place=self._place(rule),
+                text=rule.text,
+                name=rule.name,
+                other=earlier.row,
+                other_name=earlier.name,
             )
 
     def _forbidding(self, label: str, key: str) -> Rule | None:
         return self._never.get((label, key)) or self._never.get((ANY_LABEL, key))
 
-    def _place(self, rule: Rule) -> str:
-        return f"{self.file}, {rule.row}"
+    def _place(self, rule: Rule) -> Message:
+        return Message("core:within", outer=self.file, inner=rule.row) if self.file else rule.row
 
 
 def respell_labels(rules: list[Rule], file: str, known: Collection[str] = ()) -> list[Rule]:
@@ -120,7 +129,7 @@ def respell_labels(rules: list[Rule], file: str, known: Collection[str] = ()) ->
     meant = {plain(label): label for label in reversed([*known, *own])}
     slips = {one: meant[plain(one)] for one in own if one not in (meant[plain(one)], *known)}
     for slip, label in slips.items():
-        warn(f"{file}: the label {slip} was read as {label}.")
+        warn("register:label_respelled", file=file, slip=slip, label=label)
     return [r._replace(label=slips[r.label]) if r.label in slips else r for r in rules]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ...core.errors import MpbcnerError, warn
+from ...core.messages import Message
 from ...core.spelling import fold
 from .rule_set import ALWAYS, NEVER, PATTERN, Rule, RuleSet
 
@@ -33,7 +34,7 @@ _LONGEST_TEXT = 1000
 _ROUNDED = re.compile(r"\d{15}0{3,}|\d\.\d+E\+\d\d")
 
 #: Where it stands, as in "row 3", and its cells.
-RuleRow = tuple[str, Sequence[str]]
+RuleRow = tuple[Message, Sequence[str]]
 
 
 def read_rules(rows: Iterable[RuleRow], file: str) -> RuleSet:
@@ -41,7 +42,7 @@ def read_rules(rows: Iterable[RuleRow], file: str) -> RuleSet:
     columns: dict[str, int] = {}
     rules, width = [], 0
     for row, cells in rows:
-        place = f"{file}, {row}"
+        place = Message("core:within", outer=file, inner=row)
         if is_header(cells):
             columns, width = _header(cells, place), len(cells)
             continue
@@ -49,15 +50,12 @@ def read_rules(rows: Iterable[RuleRow], file: str) -> RuleSet:
         if not any(fields.values()):
             continue
         if any(map(_cell, cells[width:])):
-            raise MpbcnerError(
-                f"{place} has more cells than the header. Put quotes around a text with a comma."
-            )
+            raise MpbcnerError("register:more_cells_than_header", place=place)
         rules.append(_rule(fields, row, place))
+    if not columns:
+        raise MpbcnerError("register:no_header", file=file)
     if not rules:
-        raise MpbcnerError(
-            f"{file} has no {'rules' if columns else 'header'}. It needs a row that reads "
-            "label, text, rule (or 标签, 文本, 规则), and below that a row for each rule."
-        )
+        raise MpbcnerError("register:no_rules", file=file)
     return RuleSet(rules, file)
 
 
@@ -72,13 +70,15 @@ def _keys(cells: Sequence[str]) -> list[str]:
     return keys
 
 
-def _header(cells: Sequence[str], place: str) -> dict[str, int]:
+def _header(cells: Sequence[str], place: Message) -> dict[str, int]:
     """Each column's index."""
     keys = _keys(cells)
     for key in filter(None, keys):
         if keys.count(key) > 1:
-            twins = " and ".join(c for c, one in zip(cells, keys, strict=True) if one == key)
-            raise MpbcnerError(f"{place}: the columns {twins} both mean {key}. Rename one.")
+            first, second, *_ = (c for c, one in zip(cells, keys, strict=True) if one == key)
+            raise MpbcnerError(
+                "register:twin_columns", place=place, first=first, second=second, key=key
+            )
     return {key: at for at, key in enumerate(keys) if key}
 
 
@@ -96,24 +96,23 @@ def _cell(cell: str) -> str:
     return cell.strip().strip("\0\ufeff\u200b").strip()
 
 
-def _rule(fields: dict[str, str], row: str, place: str) -> Rule:
+def _rule(fields: dict[str, str], row: Message, place: Message) -> Rule:
     label, text, word, name = (fields.get(key, "") for key in ("label", "text", "rule", "name"))
     kind = _KINDS.get(word or ALWAYS) or _KINDS.get(_word(word))
     if kind is None:
-        fault = (
-            f"the rule {word} is unknown. Write always, never or pattern (总是, 从不 or 正则), "
-            "and put quotes around a text with a comma"
-        )
-    elif not text or not (label or kind == NEVER):
-        fault = f"the {'label' if text else 'text'} is empty. Fill it in, or delete the row"
+        fault = Message("register:unknown_rule", word=word)
+    elif not text:
+        fault = Message("register:empty_text")
+    elif not (label or kind == NEVER):
+        fault = Message("register:empty_label")
     elif len(text) > _LONGEST_TEXT:
-        fault = f"the text has over {_LONGEST_TEXT:,} characters. Give each name its own row"
+        fault = Message("register:long_text", limit=_LONGEST_TEXT)
     elif re.search(r"[\t\r\n]", text):
-        fault = "the text has a line break or a tab. Remove it, or give each name its own row"
+        fault = Message("register:break_in_text")
     elif not word and re.search(r"\\|\.[*+]|\][*+{]", text):
-        fault = f"{text} looks like a pattern, but has no rule. Write pattern or always"
+        fault = Message("register:looks_like_pattern", text=text)
     else:
         if _ROUNDED.fullmatch(text):
-            warn(f"{place}: a spreadsheet may have rounded {text}. If so, format it as text.")
+            warn("register:rounded", place=place, text=text)
         return Rule(label, text, kind, name, row)
-    raise MpbcnerError(f"{place}: {fault}.")
+    raise MpbcnerError("core:at", place=place, cause=fault)

@@ -9,7 +9,7 @@ from .cooccurrence import SENTENCE_COLUMNS, sentence_rows
 from .entity_list import ENTITY_COLUMNS, entity_rows, sightings
 from .rows import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
 from .spool import Spool
-from .words import CHECK, COLUMNS, JOINT, say
+from .words import CHECK, COLUMNS, JOINT, in_words
 
 _USERS_WIDTH = 30
 
@@ -37,7 +37,7 @@ def sheets_of(entries: Iterable[Entry], lang: str) -> Iterator[list[RegisterShee
             mentions.extend(mention_row(entry, one, lang) + own for one in entry.mentions)
             seen.extend(sightings(entry, len(seen), lang))
             sentences.extend(sentence_rows(entry, lang))
-            state = say(lang, "read in part" if entry.record.text else "skipped")
+            state = in_words(lang, "read in part" if entry.record.text else "skipped")
             unread.extend([entry.name, state, reason] for reason in entry.unread)
         width, others = len(MENTION_COLUMNS) + len(keys), sorted(labels)
         padded = (row + [None] * (width - len(row)) for row in mentions)
@@ -66,14 +66,15 @@ def _sheet(
     after: tuple[str, ...] = (),
 ) -> RegisterSheet:
     """`users` are the titles that come from the input. None may pass for one of ours."""
-    ours = [(say(lang, one), COLUMNS[one][1]) for one in (*before, *after)]
+    ours = [(in_words(lang, one), COLUMNS[one][1]) for one in (*before, *after)]
     taken = {title for title, _ in ours}
     own = [
-        (f"{one} ({say(lang, 'input')})" if one in taken else one, _USERS_WIDTH) for one in users
+        (f"{one} ({in_words(lang, 'input')})" if one in taken else one, _USERS_WIDTH)
+        for one in users
     ]
     columns = [*ours[: len(before)], *own, *ours[len(before) :]]
-    check = (n for n, (title, _) in enumerate(columns) if title == say(lang, CHECK))
-    return RegisterSheet(say(lang, name), columns, rows, next(check, None))
+    check = (n for n, (title, _) in enumerate(columns) if title == in_words(lang, CHECK))
+    return RegisterSheet(in_words(lang, name), columns, rows, next(check, None))
 
 
 def _as_cell(value: Any) -> SheetCell:

@@ -12,7 +12,7 @@ from ...core.spelling import tidy
 from ...documents import describe_place
 from ..values.value import COUNTED_ELSEWHERE
 from .rows import Entry, SheetRow
-from .words import JOINT, say
+from .words import JOINT, in_words
 
 SENTENCE_COLUMNS = ("document", "place", "amounts", "yuan", "amount", "unit", "vague")
 # A dot after an initial or a title, such as Mr., ends nothing.
@@ -46,9 +46,9 @@ def sentence_rows(
             JOINT.join(map(entry.spelling, amounts)),
             amounts[0].yuan if is_single else None,
             *((value.value, value.unit) if value and is_single else (None, None)),
-            say(lang, *("yes" for one in amounts if one.is_vague)),
+            in_words(lang, *("yes" for one in amounts if one.is_vague)),
         ]
-        checks = say(lang, *sorted(check for one in own for check in one.checks))
+        checks = in_words(lang, *sorted(check for one in own for check in one.checks))
         yield before, names, [checks, " | ".join(filter(None, map(tidy, sentence.split("\t"))))]
 
 

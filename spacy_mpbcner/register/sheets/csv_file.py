@@ -8,14 +8,14 @@ from decimal import Decimal
 from itertools import chain
 
 from .rows import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
-from .words import say
+from .words import in_words
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def csv_lines(entries: Iterable[Entry], lang: str) -> Iterator[str | bytes]:
     yield codecs.BOM_UTF8  # Without it, Excel reads the system's old encoding.
-    head: SheetRow = [say(lang, column) for column in MENTION_COLUMNS]
+    head: SheetRow = [in_words(lang, column) for column in MENTION_COLUMNS]
     rows = (mention_row(entry, one, lang) for entry in entries for one in entry.mentions)
     for row in chain([head], rows):
         line = io.StringIO()

@@ -9,7 +9,7 @@ from ...core.spelling import fold
 from ...documents import describe_place
 from .rows import Entry, SheetRow
 from .spool import sorted_on_disk
-from .words import CHECK, JOINT, say
+from .words import CHECK, JOINT, in_words
 
 ENTITY_COLUMNS = (
     *("name", "label", "other spellings", "count", "file count", "files"),
@@ -57,5 +57,5 @@ def _ranked_row(seen: Iterator[Sighting], lang: str) -> tuple[tuple[str, int, in
     listed = JOINT.join([*files][:_MOST_FILES] + ["…"] * (len(files) > _MOST_FILES))
     return (first.label, -count, first.number), [
         *(first.name, first.label, others, count, len(files), listed),
-        *(first.document, first.place, say(lang, *sorted(checks))),
+        *(first.document, first.place, in_words(lang, *sorted(checks))),
     ]

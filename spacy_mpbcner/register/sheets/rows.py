@@ -7,7 +7,7 @@ from ...core.entities import Record
 from ...core.spelling import tidy
 from ...documents import describe_place
 from ..mentions import Mention
-from .words import CHECK, say
+from .words import CHECK, in_words
 
 MENTION_COLUMNS = (
     *("document", "label", "text", "score", "start", "end", "context", "place", "name"),
@@ -49,9 +49,9 @@ def mention_row(entry: Entry, one: Mention, lang: str) -> SheetRow:
         value[:3] = one.value[:3]
     elif one.value:
         value[3:5] = (IsoDate(end) if end else None for end in one.value[:2])
-    value[5] = say(lang, "yes") if one.is_vague else None
+    value[5] = in_words(lang, "yes") if one.is_vague else None
     return [
         *(entry.name, label, text[start:end], score, start, end, context),
         *(describe_place(one.place, lang), one.name, one.yuan, *value),
-        *(say(lang, one.source), say(lang, *one.checks)),
+        *(in_words(lang, one.source), in_words(lang, *one.checks)),
     ]

@@ -6,13 +6,13 @@ from decimal import Decimal
 from ...core.entities import Record
 from ..mentions import Mention
 from .rows import Entry
-from .words import CHECK, say
+from .words import CHECK, in_words
 
 _COLUMNS = ("name", "label", "value", "unit", "vague", CHECK)
 
 
 def values_head(lang: str) -> list[str]:
-    return [say(lang, column) for column in _COLUMNS]
+    return [in_words(lang, column) for column in _COLUMNS]
 
 
 def passages_with_values(
@@ -25,7 +25,7 @@ def passages_with_values(
             one.key: mentions[offset + one.start, offset + one.end, one.label]
             for one in passage.entities
         }
-        checks = {key: say(lang, *one.checks) for key, one in own.items() if one.checks}
+        checks = {key: in_words(lang, *one.checks) for key, one in own.items() if one.checks}
         yield passage, checks, [_row(one, lang) for one in own.values() if one.value or one.checks]
         offset += len(passage.text)
 
@@ -33,5 +33,5 @@ def passages_with_values(
 def _row(one: Mention, lang: str) -> list[str]:
     ends = [end for end in one.value[:2] if end is not None] if one.value else []
     value = " ~ ".join(f"{end.normalize():,f}" if isinstance(end, Decimal) else end for end in ends)
-    unit, vague = one.value and one.value.unit, say(lang, "yes") if one.is_vague else ""
-    return [one.name, one.entity.label, value, unit or "", vague, say(lang, *one.checks)]
+    unit, vague = one.value and one.value.unit, in_words(lang, "yes") if one.is_vague else ""
+    return [one.name, one.entity.label, value, unit or "", vague, in_words(lang, *one.checks)]

@@ -1,76 +1,83 @@
-"""The workbook's own words."""
+"""The workbook's own words, in its own language. In English they are the keys of JSON too."""
 
-from ...core.languages import CHINESE
-from ..mentions import BY_OCR, LOW_SCORE
-from ..values.value import (
-    CAPITALS_DIFFER,
-    COUNTED_ELSEWHERE,
-    UNCLEAR_DATE,
-    UNCLEAR_FIGURE,
-    UNCLEAR_SIGN,
-    UNIT_ELSEWHERE,
-)
+from functools import cache
+
+from ...core.messages import Message
 
 CHECK = "check"
 JOINT = "; "
-# Each column's Chinese title, and its width.
+#: Each column's title, and its width.
 COLUMNS = {
-    "document": ("文件", 24),
-    "label": ("类别", 11),
-    "text": ("原文", 30),
-    "score": ("得分", 9),
-    "start": ("起点", 8),
-    "end": ("终点", 8),
-    "context": ("上下文", 90),
-    "place": ("位置", 24),
-    "name": ("名称", 34),
-    "yuan": ("金额（元）", 18),
-    "amount": ("数额", 18),
-    "amount to": ("数额上限", 14),
-    "unit": ("计量单位", 11),
-    "date": ("日期", 12),
-    "date to": ("截止日期", 12),
-    "vague": ("约数", 9),
-    "source": ("来源", 11),
-    CHECK: ("待核", 26),
-    "other spellings": ("其他写法", 34),
-    "count": ("次数", 9),
-    "file count": ("文件数", 12),
-    "files": ("所在文件", 48),
-    "first document": ("首见文件", 24),
-    "first place": ("首见位置", 24),
-    "amounts": ("数额原文", 26),
-    "sentence": ("句子", 90),
-    "state": ("状态", 14),
-    "reason": ("原因", 110),
+    "document": ("sheets:document", 24),
+    "label": ("sheets:label", 11),
+    "text": ("sheets:text", 30),
+    "score": ("sheets:score", 9),
+    "start": ("sheets:start", 8),
+    "end": ("sheets:end", 8),
+    "context": ("sheets:context", 90),
+    "place": ("sheets:place", 24),
+    "name": ("sheets:name", 34),
+    "yuan": ("sheets:yuan", 18),
+    "amount": ("sheets:amount", 18),
+    "amount to": ("sheets:amount_to", 14),
+    "unit": ("sheets:unit", 11),
+    "date": ("sheets:date", 12),
+    "date to": ("sheets:date_to", 12),
+    "vague": ("sheets:vague", 9),
+    "source": ("sheets:source", 11),
+    "check": ("sheets:check", 26),
+    "other spellings": ("sheets:other_spellings", 34),
+    "count": ("sheets:count", 9),
+    "file count": ("sheets:file_count", 12),
+    "files": ("sheets:files", 48),
+    "first document": ("sheets:first_document", 24),
+    "first place": ("sheets:first_place", 24),
+    "amounts": ("sheets:amounts", 26),
+    "sentence": ("sheets:sentence", 90),
+    "state": ("sheets:state", 14),
+    "reason": ("sheets:reason", 110),
+    "value": ("sheets:value", 18),
+    "row": ("sheets:row", 24),
+    "heading": ("sheets:heading", 24),
+    "unit from": ("sheets:unit_from", 26),
+    "role": ("sheets:role", 12),
 }
-_WORDS = {
-    "mentions": "明细",
-    "entities": "实体汇总",
-    "co-occurrence": "金额共现",
-    "skipped": "未读取",
-    "read in part": "部分读取",
-    "model": "模型",
-    "rule": "规则",
-    "confirmed": "已确认",
-    "repeat": "重现",
-    "short_name": "简称",
-    LOW_SCORE: "得分低",
-    BY_OCR: "OCR识别",
-    UNCLEAR_FIGURE: "数额不明",
-    UNCLEAR_SIGN: "正负不明",
-    UNCLEAR_DATE: "日期不明",
-    UNIT_ELSEWHERE: "单位在表头",
-    CAPITALS_DIFFER: "大小写不符",
-    COUNTED_ELSEWHERE: "与另一行为同一笔",
-    "value": "数值",
-    "yes": "是",
-    "input": "输入",
+_CODES = {word: code for word, (code, _) in COLUMNS.items()} | {
+    "mentions": "sheets:mentions",
+    "entities": "sheets:entities",
+    "co-occurrence": "sheets:co_occurrence",
+    "skipped": "sheets:skipped",
+    "read in part": "sheets:read_in_part",
+    "model": "sheets:model",
+    "rule": "sheets:rule",
+    "confirmed": "sheets:confirmed",
+    "repeat": "sheets:repeat",
+    "short_name": "sheets:short_name",
+    "low score": "sheets:low_score",
+    "OCR": "sheets:ocr",
+    "figure unclear": "sheets:figure_unclear",
+    "sign unclear": "sheets:sign_unclear",
+    "date unclear": "sheets:date_unclear",
+    "capitals and figures differ": "sheets:capitals_and_figures_differ",
+    "same sum as another row": "sheets:same_sum_as_another_row",
+    "yes": "sheets:yes",
+    "input": "sheets:input",
+    "table": "sheets:table",
+    "total": "sheets:total",
+    "part": "sheets:part",
+    "unit unclear": "sheets:unit_unclear",
+    "no unit": "sheets:no_unit",
+    "parts do not add up": "sheets:parts_do_not_add_up",
 }
 
 
-def say(lang: str, *words: str) -> str:
-    """Titles, sources or doubts, in one cell."""
-    if lang == CHINESE:
-        words = tuple(COLUMNS[one][0] if one in COLUMNS else _WORDS.get(one, one) for one in words)
-    return JOINT.join(dict.fromkeys(words))
+def in_words(lang: str, *words: str) -> str:
+    """Titles, sources or reasons, in one cell. A source of the user's own stays as it is."""
+    return JOINT.join(
+        dict.fromkeys(_worded(_CODES[one], lang) if one in _CODES else one for one in words)
+    )
+
+
+@cache
+def _worded(code: str, lang: str) -> str:
+    return Message(code).words(lang)

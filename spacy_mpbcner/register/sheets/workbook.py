@@ -43,8 +43,7 @@ class _SheetWriter:
         """Rows past Excel's limit go on in a new sheet."""
         if len(sheet.columns) > _COLUMNS_IN_A_SHEET:
             raise MpbcnerError(
-                f"The records' keys or labels need {len(sheet.columns):,} columns, and Excel has "
-                f"{_COLUMNS_IN_A_SHEET:,}. Write .csv or .jsonl."
+                "register:too_many_columns", count=len(sheet.columns), limit=_COLUMNS_IN_A_SHEET
             )
         page, pages, number = self._begin(sheet, sheet.name), 1, 0
         for row in sheet.rows:
@@ -52,7 +51,7 @@ class _SheetWriter:
                 page.autofilter(0, 0, number, len(row) - 1)
                 pages, number = pages + 1, 0
                 page = self._begin(sheet, f"{sheet.name} {pages}")
-                warn(f"Rows past Excel's limit go on in the sheet {page.name}.")
+                warn("register:further_sheet", sheet=page.name)
             number += 1
             is_doubtful = sheet.check is not None and row[sheet.check]
             look = {"bg_color": _DOUBT_COLOUR} if is_doubtful else {}
@@ -60,7 +59,7 @@ class _SheetWriter:
                 self._write(page, number, column, cell, look)
         page.autofilter(0, 0, number, len(sheet.columns) - 1)
         if self._cut:
-            warn(f"Cells cut to Excel's limit in the sheet {sheet.name}: {self._cut:,}.")
+            warn("register:cells_cut", sheet=sheet.name, count=self._cut)
         self._cut = 0
 
     def _begin(self, sheet: RegisterSheet, name: str) -> Any:

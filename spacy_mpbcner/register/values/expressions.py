@@ -12,7 +12,7 @@ from .numerals import NUMERALS
 from .restatements import Written, join_restatements
 from .signs import UNCLEAR
 from .sums import UNREADABLE, WRITTEN_SUM, Sum, join_range, read_sum
-from .value import UNIT_ELSEWHERE
+from .value import UNCLEAR_UNIT
 
 _NUMBER = re.compile(rf"[\d{NUMERALS}]")
 # How far before its first numeral a sum or a date can begin.
@@ -40,7 +40,7 @@ def find_expressions(flat: FlatText) -> tuple[list[Written], list[re.Match[str]]
             floor = one.end
     headings = Headings(flat, _with_shared_units(flat, sums))
     written = [
-        Written(one, None, UNIT_ELSEWHERE, number)
+        Written(one, None, UNCLEAR_UNIT, number)
         if headings.may_change(one)
         else Written(one, None if one.doubt else one.size, one.doubt, number)
         for number, one in enumerate(sums)

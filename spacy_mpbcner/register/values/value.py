@@ -10,11 +10,11 @@ LONGEST = 100
 
 # Why a mention has no value. The outputs hold these words.
 UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_DATE = "figure unclear", "sign unclear", "date unclear"
-UNIT_ELSEWHERE = "unit in a heading"
+UNCLEAR_UNIT = "unit unclear"
 CAPITALS_DIFFER = "capitals and figures differ"
 COUNTED_ELSEWHERE = "same sum as another row"
 DOUBTS_OF_SUMS = frozenset(
-    (UNCLEAR_FIGURE, UNCLEAR_SIGN, UNIT_ELSEWHERE, CAPITALS_DIFFER, COUNTED_ELSEWHERE)
+    (UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_UNIT, CAPITALS_DIFFER, COUNTED_ELSEWHERE)
 )
 
 

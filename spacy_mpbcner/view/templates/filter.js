@@ -14,7 +14,7 @@ function filter() {
   for (const [node, tags] of cases) {
     node.hidden = Boolean(label.value || kind.value) && !tags.some(matches);
   }
-  count.value = `${cases.filter(([node]) => !node.hidden).length} of ${cases.length}`;
+  count.value = `${cases.filter(([node]) => !node.hidden).length} / ${cases.length}`;
 }
 
 document.forms[0].addEventListener("change", filter);

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
 from ...corpus.formats.texts.documents import UNREAD, reasons_of
 from ...corpus.sink import Sink
 from ...corpus.source import STANDARD_STREAM
@@ -41,7 +42,8 @@ def _write_page(records: Iterable[Record], sink: Sink) -> Iterator[str]:
         (entry.name, passages_with_values(entry, passages(entry.record), lang))
         for entry in _entries(records, sink)
     )
-    return render("records.html", records=named, head=values_head(lang), lang=sink.options.lang)
+    title, head = Message("view:entities").words(lang), values_head(lang)
+    return render("records.html", title=title, records=named, head=head, lang=sink.options.lang)
 
 
 WRITERS: dict[str, Writer] = CORPUS_WRITERS | {
@@ -60,7 +62,6 @@ def choose_writer(path: Path, to: str | None) -> Writer:
     name = to or _FORMATS_BY_SUFFIX.get(path.suffix.lower())
     if name is None or name not in WRITERS:
         raise MpbcnerError(
-            f"Cannot tell which format to write to {path}. End its name in "
-            f"{', '.join(_FORMATS_BY_SUFFIX)}, or give --to with one of: {', '.join(WRITERS)}."
+            "register:unknown_output", path=path, suffixes=[*_FORMATS_BY_SUFFIX], formats=[*WRITERS]
         )
     return WRITERS[name]

@@ -36,8 +36,5 @@ def _fitted(rules: RuleSet, labels: tuple[str, ...]) -> RuleSet:
     if (respelled := respell_labels(rules.rules, rules.file, labels)) != rules.rules:
         rules = RuleSet(respelled, rules.file)
     for label in sorted({rule.label for rule in rules.rules} - {ANY_LABEL, *labels, *rules.labels}):
-        warn(
-            f"{rules.file}: nothing is labelled {label}, so its never rules remove nothing. "
-            f"The model's labels are: {', '.join(labels)}."
-        )
+        warn("predict:never_removes_nothing", file=rules.file, label=label, labels=labels)
     return rules

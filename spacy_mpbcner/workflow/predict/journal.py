@@ -17,8 +17,6 @@ from ...corpus.source import ReadOptions, Source
 from ...corpus.writing import write_corpus
 from ...documents.packing import unpacked
 
-_REMEDY = "Resume with the same {}, or give --overwrite without --resume to start again."
-
 
 class Journal:
     """`OUT.partial` holds our JSON Lines, whatever OUT's format. `OUT.partial.model` says whose."""
@@ -37,11 +35,11 @@ class Journal:
     def locked(self) -> Iterator[None]:
         """Two runs at once would each write every record."""
         if os.path.lexists(self.path) and not self._model.exists():
-            raise MpbcnerError(f"{self.path} is in the way, and no run of ours left it. Move it.")
+            raise MpbcnerError("predict:in_the_way", path=self.path)
         try:
             lock = FileLock(self._lock).acquire(blocking=False)
         except Timeout:
-            raise MpbcnerError(f"Another run is writing {self.path}. Wait, or stop it.") from None
+            raise MpbcnerError("predict:another_run", path=self.path) from None
         try:
             with lock:
                 try:
@@ -61,10 +59,7 @@ class Journal:
     def skip_done(self, records: Iterator[Record], model: str) -> int:
         """Take from `records` those that are already written, and return their number."""
         if self._model.read_bytes() != model.encode():
-            raise MpbcnerError(
-                f"{self.path} is from another pipeline or threshold, or from other rules. "
-                + _REMEDY.format("ones")
-            )
+            raise MpbcnerError("predict:another_pipeline", path=self.path)
         count = size = 0
         with self.path.open("r+b") as stream:
             for line in stream:
@@ -78,10 +73,7 @@ class Journal:
                 record = next(records, None)
                 given = record and native.dump_line(native.to_json(replace(record, entities=[])))
                 if given != native.dump_line(done | {"spans": []}):
-                    raise MpbcnerError(
-                        f"Record {count:,} of {self.path} is not the input's. "
-                        + _REMEDY.format("input")
-                    )
+                    raise MpbcnerError("predict:another_input", number=count, path=self.path)
             stream.truncate(size)
         return count
 

@@ -39,10 +39,7 @@ def predict_to_file(
         stack.enter_context(journal.locked())
         if journal.has_records and not resume:
             if not overwrite:
-                raise MpbcnerError(
-                    f"{journal.path} holds a run that stopped. Give --resume to go on with it, or "
-                    "--overwrite to start again."
-                )
+                raise MpbcnerError("predict:stopped_run", path=journal.path)
             # That run's work goes only for an input that reads to its end. A pipe reads once.
             copy = Journal(stack.enter_context(scratch_in(target.parent)) / "input")
             copy.append(records, Sink(str(path), options))
@@ -66,7 +63,7 @@ def predict_to_file(
                 journal.path.unlink()
         except BaseException:
             if journal.has_records:
-                warn(f"The records so far are in {journal.path}. Give --resume to go on.")
+                warn("predict:records_so_far", path=journal.path)
             raise
     return sink.count
 

@@ -37,12 +37,12 @@ def with_entities(
 
     kinds = dict(frame.dtypes)
     if not kinds.get(text_column, "").startswith(("string", "varchar", "char")):
-        columns = ", ".join(f"{name} ({kind})" for name, kind in kinds.items())
-        raise MpbcnerError(f"No column of strings is named {text_column!r}. There are: {columns}.")
+        columns = [f"{name} ({kind})" for name, kind in kinds.items()]
+        raise MpbcnerError("predict:no_text_column", name=text_column, columns=columns)
     if output_column.casefold() in map(str.casefold, kinds):
-        raise MpbcnerError(f"The column {output_column!r} exists. Name another output_column.")
+        raise MpbcnerError("predict:column_exists", name=output_column)
     if threshold is not None and not 0 <= threshold <= 1:
-        raise MpbcnerError(f"The threshold must be from 0 to 1, but is {threshold}.")
+        raise MpbcnerError("predict:bad_threshold", threshold=threshold)
     name = str(pipeline)
     find = pandas_udf(lambda texts: _find(texts, name, threshold), _ENTITIES)
     quoted = text_column.replace("`", "``")
