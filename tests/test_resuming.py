@@ -71,7 +71,7 @@ def test_processes_give_what_one_does_and_tell_of_a_death(
     assert shared == (tmp_path / "out.jsonl").read_bytes() and "广西分行" in shared.decode()
     arguments += ["--overwrite", "--processes", 3]
     assert "A GPU takes one" in cli(*arguments, "--gpu-id", 0, status=1).err
-    monkeypatch.setattr(prediction, "findings_of", lambda _: os._exit(1))
+    monkeypatch.setattr(prediction, "describe", lambda _: os._exit(1))
     assert "lack of memory" in cli(*arguments, status=1).err
 
 

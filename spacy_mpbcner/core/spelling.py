@@ -8,8 +8,8 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
     "〔〕【】﹝﹞“”「」『』‘’•・￥￡", '[][][]""""""\'\'··¥£'
 )
 _SIMPLIFIED = str.maketrans(
-    "萬億幣臺圓歐鎊韓門盧約餘負寫過於滿計額為單號時內週",
-    "万亿币台圆欧镑韩门卢约余负写过于满计额为单号时内周",
+    "萬億幣臺圓歐鎊韓門盧約餘負寫過於滿計額為單號時內週國華幾數點塊錢來間後",
+    "万亿币台圆欧镑韩门卢约余负写过于满计额为单号时内周国华几数点块钱来间后",
 )
 GAP = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufeff]+")
 _LINE_END = re.compile(r"\r\n?|[\n\v\x85\u2028]")

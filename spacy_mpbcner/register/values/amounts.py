@@ -83,6 +83,8 @@ _AMOUNT = re.compile(
 _ONLY_CHANGE = re.compile(
     r"^(?=.角|[壹贰叁肆伍陆柒捌玖]分整?$)|(?<=币)(?=.[角分])|(?<=CNY)(?=.[角分])"
 )
+# 五十几万 is 五十余万, and 三万几千 is 三万余.
+_A_FEW = re.compile(r"(?<=[0十百千拾佰仟])[几数][十百]?|(?<=[万亿])[几数][十百千]?万?")
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")
 
 
@@ -95,6 +97,7 @@ def read_amount(text: str) -> Value | None:
             return None
     text = _LEAD_IN.sub("", text.replace(" ", ""))
     text = re.sub(r"(?<=\d)·(?=\d+\D)", ".", text)  # Newspapers' decimal point, but not in 3·15.
+    text = _A_FEW.sub("余", text)
     if twice := re.fullmatch(r"(.+?)\(即?([^含不].*)\)", text):
         return _agreed(read_amount(twice[1]), read_amount(twice[2]))
     text = re.sub(r"以上,?(.+)以[下内]$", r"至\1", text).removesuffix("之间").removesuffix("不等")

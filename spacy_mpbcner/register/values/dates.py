@@ -9,46 +9,65 @@ from .value import RANGE_MARK, Value
 # Other numbers of years are more likely durations, or lack their century.
 _YEAR = r"(?:1[6-9]|2[01])\d\d"
 _PUNCTUATED = re.compile(rf"(?<!\d)({_YEAR})([-./−–])(\d\d?)(?:\2(\d\d?)[日号]?|月)?(?!\d)")
-_TIME_OF_DAY = (
-    r"(?:\(?(?:星期|周)[1-6日天]\)?)?(?:凌晨|清晨|早[上晨]?|[上中下]午|傍晚|晚[上间]?|夜间?|T)?"
-    r"(?:\d\d?(?::\d\d){1,2}|\d\d?[时点](?:\d\d?分?(?:\d\d?秒)?|半|整)?(?:许|左右)?)?"
-)
 _DATE = re.compile(
     rf"""(?:(?P<year>{_YEAR})年(?:度|全年)?)?
     (?: (?P<half>[上下])半年 | (?P<until>前)?(?:第?(?P<quarter>[1-4])季度?|Q(?P<quarter2>[1-4]))
-      | (?:(?P<month>\d\d?)月份?)? (?:(?P<day>\d\d?)[日号]{_TIME_OF_DAY})? )
+      | (?:(?P<month>\d\d?)月份?)? (?:(?P<day>\d\d?)[日号])? )
     (?P<part>[年月]?[初中底末]|[上中下]旬|[春夏秋冬][季天]?)?""",
     re.VERBOSE,
 )
 # 一二月 is January or February, and not December.
 _ONE_OR_TWO = re.compile(f"[{DIGITS[1:]}两]{{2}}[月日号]")
 _FRAME = re.compile(
-    r"(?:截[至止]到?|自从|[自从于]|公元)?(?P<about>大?约)?(?P<dates>.+?)"
+    r"(?:截[至止]到?|自从|[自从于]|[公西]元)?(?P<about>大?约)?(?P<dates>.+?)"
     r"(?:为?止|期?间|(?P<open>左右|前后|[以之]?[前后]|以来|起))?"
 )
 
-_FIGURE = rf"(?:\d{{1,9}}|[{DIGITS}〇○◯两十廿卅壹贰叁肆伍陆柒捌玖拾Oo\u039f\u041e]{{1,9}})"
+_FIGURE = rf"(?:\d{{1,9}}|[{DIGITS}〇○◯两十百廿卅壹贰叁肆伍陆柒捌玖拾Oo\u039f\u041e]{{1,9}})"
 _FIGURES = rf"{_FIGURE}(?:(?:{RANGE_MARK}|、)第?{_FIGURE}){{0,11}}"
 _IN_A_YEAR = rf"""(?: [上下]半年 | 前?第?{_FIGURES}季度? | Q\d | 前{_FIGURE}个?月
     | (?:{_FIGURES}|元)月份? (?:{_FIGURES}[日号] | {_FIGURE}(?![\w%]|[.,]\d))? )"""
 # 中 and the seasons begin many words, as in 2023年中标.
 _PART = r"(?:[上中下]旬|[春夏秋冬][季天]|[年月]?(?:[初底末]|[中春夏秋冬](?!\w)))?"
+_MONTH_AND_DAY = r"(?:[-./]\d\d?){2}(?!\d)"
 _WITH_MARKS = rf"""{_YEAR}(?: [-./−–]\d\d?[-./−–]\d\d?[日号]? | [-/−–]\d\d?月?
     | \.\d\d?(?:月|(?={RANGE_MARK}{_YEAR}\.)) | Q\d )(?![\d万亿元%]|[.,]\d)"""
 _ONE_DATE = rf"""(?: {_WITH_MARKS} | {_IN_A_YEAR}
+    | (?<=民国)\d{{2,3}}{_MONTH_AND_DAY}
     | {_FIGURE}(?:(?:{RANGE_MARK}|/){_FIGURE})?年(?:度|全年)?{_IN_A_YEAR}? ){_PART}"""
+_HOUR = rf"(?:\d\d?|[{DIGITS}〇两十]{{1,3}})"
+_DAYTIME = r"(?:凌晨|清晨|早[上晨]|[上中下]午|傍晚|晚[上间]|夜间|[早晚夜](?=\d))"
+# 三点五万元 is no time.
+_TIME = rf"""(?: {_DAYTIME}?
+    (?>\d\d?(?::\d\d){{1,2}}[时分]? | {_HOUR}[时点](?:{_HOUR}分?(?:{_HOUR}秒)?)?)
+    (?![\d万亿元%]) [半整]?(?:许|左右|\ ?[AaPp][Mm])? | {_DAYTIME} )"""
+# What may follow a day, and changes nothing of its value.
+_CLOCK = rf"""(?: (?:(?<=[日号])|(?<=\d)(?!\d)) (?:\(?(?:星期|周)[1-6一二三四五六日天]\)?)?
+    (?: [\ T]{{0,2}}{_TIME} (?:起?{RANGE_MARK}{_TIME})? )? (?:\(北京时间\))? )"""
+_CLOCKS = re.compile(_CLOCK, re.VERBOSE)
 #: All that seems to belong to one date or range, also where `read_date` will refuse it.
 WRITTEN_DATE = re.compile(
-    rf"""(?:农历|阴历|民[国國]|公元前|大?约)? (?P<first>{_ONE_DATE})
-    (?: 起?{RANGE_MARK} (?P<last>{_ONE_DATE}|{_FIGURE}[日号](?!元)|{_YEAR}\.\d\d?(?!\d)) )?
+    rf"""(?:农历|阴历|(?:中华)?民国前?|[公西]元前|大?约)? (?P<first>{_ONE_DATE}){_CLOCK}?
+    (?: 起?{RANGE_MARK} (?:(?:中华)?民国)?
+        (?P<last>{_ONE_DATE}|{_FIGURE}[日号](?!元)|{_YEAR}\.\d\d?(?!\d)
+          | 1\d\d{_MONTH_AND_DAY}){_CLOCK}? )?
     (?:左右|前后|[以之]?[前后]|以来|起)?""",
     re.VERBOSE,
 )
+# Taiwan counts its years from 1912. With a month, a year from 100 to 139 can be no other.
+_REPUBLIC, _BEFORE_THE_REPUBLIC = re.compile("(?:中华)?民国"), 1911
+_ANY_YEAR = re.compile(
+    rf"(?<![{NUMERALS}\d./]){_FIGURE}(?=(?:{RANGE_MARK}{_FIGURE})?年|{_MONTH_AND_DAY})"
+)
+_YEAR_OF_THE_REPUBLIC = re.compile(rf"(?<![\d元])1[0-3]\d年{_FIGURE}月")
 
 
 def read_date(text: str) -> Value | None:
     """`text` is in half-width forms."""
-    text = re.sub(r"(?<=\d) (?=\d\d?:)", "T", text).replace(" ", "")
+    text = re.sub(r"(?<=\d) (?=\d\d? ?[:时点])", "T", text).replace(" ", "")
+    text = _CLOCKS.sub("", text)
+    if _REPUBLIC.search(text) or _YEAR_OF_THE_REPUBLIC.search(text):
+        text = _ANY_YEAR.sub(_in_common_era, _REPUBLIC.sub("", text))
     if _ONE_OR_TWO.search(text):
         return None
     # 2023.5 could as well be a sum, and 2011-12 two years.
@@ -79,6 +98,12 @@ def read_date(text: str) -> Value | None:
     parts = (match["part"] for match in matches if not _edge_month(match))
     vague = any([frame["about"], frame["open"], *parts])
     return Value(_iso(first), _iso(last) if last != first else None, None, vague)
+
+
+def _in_common_era(year: re.Match[str]) -> str:
+    digits = year[0].translate(PLAIN).translate(TO_ARABIC)
+    number = int(digits) if digits.isdigit() else read_number(year[0])
+    return str(number + _BEFORE_THE_REPUBLIC) if number and number < 200 else year[0]
 
 
 def _in_figures(text: str) -> str:

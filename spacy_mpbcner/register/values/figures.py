@@ -20,7 +20,7 @@ from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Val
 
 _NUMERAL = re.compile(rf"[\d{NUMERALS}]")
 _NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
-_FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]")
+_FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]|(?<=民国)")
 # Words that a span may take in around a sum, as in 合同金额：860万元的, and still be that sum.
 _MOST_BEFORE, _MOST_BEYOND, _AFTER = 12, 3, re.compile(r"[\W的]*")
 
@@ -151,15 +151,19 @@ class _SpanReader:
         whole = min(start, date.start()), max(end, dates[-1].end())
         # A span of just one end of a range is that date: its label may say "from" or "until".
         is_an_end = date["last"] and (
-            (start, end) == date.span("last")
-            or ((start, end) == date.span("first") and date.end("last") in self._ending_at)
+            (start == date.start("last") and date.end("last") <= end <= date.end())
+            or (
+                date.start() <= start <= date.start("first")
+                and date.end("first") <= end < date.start("last")
+                and any(at in self._ending_at for at in range(date.end("last"), date.end() + 1))
+            )
         )
         for first, last in [(start, end), whole] if is_an_end else [whole]:
             if value := read_date(flat.text[first:last]):
                 return SpanValue(
                     value, written=tidy(flat.as_written(first, last)), date=date.start()
                 )
-        if whole == date.span() and _FULL_YEAR.match(date["first"]):
+        if whole == date.span() and _FULL_YEAR.match(flat.text, date.start("first")):
             return SpanValue(None, UNCLEAR_DATE, tidy(flat.as_written(*whole)), date=date.start())
         return None
 

@@ -13,6 +13,14 @@ _HYPHENS, _TRIANGLES = "-−–﹣‐‑‒", "△Δ∆"
 _INTRODUCES = re.compile(r"(?:[为是达至到=]|[币$¥]|[A-Z]{3})\Z")
 # Elsewhere 负 may be a verb, as in 被告负50%的责任.
 _BEFORE_NEGATIVE = re.compile(r"(?:\A|[\W润额余益产值流量率长入利计约了])\Z")
+_NAME, _AND = r"[^\s,;。:、]{1,40}", "(?:[、,;和及与]|以及)"
+_SUM_IN_BRACKETS = r"\([^\d()]{0,3}\d[\d,.]*[^\d()]{0,5}[元万亿]\)"
+_ITEM_BEFORE = re.compile(rf"{_SUM_IN_BRACKETS}{_AND}{_NAME}\Z")
+_ITEM_AFTER = re.compile(rf"{_AND}{_NAME}(?<![为是]){_SUM_IN_BRACKETS}")
+_MAY_BE_A_LOSS = re.compile(
+    r"(?:利润|[损收权]益|[余净差总]额|净\w{1,2}|结余|盈[亏余利]|毛利|流量|变动|年度?|[\s:,;、])\Z"
+)
+_LIST_REACH = 70
 
 
 def sign_of_mark(flat: FlatText, mark: tuple[int, int], end: int) -> str:
@@ -41,7 +49,14 @@ def sign_of_brackets(flat: FlatText, start: int, end: int, *, is_money: bool) ->
     """The offsets take in the brackets. Accounts put a loss in them, and prose a remark."""
     if _is_cell(flat, start, end) or flat.text[start - 1 : start] in ("为", "是"):
         return MINUS
-    return UNCLEAR if is_money else PLUS
+    return UNCLEAR if is_money and not _is_in_a_list(flat, start, end) else PLUS
+
+
+def _is_in_a_list(flat: FlatText, start: int, end: int) -> bool:
+    """As in 甲厂（80万元）、乙厂（60万元）, where each name has its sum as a remark."""
+    around = flat.before(start, _LIST_REACH), flat.text[end : end + _LIST_REACH]
+    is_listed = _ITEM_BEFORE.search(around[0]) or _ITEM_AFTER.match(around[1])
+    return bool(is_listed) and not _MAY_BE_A_LOSS.search(around[0])
 
 
 def _is_cell(flat: FlatText, start: int, end: int) -> bool:

@@ -25,7 +25,7 @@ _IN_DIGITS = rf"""{_DIGITS} (?: {_SCALE}{{1,2}}余?零?
 # Between capitals, any other character is a slip, as in 壹佰参拾万.
 _SLIP = rf"(?<=[{CAPITALS}万亿])(?![元圆角分至到和与及或即口])[^\W\d](?=[{CAPITALS}])"
 _IN_NUMERALS = rf"""(?:[数几廿卅]|[一二两三四五六七八]、(?=[二两三四五六七八九][十百千万]))?
-    [{NUMERALS}](?:[几{NUMERALS}]|{_SLIP})*+ (?:点[{NUMERALS}]+)?
+    [{NUMERALS}](?:[几{NUMERALS}]|数(?=[十百千万亿])|{_SLIP})*+ (?:点[{NUMERALS}]+)?
     (?:(?<={_SCALE}){_IN_DIGITS}(?={_YUAN}|{CURRENCY}))?"""
 _COIN = rf"[\d{NUMERALS.partition('十')[0]}]"
 _CHANGE = rf"""(?: 零?{_COIN}[角毛](?:零?{_COIN}分|{_COIN}(?!\w))?
