@@ -130,10 +130,7 @@ def gold_entities(doc: Doc, key: str = DEFAULT_SPANS_KEY) -> list[Entity]:
     if doc.ents or not filled:
         return [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
     if len(filled) > 1:
-        raise MpbcnerError(
-            f"A doc has the span groups {', '.join(map(repr, filled))}, and none named {key!r}. "
-            f"Put its entities under {key!r}."
-        )
+        raise MpbcnerError("blocks:no_such_group", groups=[*map(repr, filled)], key=repr(key))
     return read_group(doc.spans[filled[0]])
 
 
@@ -173,8 +170,7 @@ def example_record(example: Example, key: str) -> Record:
     predicted, reference = example.predicted.text, example.reference.text
     if predicted.rstrip() != reference.rstrip():
         raise MpbcnerError(
-            f"An example's two docs have different texts, {predicted!r:.60} and "
-            f"{reference!r:.60}, so its offsets would shift. Give both the same whitespace."
+            "blocks:different_texts", first=f"{predicted!r:.60}", second=f"{reference!r:.60}"
         )
     marks = partial_keys(gold_complete(example.reference, key))
     return Record(predicted, gold_entities(example.reference, key), marks)

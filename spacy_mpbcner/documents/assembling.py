@@ -10,12 +10,15 @@ from ..core.blocks import CELL, Block, Place, blocks_within
 from ..core.meaning import Meaning
 from ..core.passages import split_sentences
 from . import limits
+from .frames import without_frames
+from .radicals import USUAL_CHARACTERS
 from .tables import interpret
-from .text import BLOCK_BREAK, CELL_BREAK, Cell, Content, Paragraph, Sequel, Table
+from .text import BLOCK_BREAK, CELL_BREAK, Content, Paragraph, Sequel, Table
 
 _BLANK_RUN = re.compile(r"\s{2,}|[^\S \u3000\xa0]")
 _LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = (*range(0x09), *range(0x0E, 0x20), 0x7F, 0xAD, *range(0xD800, 0xE000))
+_MENDED = USUAL_CHARACTERS | dict.fromkeys([*_UNPRINTABLE, 0xFEFF, 0xFFFE, 0xFFFF], "")
 _DECLARED_ROLES = Meaning(), Meaning(role="header")
 
 _Holder = tuple[int, int, int] | None
@@ -36,7 +39,7 @@ def assemble(contents: Iterable[Content]) -> list[Document]:
     Meaning is found before the cut, so a later part's cells have the headings of the first.
     """
     writer = _Writer()
-    writer.add(contents, None)
+    writer.add(without_frames(contents), None)
     text = "".join(writer.texts)
     blocks = interpret(text, writer.blocks)
     return [Document(text[a:b], blocks_within(blocks, a, b)) for a, b in writer.parts]
@@ -54,8 +57,6 @@ class _Writer:
             if isinstance(one, Paragraph):
                 block = Block(0, 0, one.kind, level=one.level, holder=holder)
                 self._add_line([(block, _tidied([one]))])
-            elif _is_frame(one):
-                self.add((inner for cell in one.cells for inner in cell.content), holder)
             else:
                 self._add_table(one, holder)
 
@@ -104,23 +105,12 @@ class _Writer:
         return start
 
 
-def _is_frame(table: Table) -> bool:
-    """Whether it only lays out a page: it is one cell, or one column with a table in it."""
-    filled = [cell for cell in table.cells if cell.content]
-    is_column = len({cell.column for cell in filled}) == 1
-    return len(filled) == 1 or (is_column and any(map(_holds_table, filled)))
-
-
-def _holds_table(cell: Cell) -> bool:
-    return any(isinstance(one, Table) for one in cell.content)
-
-
 def _tidied(paragraphs: Sequence[Paragraph]) -> list[Sequel]:
     found: list[Sequel] = []
     for paragraph in paragraphs:
         opening = "\n" if found else CELL_BREAK
         for text, place, joint in ((paragraph.text, paragraph.place, ""), *paragraph.sequels):
-            if text := _BLANK_RUN.sub(_one_break, _UNPRINTABLE.sub("", text).strip()):
+            if text := _BLANK_RUN.sub(_one_break, text.translate(_MENDED).strip()):
                 found += _fitting(Sequel(text, place, opening or joint))
                 opening = ""
     return found

@@ -22,11 +22,9 @@ def parse(record: JsonObject, source: Source) -> Record:
     text = field(record, "text", str)
     spans = items(record, "spans")
     entities = [parse_span(span, text) for span in spans]
-    source.note(
-        "spans whose other keys were dropped", sum(bool(set(s) - _SPAN_KEYS) for s in spans)
-    )
+    source.note("texts:span_keys_dropped", sum(bool(set(s) - _SPAN_KEYS) for s in spans))
     if "spans" not in record and source.options.uses_spans:
-        source.note('records with no "spans" key, read as having no entities')
+        source.note("texts:no_spans_key")
     details = {
         entity.key: own
         for entity, span in zip(entities, spans, strict=True)
@@ -45,7 +43,7 @@ def parse_span(span: Any, text: str) -> Entity:
 def read_score(span: JsonObject) -> float | None:
     score = span.get("score")
     if score is not None and not isinstance(score, int | float):
-        raise RecordError(f"'score' must be a number, but is {score!r:.60}.")
+        raise RecordError("texts:bad_score", score=f"{score!r:.60}")
     return score
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 
 from ....core.entities import Record
+from ....core.messages import Message
 from ....documents.inferring import infer_blocks
 from ....documents.places import Placed, with_places
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
@@ -22,7 +23,7 @@ def read(source: FileSource) -> Iterator[Record]:
         yield from _parts(chain(first, lines), source.path.name)
         return
     for number, line in enumerate(chain(first, lines), 1):
-        source.place = f"line {number}"
+        source.place = Message("core:line", number=number)
         yield Record(line.rstrip("\r\n"))
 
 
@@ -36,8 +37,8 @@ def _checked_lines(source: FileSource, *, may_be_labelled: bool) -> Iterator[str
     for line in source.raw_lines():
         check_length(line.rstrip("\r\n"))
         if may_be_labelled and inline.matches_line(line):
-            raise RecordError("the first brackets come late. Choose --format inline or text.")
-        source.note_spans("lines read as plain text, as no labelled format fits", may_be_labelled)
+            raise RecordError("texts:late_brackets")
+        source.note_spans("texts:lines_as_plain", may_be_labelled)
         yield line
 
 

@@ -33,7 +33,7 @@ def read(source: FileSource) -> Iterator[Record]:
     source.is_plain = True
     for number, cells in _rows(source, column) if source.head else ():
         is_guess = len(cells) > 1 and source.options.format is None
-        source.note_spans("rows read as plain text, as no column was read as labels", is_guess)
+        source.note_spans("texts:rows_as_plain", is_guess)
         at, text = (number, [*cells].index(column)), cells.pop(column)
         yield Record(
             text, [], cells, blocks=_in_cell(text, source.sheet, *at) if source.sheet else ()
@@ -41,7 +41,7 @@ def read(source: FileSource) -> Iterator[Record]:
 
 
 def broken(error: csv.Error) -> RecordError:
-    return RecordError(f"the CSV is broken ({error}). Check the quotes up to here.")
+    return RecordError("texts:broken_csv", error=error)
 
 
 def _in_cell(text: str, sheet: str, row: int, column: int) -> list[Block]:
@@ -65,20 +65,20 @@ def _rows(source: FileSource, column: str) -> Iterator[tuple[int, dict[str, str]
             rows = (_cells(line, mark) for line in source.head[:5] for mark in DELIMITERS)
             widest = max(rows, key=len)
             names = ", ".join(widest)[:300]
-            raise RecordError(f"no column is named {column!r}. Give --column with one of: {names}.")
+            raise RecordError("texts:no_such_column", column=repr(column), names=names)
         reader = csv.reader(source.raw_lines(), delimiter=delimiter, strict=True)
         for number, row in enumerate(reader):
             if not header and _holds(row, column):
                 header = _name_columns(row, column)
             elif not header:
-                source.note("rows above the header skipped", any(row))
+                source.note("texts:rows_above_header", any(row))
             elif any(map(str.strip, row)) or len(row) == len(header) == 1:
                 # Most tools write TSV without quoting, so a stray quote can swallow rows.
                 joined = delimiter == "\t" and any("\n" in cell for cell in row)
-                source.note("rows with a quoted cell over several lines", joined)
+                source.note("texts:quoted_lines", joined)
                 yield number, _name_cells(row, header)
             else:
-                source.note("rows with nothing in any cell skipped", len(row) > 1)
+                source.note("texts:empty_rows", len(row) > 1)
     except csv.Error as error:
         raise broken(error) from None
 
@@ -99,7 +99,7 @@ def _find_delimiter(head: Sequence[str], column: str) -> str | None:
 def _name_columns(row: list[str], column: str) -> list[str]:
     names = [column if _holds([cell], column) else cell.strip() for cell in row]
     if names.count(column) > 1:
-        raise RecordError(f"two columns are named {column!r}. Rename one.")
+        raise RecordError("texts:column_twice", column=repr(column))
     return [
         name if name and name not in names[:index] else f"{name or 'column'} {index + 1}"
         for index, name in enumerate(names)
@@ -108,8 +108,5 @@ def _name_columns(row: list[str], column: str) -> list[str]:
 
 def _name_cells(row: list[str], header: list[str]) -> dict[str, str]:
     if any(row[len(header) :]):
-        raise RecordError(
-            f"the row has {len(row)} cells, and the header {len(header)}. Put quotes around a "
-            "text that holds the delimiter."
-        )
+        raise RecordError("texts:row_too_long", cells=len(row), header=len(header))
     return dict(zip(header, row + [""] * (len(header) - len(row)), strict=False))

@@ -1,7 +1,7 @@
 """A sheet's cells, and which of them it shows."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,13 +35,14 @@ class Style(NamedTuple):
     code: str = ""  # The number format.
     font: Font = Font()
     fill: str = WHITE
+    spreads: bool = False  # It is centred across the empty cells to its right that say so too.
 
     def swallows(self, font: Font) -> bool:
         return look_alike(font.colour, self.fill) and "[" not in self.code  # As in [Red].
 
 
 @dataclass
-class Reading:
+class WorkbookTally:
     """What the sheets of one workbook share."""
 
     with_hidden: bool  # Whether hidden rows, columns and sheets are read.
@@ -66,14 +67,15 @@ class Reading:
 class Sheet:
     """Holds the filled cells until the file has said what is merged, which it does last."""
 
-    def __init__(self, name: str, is_hidden: bool, reading: Reading) -> None:
-        self.name, self._reading = name, reading
-        self.is_hidden = is_hidden and not reading.with_hidden
+    def __init__(self, name: str, is_hidden: bool, tally: WorkbookTally) -> None:
+        self.name, self._tally = name, tally
+        self.is_hidden = is_hidden and not tally.with_hidden
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.merges: list[tuple[range, range]] = []
         self.has_other_fills = False  # Such as a table's style, which no cell tells of.
         self._rows: dict[int, dict[int, str]] = {}
+        self._spreading: set[Address] = set()
         self._cut: set[Address] = set()
         self._blending: set[Address] = set()
 
@@ -92,14 +94,19 @@ class Sheet:
         is_cut = not shown or style.font.look in UNSEEN
         self._add(cell, "" if is_cut else shown, is_cut, style.swallows(style.font))
 
+    def add_style(self, cell: Address, style: Style) -> None:
+        """Of any cell, also an empty one."""
+        if style.spreads:
+            self._spreading.add(cell)
+
     def add_uncalculated(self, cell: Address) -> None:
         if not self.hides(cell):
-            self._reading.uncalculated.append(f"{self.name}!{xl_rowcol_to_cell(*cell)}")
+            self._tally.uncalculated.append(f"{self.name}!{xl_rowcol_to_cell(*cell)}")
 
     def _add(self, cell: Address, text: str, is_cut: bool, blends_in: bool) -> None:
         if text or is_cut:
-            self._reading.cells += 1
-            limits.refuse_past(limits.CELLS, self._reading.cells, "filled cells")
+            self._tally.cells += 1
+            limits.refuse_past(limits.CELLS, self._tally.cells, "filled cells")
             self._rows.setdefault(cell[0], {})[cell[1]] = text
             if is_cut:
                 self._cut.add(cell)
@@ -108,7 +115,7 @@ class Sheet:
 
     def hides(self, cell: Address) -> bool:
         in_hidden = cell[0] in self.hidden_rows or cell[1] in self.hidden_columns
-        return self.is_hidden or (in_hidden and not self._reading.with_hidden)
+        return self.is_hidden or (in_hidden and not self._tally.with_hidden)
 
     def table(self) -> Table:
         in_view = self._merge()
@@ -116,17 +123,29 @@ class Sheet:
         spans = {
             (down.start, across.start): (len(down), len(across)) for down, across in self.merges
         }
+        # A merge may take in a whole row or column, far past anything that is filled.
+        height = 1 + max(self._rows, default=0)
+        width = 1 + max(map(max, self._rows.values()), default=0)
         cells = []
         for row in sorted(self._rows):
-            for column, text in sorted(self._rows.pop(row).items()):
+            for column, text in sorted((filled := self._rows.pop(row)).items()):
                 cell = row, column
                 place: Place = {"sheet": self.name, "cell": xl_rowcol_to_cell(*cell)}
                 is_unseen = (self.hides(cell) and cell not in in_view) or cell in blending
                 if is_unseen or cell in self._cut:
-                    self._reading.left_out.add(place)
+                    self._tally.left_out.add(place)
                 if text and not is_unseen:
-                    cells.append(Cell([Paragraph(text, place)], *cell, *spans.get(cell, (1, 1))))
+                    down, across = spans.get(cell) or (1, self._spread(cell, filled))
+                    own = max(min(down, height - row), 1), max(min(across, width - column), 1)
+                    cells.append(Cell([Paragraph(text, place)], *cell, *own))
         return Table(cells)
+
+    def _spread(self, cell: Address, filled: Container[int]) -> int:
+        (row, column), count = cell, 1
+        if cell in self._spreading:
+            while (row, column + count) in self._spreading and column + count not in filled:
+                count += 1
+        return count
 
     def _merge(self) -> set[Address]:
         """Empty the cells under a merged one. It shows for as long as any part of it does."""

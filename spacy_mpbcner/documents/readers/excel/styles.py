@@ -27,6 +27,7 @@ def read_styles(root: Element) -> dict[str, Style]:
             codes.get(int(one.get("numFmtId", 0)), ""),
             fonts.get(int(one.get("fontId", 0)), Font()),
             fills.get(int(one.get("fillId", 0)), WHITE),
+            one.find("{*}alignment[@horizontal='centerContinuous']") is not None,
         )
         for index, one in enumerate(root.iterfind("{*}cellXfs//{*}xf"))
     }

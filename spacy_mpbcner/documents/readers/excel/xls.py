@@ -14,10 +14,10 @@ from ....core.errors import MpbcnerError
 from ...text import Content
 from ..runs import Look
 from .formats import BUILT_IN, EPOCH, EPOCH_1904, show_number
-from .sheet import PASSWORD, TRUTH, WHITE, Address, Font, Reading, Sheet, Style
+from .sheet import PASSWORD, TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
-_SOLID = 1
+_SOLID, _CENTRED_ACROSS = 1, 6
 _FORMULA, _BEGIN, _WORKSHEET = 0x0006, 0x0809, b"\x10\0"
 _NO_RESULTS = (bytes(8), b"\3\0\0\0\0\0\xff\xff")  # 0, and an empty text.
 
@@ -34,16 +34,16 @@ def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> It
         )
     except xlrd.XLRDError as error:
         raise MpbcnerError(PASSWORD) if "encrypted" in str(error) else error from None
-    reading, fonts = Reading(with_hidden), [_font(book, font) for font in book.font_list]
+    tally, fonts = WorkbookTally(with_hidden), [_font(book, font) for font in book.font_list]
     styles = [_style(book, one, fonts) for one in book.xf_list]
     uncalculated = _uncalculated(stream)
     for index in range(book.nsheets):
         source = book.sheet_by_index(index)
-        sheet = Sheet(source.name, bool(source.visibility), reading)
+        sheet = Sheet(source.name, bool(source.visibility), tally)
         _fill(sheet, source, styles, fonts, uncalculated.get(index, set()))
         book.unload_sheet(index)
         yield sheet.table()
-    notes += reading.notes()
+    notes += tally.notes()
 
 
 def _workbook_stream(content: bytes) -> bytes:
@@ -87,12 +87,13 @@ def _fill(
     for row in range(source.nrows):
         for column, value in enumerate(source.row_values(row)):
             cell = row, column
+            kind, index = source.cell_type(*cell), source.cell_xf_index(*cell)
+            style = styles[index] if index < len(styles) else Style()
+            sheet.add_style(cell, style)
             if cell in uncalculated:
                 sheet.add_uncalculated(cell)
             if value == "" or cell in uncalculated:
                 continue
-            kind, index = source.cell_type(*cell), source.cell_xf_index(*cell)
-            style = styles[index] if index < len(styles) else Style()
             if kind == xlrd.XL_CELL_TEXT:
                 changes = [(0, None), *source.rich_text_runlist_map.get(cell, ()), (None, None)]
                 runs = [
@@ -120,7 +121,8 @@ def _style(book: Any, style: Any, fonts: list[Font]) -> Style:
         code = BUILT_IN.get(key, "")
     fill = _colour(book, back.pattern_colour_index) if back.fill_pattern == _SOLID else ""
     font = fonts[style.font_index] if style.font_index < len(fonts) else Font()
-    return Style(code, font, (fill or "pattern") if back.fill_pattern else WHITE)
+    spreads = style.alignment.hor_align == _CENTRED_ACROSS
+    return Style(code, font, (fill or "pattern") if back.fill_pattern else WHITE, spreads)
 
 
 def _colour(book: Any, index: int) -> str:

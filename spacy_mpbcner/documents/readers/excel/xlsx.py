@@ -16,7 +16,7 @@ from ...text import Content, Paragraph
 from ..office import Element, Package, attribute, name_of
 from ..runs import Look, has_unseen, join_runs
 from .formats import EPOCH, EPOCH_1904, show_number
-from .sheet import COLUMNS, TRUTH, Address, Font, Reading, Sheet, Style
+from .sheet import COLUMNS, TRUTH, Address, Font, Sheet, Style, WorkbookTally
 from .styles import is_true, read_font, read_styles
 
 RichText = tuple[tuple[str, Font | None], ...]
@@ -28,13 +28,13 @@ _FILLING = ("conditionalFormatting", "tablePart", "picture")
 def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iterator[Content]:
     package.limit_to(limits.EXCEL_BYTES)
     root = package.tree(package.main)
-    reading, cells = Reading(with_hidden), _Cells(package, root)
+    tally, cells = WorkbookTally(with_hidden), _Cells(package, root)
     parts = package.related(package.main, "worksheet", "chartsheet", "dialogsheet", "xlMacrosheet")
     pictured: list[str] = []
     for entry in root.iterfind("{*}sheets/{*}sheet"):
         # A sheet of VBA code has no part.
         if link := attribute(entry, "id"):
-            sheet = Sheet(entry.get("name"), entry.get("state", "visible") != "visible", reading)
+            sheet = Sheet(entry.get("name"), entry.get("state", "visible") != "visible", tally)
             cells.fill(sheet, parts[link])
             yield sheet.table()
             for lines, place, is_hidden in _comments_and_boxes(
@@ -42,10 +42,10 @@ def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iter
             ):
                 runs = [(font or Font()).run(text) for text, font in lines]
                 if is_hidden or has_unseen(runs):
-                    reading.left_out.add(place)
+                    tally.left_out.add(place)
                 if not is_hidden:
                     yield Paragraph(join_runs(runs), place)
-    notes += reading.notes()
+    notes += tally.notes()
     if pictured:
         notes.append(
             f"the pictures on sheet {', '.join(dict.fromkeys(pictured))} were not read. If they "
@@ -87,8 +87,10 @@ class _Cells:
                     # A cell may leave its address out, and then follows the one before it.
                     address = cell.get("r")
                     row, column = xl_cell_to_rowcol(address) if address else (row, column + 1)
+                    style = self._styles.get(cell.get("s", "0")) or Style()
+                    sheet.add_style((row, column), style)
                     if len(cell):
-                        self._add(sheet, (row, column), cell)
+                        self._add(sheet, (row, column), cell, style)
             elif name == "col" and _is_folded(element, "width"):
                 first, last = (min(int(element.get(end)), COLUMNS) for end in ("min", "max"))
                 sheet.hidden_columns.update(range(max(first - 1, 0), last))
@@ -98,9 +100,8 @@ class _Cells:
             elif name in _FILLING:
                 sheet.has_other_fills = True
 
-    def _add(self, sheet: Sheet, at: Address, cell: Element) -> None:
+    def _add(self, sheet: Sheet, at: Address, cell: Element, style: Style) -> None:
         kind, children = cell.get("t", "n"), {name_of(child): child for child in cell}
-        style = self._styles.get(cell.get("s", "0")) or Style()
         value = children["v"].text if "v" in children else None
         if "is" in children:
             sheet.add_text(at, _rich_text(children["is"]), style)

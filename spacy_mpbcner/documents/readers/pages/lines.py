@@ -1,27 +1,16 @@
 """From the characters that a PDF page shows to its lines."""
 
-import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
+from ...radicals import USUAL_CHARACTERS
 from ..runs import Look, Run, join_runs, look_at_height
 from .glyphs import ABOVE_BASELINE, Glyph
 from .page import Line, Rules, is_wide
 from .sight import Seen
 
-# Fonts draw a radical and a character with one glyph, and PDF writers often name the radical.
-_SIMPLIFIED_RADICALS = (
-    "⺁厂 ⺇几 ⺌小 ⺎兀 ⺏尣 ⺐尢 ⺒巳 ⺓幺 ⺛旡 ⺜日 ⺝月 ⺟母 ⺠民 ⺩王 ⺮竹 "
-    "⺶羊 ⺼肉 ⺽臼 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻊足 ⻋车 ⻑長 ⻒镸 ⻓长 ⻔门 ⻗雨 "
-    "⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻡首 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 "
-    "⻪黾 ⻫斉 ⻬齐 ⻭歯 ⻮齿 ⻯竜 ⻰龙 ⻱龜 ⻲亀 ⻳龟 ⼾户 "
-)
 _MENDED = {
-    **{
-        code: unicodedata.normalize("NFKC", chr(code))
-        for code in (*range(0x2F00, 0x2FD6), *range(0xF900, 0xFB07))
-    },
-    **{ord(pair[0]): pair[1] for pair in _SIMPLIFIED_RADICALS.split()},
+    **USUAL_CHARACTERS,
     **dict.fromkeys((0xF06C, 0xF06E, 0xF075, 0xF0A7, 0xF0B2, 0xF0B7, 0xF0D8, 0xF0FC), "•"),
     **dict.fromkeys((0x2, 0xAD, 0xFFFE), "-"),  # A hyphen at the end of a line.
 }

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 
 from ....core.blocks import Place
 from ... import limits
-from ...text import Cell, Content, Paragraph, Table, paragraphs_in
+from ...text import Content, Paragraph, paragraphs_in
 from ..office import Element, Package, attribute, name_of
 from ..pages.running_heads import is_page_number
 from ..runs import LeftOut, Run, has_unseen, join_runs
+from .grid import Grid
 from .inline import Inline, find
-from .styles import Styles, is_on, value_at
+from .styles import Outline, Styles, is_on
 
 _OBJECTS = ("{*}OLEObject", "{*}altChunk", "{*}chart", "{*}relIds")
 _LARGE_PICTURE = 100 * 360_000**2  # 100 cm², in Word's unit. Logos and seals are smaller.
 
 
 @dataclass
-class _Reading:
+class _SharedState:
     """What the body, the notes and the headers of one document share."""
 
     package: Package
@@ -33,33 +34,33 @@ def read_word(package: Package, notes: list[str]) -> Iterator[Content]:
     root = package.tree(package.main)
     if name_of(root) != "document":
         raise ValueError("it has no body")
-    reading = _Reading(package, Styles(package, root))
-    body = list(_Story(reading).contents(root))
+    shared = _SharedState(package, Styles(package, root))
+    body = list(_Story(shared).contents(root))
     yield from body
     for kind in ("footnote", "endnote", "comment"):
-        yield from _notes(reading, kind)
+        yield from _notes(shared, kind)
     for kind in ("header", "footer"):
-        yield from _running_heads(reading, kind)
-    notes += reading.left_out.notes("To have it read, make it ordinary text in Word.")
+        yield from _running_heads(shared, kind)
+    notes += shared.left_out.notes("To have it read, make it ordinary text in Word.")
     has_text = any(piece.text.strip() for one in body for piece in paragraphs_in(one))
-    notes += _unread(root, has_text, reading.unread_fields)
+    notes += _unread(root, has_text, shared.unread_fields)
 
 
 class _Story:
     """Counts paragraphs that have text, tables and text boxes as it meets them."""
 
-    def __init__(self, reading: _Reading) -> None:
-        self._reading = reading
+    def __init__(self, shared: _SharedState) -> None:
+        self._shared = shared
         self._counts: Counter[str] = Counter()
 
     def contents(self, parent: Element, within: Place | None = None) -> Iterator[Content]:
         """All that stands in a note or a text box has its place, `within`."""
-        for runs, inserts in self._paragraphs(parent):
+        for runs, outline, inserts in self._paragraphs(parent):
             if has_unseen(runs):
                 next_one: Place = {"paragraph": self._counts["paragraph"] + 1}
-                self._reading.left_out.add(within or next_one)
+                self._shared.left_out.add(within or next_one)
             if (text := join_runs(runs)).strip():
-                yield Paragraph(text, within or self._next("paragraph"))
+                yield Paragraph(text, within or self._next("paragraph"), *outline)
             yield from self._inserts(inserts, within)
 
     def _inserts(self, inserts: list[Element], within: Place | None) -> Iterator[Content]:
@@ -72,99 +73,70 @@ class _Story:
     def _table(self, table: Element, within: Place | None) -> Iterator[Content]:
         """The table, and then the text boxes that are anchored in it."""
         table_place = within or self._next("table")
-        rows = [row for row in find(table, {"tr"}) if row.find("{*}trPr/{*}del") is None]
-        cells: list[Cell] = []
-        boxes: list[Element] = []
-        above: dict[int, int] = {}  # The index of the cell that a merge in a column adds to.
-        for number, row in enumerate(rows):
+        grid, boxes = Grid(table), list[Element]()
+        for number, row in enumerate(grid.rows):
             row_place = within or {**table_place, "row": number + 1}
             if is_on(row.find("{*}trPr/{*}hidden")):
-                self._reading.left_out.add(row_place)
+                self._shared.left_out.add(row_place)
                 continue
-            is_header = is_on(row.find("{*}trPr/{*}tblHeader"))
-            column, owners = _count(row, "{*}trPr/{*}gridBefore", 0), {}
-            for ordinal, cell in enumerate(find(row, {"tc"}), 1):
-                width = _count(cell, "{*}tcPr/{*}gridSpan", 1)
-                if _continues(cell, "vMerge"):
-                    if (index := above.get(column)) is not None:
-                        cells[index] = cells[index]._replace(row_span=number + 1 - cells[index].row)
-                        owners[column] = index
-                elif _continues(cell, "hMerge"):
-                    if cells and cells[-1].row == number:
-                        cells[-1] = cells[-1]._replace(column_span=cells[-1].column_span + width)
-                elif cell.find("{*}tcPr/{*}cellDel") is None:
-                    place = within or {**row_place, "column": ordinal}
-                    content = list(self._in_cell(cell, place, within, boxes))
-                    owners[column] = len(cells)
-                    cells.append(Cell(content, number, column, 1, width, is_header))
-                column += width
-            above = owners
-        yield Table(cells)
+            for ordinal, cell, content in grid.open_cells(number):
+                place = within or {**row_place, "column": ordinal}
+                content += self._in_cell(cell, place, within, boxes)
+        yield grid.table()
         yield from self._inserts(boxes, within)
 
     def _in_cell(
         self, cell: Element, place: Place, within: Place | None, boxes: list[Element]
     ) -> Iterator[Content]:
         paragraphs = list(self._paragraphs(cell))
-        if any(has_unseen(runs) for runs, _ in paragraphs):
-            self._reading.left_out.add(place)
-        for runs, inserts in paragraphs:
+        if any(has_unseen(runs) for runs, _, _ in paragraphs):
+            self._shared.left_out.add(place)
+        for runs, outline, inserts in paragraphs:
             if (text := join_runs(runs)).strip():
-                yield Paragraph(text, place)
+                yield Paragraph(text, place, *outline)
             boxes += [one for one in inserts if name_of(one) != "tbl"]
             yield from self._inserts([one for one in inserts if name_of(one) == "tbl"], within)
 
-    def _paragraphs(self, parent: Element) -> Iterator[tuple[list[Run], list[Element]]]:
-        """Each paragraph's runs, and the text boxes and the table that come after it."""
+    def _paragraphs(self, parent: Element) -> Iterator[tuple[list[Run], Outline, list[Element]]]:
+        """Each paragraph, and the text boxes and the table that come after it."""
         runs: list[Run] = []
         inserts: list[Element] = []
         for element in find(parent, {"p", "tbl"}):
             if name_of(element) == "tbl":
                 inserts.append(element)
             else:
-                inline = Inline(element, self._reading.styles)
+                inline = Inline(element, self._shared.styles)
                 runs += inline.runs
                 inserts += inline.boxes
-                self._reading.references += inline.references
-                self._reading.unread_fields += inline.unread_fields
+                self._shared.references += inline.references
+                self._shared.unread_fields += inline.unread_fields
                 if element.find("{*}pPr/{*}rPr/{*}del") is not None:
                     continue  # The paragraph's end was deleted, so it runs on.
-            yield runs, inserts
+            yield runs, self._shared.styles.outline(element), inserts
             runs, inserts = [], []
-        yield runs, inserts
+        yield runs, Outline(), inserts
 
     def _next(self, kind: str) -> Place:
         self._counts[kind] += 1
         return {kind: self._counts[kind]}
 
 
-def _continues(cell: Element, merge: str) -> bool:
-    """Whether the cell is merged into an earlier one, which hides what it holds."""
-    mark = cell.find("{*}tcPr/{*}" + merge)
-    return mark is not None and attribute(mark, "val") != "restart"
-
-
-def _count(parent: Element, path: str, least: int) -> int:
-    value = value_at(parent, path)
-    return max(int(value), least) if value.isdecimal() else least
-
-
-def _notes(reading: _Reading, kind: str) -> Iterator[Content]:
+def _notes(shared: _SharedState, kind: str) -> Iterator[Content]:
     """Numbered as the text refers to them, which leaves out those of deleted or hidden text."""
-    package = reading.package
-    references = [one for one in reading.references if name_of(one) == f"{kind}Reference"]
+    package = shared.package
+    references = [one for one in shared.references if name_of(one) == f"{kind}Reference"]
     for part in package.related(package.main, f"{kind}s").values():
         by_id = {attribute(note, "id"): note for note in package.tree(part)}
         marks = dict.fromkeys(attribute(one, "id") for one in references)
         for number, mark in enumerate(marks, 1):
-            yield from _Story(reading).contents(by_id.get(mark, []), {kind: number})
+            yield from _Story(shared).contents(by_id.get(mark, []), {kind: number})
 
 
-def _running_heads(reading: _Reading, kind: str) -> Iterator[Content]:
+def _running_heads(shared: _SharedState, kind: str) -> Iterator[Content]:
     """Each wording once. A header may be the only place that has a contract's number."""
-    package, seen = reading.package, set()
+    package, seen = shared.package, set()
     for number, part in enumerate(sorted(package.related(package.main, kind).values()), 1):
-        for content in _Story(reading).contents(package.tree(part), {kind: number}):
+        for content in _Story(shared).contents(package.tree(part), {kind: number}):
             text = "".join(one.text for one in paragraphs_in(content))
             if text not in seen and not is_page_number(text):
                 seen.add(text)

@@ -1,8 +1,9 @@
-"""How a run of a Word document looks, through its own properties and its styles."""
+"""How a Word run looks, and what a paragraph is, through their own properties and styles."""
 
 import re
 from typing import NamedTuple
 
+from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH
 from ..office import Element, Package, attribute, name_of
 from ..runs import SMALLEST_PRINT, Look, look_alike
 
@@ -13,6 +14,8 @@ _HIGHLIGHTS = {"white": _WHITE, "black": _BLACK}
 _SCRIPTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
 _SHADINGS = {"tc": "{*}tcPr/{*}shd", "tr": "{*}tblPrEx/{*}shd", "tbl": "{*}tblPr/{*}shd"}
 _LENGTH = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
+_HEADING_STYLE = re.compile(r"(?:heading|标题|標題) ?([1-9])|title", re.IGNORECASE)
+_LEVELS = {str(level - 1): level for level in range(1, 10)}
 _DEEPEST_STYLE = 20  # Also ends a circle of styles that are based on each other.
 
 
@@ -21,6 +24,11 @@ class Setting(NamedTuple):
     font: str
     size: float
     rise: float  # Above the baseline. Both are in half points.
+
+
+class Outline(NamedTuple):
+    kind: str = PARAGRAPH
+    level: int = 0
 
 
 def is_on(switch: Element | None) -> bool:
@@ -45,6 +53,7 @@ class Styles:
                 is_default = attribute(style, "default") in ("1", "true", "on")
                 if is_default and attribute(style, "type") == "paragraph":
                     self._normal = name
+        self._names = {key: value_at(style, "{*}name") for key, style in self._styles.items()}
         # Where on the page a shape or a picture behind the text lies is not known.
         self._has_backdrop = any(
             one.get("behindDoc") in ("1", "true") or "z-index:-" in one.get("style", "")
@@ -53,6 +62,19 @@ class Styles:
 
     def of_paragraph(self, paragraph: Element) -> str:
         return value_at(paragraph, "{*}pPr/{*}pStyle") or self._normal
+
+    def outline(self, paragraph: Element) -> Outline:
+        """A numbered heading is a heading. The document's title has no level."""
+        style = self.of_paragraph(paragraph)
+        found = self._of(style, "pPr") | _properties(paragraph, "{*}pPr/*")
+        if "outlineLvl" in found:
+            if level := _LEVELS.get(_value(found["outlineLvl"])):
+                return Outline(HEADING, level)
+        elif named := _HEADING_STYLE.fullmatch(self._names.get(style, style)):
+            return Outline(HEADING, int(named[1] or 0))
+        if "numPr" in found and value_at(found["numPr"], "{*}numId") != "0":
+            return Outline(LIST_ITEM, _LEVELS.get(value_at(found["numPr"], "{*}ilvl"), 1))
+        return Outline()
 
     def setting(self, run: Element, paragraph_style: str) -> Setting:
         own = _properties(run, "{*}rPr/*")
