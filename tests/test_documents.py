@@ -103,8 +103,6 @@ def test_a_readable_file_is_read_under_any_name(tmp_path):
         ("a.docx", COMPOUND + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.xlsx", COMPOUND + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.xls", COMPOUND, "damaged"),
-        ("a.xls", b"\xef\xbb\xbf\r\n<html><table>", "web page"),
-        ("a.doc", b"{\\rtf1", "RTF"),
         ("a.pdf", "甲方".encode(), "rename it to .txt"),
         ("a.pdf", b"%PDF-1.7\n1 0 obj", "damaged"),
         ("a.docx", b"PK\x03\x04", "damaged"),
@@ -117,7 +115,7 @@ def test_a_bad_file_is_named_with_its_remedy(tmp_path, name, content, said):
 
 def test_other_bad_files(tmp_path):
     assert "cannot be opened" in refusal(tmp_path / "missing.pdf")
-    assert "OFD" in refusal(write_zip(tmp_path / "a.ofd", {"OFD.xml": "<a/>"}))
+    assert "rename it to .zip" in refusal(write_zip(tmp_path / "a.docx", {"a.txt": "甲"}))
     key = f"<{'ab' * 32}>"
     lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>/ID[<00><00>]"
     assert "password" in refusal(Pdf().write(tmp_path / "a.pdf", trailer=lock))

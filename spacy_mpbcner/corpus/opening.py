@@ -12,7 +12,7 @@ from ..core.entities import Record
 from ..core.errors import MpbcnerError, warn
 from ..core.messages import Message
 from ..documents import is_document
-from ..documents.readers.choosing import WORKBOOKS
+from ..documents.file_names import WORKBOOKS
 from .detection import detect, detect_tags
 from .formats import containers, dialects, docbin, inline
 from .formats.json_values import looks_like_json, read_objects

@@ -14,6 +14,7 @@ from typing import Any
 from ..core.entities import DEFAULT_SPANS_KEY
 from ..core.errors import MpbcnerError, Problem
 from ..core.messages import Message, as_message
+from ..documents.encodings import SAMPLE_BYTES, detect_encoding
 from .notes import Notes
 
 STANDARD_STREAM = "-"
@@ -23,11 +24,6 @@ MAX_MARKED_LINE_LENGTH = 5_000_000  # A text with its brackets or tags.
 MAX_WHOLE_FILE_LENGTH = 500_000_000
 _HEAD_LINES = 200
 _HEAD_LENGTH = 1_000_000
-_SAMPLE_BYTES = 200_000
-# None with one byte to a character: those fit any bytes, so a damaged file would read as nonsense.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
-# In bytes. On under eight characters, as in a file of labels, chardet may take GBK for Big5.
-_ENOUGH_FOR_BIG5 = 16
 
 
 class RecordError(Problem):
@@ -106,7 +102,7 @@ class FileSource(Source):
 
     def inner(self, name: Message | str, content: bytes, encoding: str | None) -> "FileSource":
         """A file that this one holds."""
-        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content), _SAMPLE_BYTES + 1)
+        stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content), SAMPLE_BYTES + 1)
         options = replace(self.options, encoding=encoding)
         whole_name = Message("core:within", outer=self.name, inner=name)
         return FileSource(Path(name if isinstance(name, str) else ""), whole_name, stream, options)
@@ -155,7 +151,7 @@ class FileSource(Source):
         return self._decode()
 
     def _decode(self) -> Iterator[str]:
-        encoding = self.options.encoding or _detect_encoding(self.stream.peek())
+        encoding = self.options.encoding or detect_encoding(self.stream.peek())
         self._text = io.TextIOWrapper(self.stream, encoding, newline="")
         number = 1
         try:
@@ -169,21 +165,6 @@ class FileSource(Source):
             raise RecordError("corpus:bad_encoding", encoding=encoding) from None
 
 
-def _detect_encoding(start: bytes) -> str:
-    import chardet
-
-    has_enough = sum(byte > 0x7F for byte in start[:10_000]) >= _ENOUGH_FOR_BIG5
-    found = chardet.detect(
-        start,
-        max_bytes=_SAMPLE_BYTES,
-        include_encodings=_ENCODINGS + ("big5",) * has_enough,
-        no_match_encoding=None,
-        compat_names=False,
-    )
-    # The caller takes off the byte-order mark, and a second one is text.
-    return (found["encoding"] or "utf-8").removesuffix("-sig")
-
-
 @contextmanager
 def open_source(path: Path, options: ReadOptions) -> Iterator[FileSource]:
     """Open a file, or standard input for "-". A `RecordError` inside gets its file and line."""
@@ -193,7 +174,7 @@ def open_source(path: Path, options: ReadOptions) -> Iterator[FileSource]:
     try:
         file = io.FileIO(sys.stdin.fileno() if is_pipe else path, closefd=not is_pipe)
         # The buffer is the encoding's sample. One byte more tells chardet that the file goes on.
-        with io.BufferedReader(file, _SAMPLE_BYTES + 1) as stream:
+        with io.BufferedReader(file, SAMPLE_BYTES + 1) as stream:
             name = Message("corpus:standard_input") if is_pipe else str(path)
             source = FileSource(path, name, stream, options)
             try:

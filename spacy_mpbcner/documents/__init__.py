@@ -1,9 +1,10 @@
 """Turn a file, or a bare string, into text and blocks."""
 
 from .assembling import Document
+from .file_names import is_document, is_lock_file
 from .inferring import blocks_of
 from .places import describe_place
-from .readers.choosing import is_document, is_lock_file, read_document, read_sheets
+from .readers.choosing import read_document, read_sheets
 
 __all__ = [
     "Document",

@@ -79,7 +79,7 @@ class _Writer:
     def _add_line(self, drafts: Sequence[_Draft]) -> None:
         """A paragraph, or the cells of a row."""
         ahead = 1 + sum(len(text) + len(joint) for _, own in drafts for text, _, joint in own)
-        limits.refuse_past(limits.CHARACTERS, self._length + ahead, "characters")
+        limits.refuse_past(limits.CHARACTERS, self._length + ahead, "files:characters")
         for block, sequels in drafts:
             places: list[tuple[int, Place]] = []
             for text, place, joint in sequels:

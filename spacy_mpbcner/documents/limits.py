@@ -1,6 +1,7 @@
 """How much of one file is read. docs/documents.md states the same figures."""
 
 from ..core.errors import MpbcnerError
+from ..core.messages import Message
 
 PART_LENGTH = 1_000_000  # spaCy's own max_length.
 CHARACTERS = 50_000_000
@@ -12,8 +13,17 @@ TABLE_CELLS = 20_000_000
 PAGES = 5_000
 PAGE_CHARACTERS = 200_000
 PIXELS = 120_000_000
+MARKUP_BYTES = 200_000_000  # Of a web page with its frames and styles, or of RTF or Office's XML.
+ELEMENTS = 3_000_000
+ELEMENT_DEPTH = 5_000  # Pages that never close their tags come to hundreds.
+TABLE_DEPTH, FRAME_DEPTH = 30, 10
+STYLE_SHEET_LENGTH = 10_000_000
+STYLE_TRIES = 2_000_000_000  # Selectors times elements.
 
 
-def refuse_past(limit: int, count: int, what: str, remedy: str = "Split it up.") -> None:
+def refuse_past(limit: int, count: int, what: str, remedy: str = "files:split_it") -> None:
+    """`what` and `remedy` are the codes of messages with no parameters."""
     if count > limit:
-        raise MpbcnerError(f"it is over the limit of {limit:,} {what}. {remedy}")
+        raise MpbcnerError(
+            "files:past_limit", limit=limit, what=Message(what), remedy=Message(remedy)
+        )

@@ -1,8 +1,10 @@
 """Whole files as documents, with their brat or YEDDA annotations where they have some."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
 from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
+from ....documents.file_names import is_page_folder
 from ....documents.own_outputs import is_register
 from ...notes import Notes
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
@@ -20,6 +23,11 @@ from . import documents, plain
 
 FORMATS = ("brat", "documents")
 _WINDOWS_OWN = ("Thumbs.db", "desktop.ini")
+# How every page that any release has written begins.
+_OUR_PAGE = re.compile(
+    rb'<!doctype html>\s+<html lang="[\w-]*">\s+<meta charset="utf-8">\s+<meta [^>]*>\s+'
+    rb"<meta [^>]*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
+)
 
 
 def is_brat_file(path: Path, options: ReadOptions) -> bool:
@@ -98,7 +106,7 @@ def _list_files(folder: Path, notes: Notes) -> tuple[set[Path], set[Path]]:
             continue
         if file.suffix.lower() in (".txt", ".ann"):
             texts.add(file if _is_yedda(file) else _text_file(file))
-        elif is_register(file):
+        elif is_register(file) or _is_our_page(file):
             notes.add("registers from earlier runs skipped", file.relative_to(folder).as_posix())
         else:
             others.add(file)
@@ -121,12 +129,22 @@ def _walk(folder: Path, notes: Notes) -> Iterator[Path]:
         for entry in entries:
             if not os.path.isdir(entry):
                 yield entry
-            elif is_project(entry):
+            elif is_project(entry) or is_page_folder(entry):
                 continue
             elif entry.is_symlink():
                 waiting.append(entry)
             else:
                 waiting.appendleft(entry)
+
+
+def _is_our_page(file: Path) -> bool:
+    if file.suffix.lower() in (".html", ".htm"):
+        with (
+            suppress(OSError),
+            file.open("rb") as stream,
+        ):  # If it cannot be read, its reader says so.
+            return _OUR_PAGE.match(stream.read(1024)) is not None
+    return False
 
 
 def _text_file(file: Path) -> Path:

@@ -106,7 +106,7 @@ class Sheet:
     def _add(self, cell: Address, text: str, is_cut: bool, blends_in: bool) -> None:
         if text or is_cut:
             self._tally.cells += 1
-            limits.refuse_past(limits.CELLS, self._tally.cells, "filled cells")
+            limits.refuse_past(limits.CELLS, self._tally.cells, "files:filled_cells")
             self._rows.setdefault(cell[0], {})[cell[1]] = text
             if is_cut:
                 self._cut.add(cell)
@@ -168,5 +168,5 @@ class Sheet:
                     self.hidden_rows.issuperset(rows) or self.hidden_columns.issuperset(columns)
                 ):
                     in_view.add(first)
-            limits.refuse_past(limits.TABLE_CELLS, steps, "merged cells")
+            limits.refuse_past(limits.TABLE_CELLS, steps, "files:merged_cells")
         return in_view

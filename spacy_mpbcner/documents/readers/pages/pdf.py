@@ -53,7 +53,7 @@ def read_pdf(path: Path, notes: list[str]) -> Iterator[Content]:
         open_form(document) as form,
     ):
         count = len(document)
-        limits.refuse_past(limits.PAGES, count, "pages")
+        limits.refuse_past(limits.PAGES, count, "files:pages")
         pages, length = [], 0
         for number in range(1, count + 1):
             page, fields = load_flat(document, form, number - 1)
@@ -61,7 +61,7 @@ def read_pdf(path: Path, notes: list[str]) -> Iterator[Content]:
                 found = _read_page(page, fields, number, troubles)
             pages += found
             length += sum(len(line.text) for one in found for line in one.lines)
-            limits.refuse_past(limits.CHARACTERS, length, "characters")
+            limits.refuse_past(limits.CHARACTERS, length, "files:characters")
         if attached := document.count_attachments():
             notes.append(f"its {attached} attachment(s) were not read. Save them as files.")
     # One scanned page of signatures is no reason to refuse a long report.

@@ -26,14 +26,14 @@ def read_picture(path: Path, notes: list[str]) -> Iterator[Content]:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             file = Image.open(path)
     except Image.DecompressionBombError:
-        limits.refuse_past(limits.PIXELS, limits.PIXELS + 1, "pixels", _SHRINK)
+        limits.refuse_past(limits.PIXELS, limits.PIXELS + 1, "files:pixels", _SHRINK)
     with file:
         # A phone's JPEG may have a second frame, which is the same photo.
         count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
-        limits.refuse_past(limits.PAGES, count, "pages")
+        limits.refuse_past(limits.PAGES, count, "files:pages")
         for index in range(count):
             file.seek(index)
-            limits.refuse_past(limits.PIXELS, file.width * file.height, "pixels", _SHRINK)
+            limits.refuse_past(limits.PIXELS, file.width * file.height, "files:pixels", _SHRINK)
             picture = ImageOps.exif_transpose(file)
             if picture.mode.startswith("I;16"):  # Converting would clip it to white.
                 picture = picture.point(lambda value: value / 256).convert("L")

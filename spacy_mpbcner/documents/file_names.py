@@ -1,0 +1,29 @@
+"""Which files are documents, and which only stand beside them."""
+
+import os
+from pathlib import Path
+
+WEB_PAGES = {".html", ".htm", ".shtml", ".xhtml", ".mht", ".mhtml"}
+OLD_WORKBOOKS = {".xls", ".et"}
+WORKBOOKS = {".xlsx", ".xlsm", *OLD_WORKBOOKS}
+_WORD = {".docx", ".docm", ".doc", ".wps", ".rtf"}
+_PICTURES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
+_SUFFIXES = {".pdf", ".ofd", *_WORD, *WORKBOOKS, *WEB_PAGES, *_PICTURES}
+PAGE_FOLDER_ENDINGS = ("_files", ".files")  # As a browser, and as Office, saves a page's parts.
+
+
+def is_lock_file(path: str | os.PathLike[str]) -> bool:
+    """Whether Office, WPS, LibreOffice or macOS put this beside a document of a like name."""
+    return Path(path).name.startswith(("~$", ".~", "._"))
+
+
+def is_document(path: str | os.PathLike[str]) -> bool:
+    """Whether the name is one for `read_document`. The file is not opened."""
+    return Path(path).suffix.lower() in _SUFFIXES and not is_lock_file(path)
+
+
+def is_page_folder(folder: Path) -> bool:
+    """Whether it holds the pictures, frames and style sheets of a saved page beside it."""
+    stem = folder.name[: -len(PAGE_FOLDER_ENDINGS[0])]
+    pages = (folder.with_name(stem + suffix) for suffix in (*WEB_PAGES, ".doc", ".xls"))
+    return folder.name.endswith(PAGE_FOLDER_ENDINGS) and any(map(os.path.isfile, pages))

@@ -1,0 +1,98 @@
+"""Read a web page as paragraphs and tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH, Place
+from ....core.messages import Message
+from ...text import Cell, Content, Paragraph, Table
+from ..runs import LeftOut
+from .boxes import Box, Layout, Line
+from .furniture import remove_furniture
+from .grids import beside_rows, is_head_of, is_layout, slots_of
+from .saved import SavedPage
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_KINDS = {f"h{level}": (HEADING, level) for level in range(1, 7)} | {"li": (LIST_ITEM, 0)}
+
+_Kind = tuple[str, int]
+
+
+def read_html(
+    saved: SavedPage, notes: list[Message], counts: Counter[str] | None = None
+) -> list[Content]:
+    """A page that stands within a document goes on with that one's `counts` of places."""
+    layout = Layout(saved)
+    remove_furniture(layout.root)
+    reading = _Reading(Counter() if counts is None else counts)
+    contents = list(reading.contents(layout.root.children, None))
+    notes += reading.left_out.notes(Message("files:show_and_save_page"))
+    if layout.missing_frames:
+        notes.append(Message("files:missing_frames", count=layout.missing_frames))
+    if reading.is_garbled:
+        notes.append(Message("files:garbled"))
+    if not contents:
+        notes.append(Message("files:only_pictures" if layout.pictures else "files:empty_page"))
+    return contents
+
+
+class _Reading:
+    def __init__(self, counts: Counter[str]) -> None:
+        self.left_out = LeftOut()
+        self.is_garbled = False
+        self._counts = counts
+
+    def contents(self, items: Iterable[Box | Line], within: Place | None) -> Iterator[Content]:
+        """All the paragraphs of a cell have its place, `within`."""
+        tables: list[Box] = []
+        for item, kind in _flattened(items, (PARAGRAPH, 0)):
+            if isinstance(item, Line) and not item.text:
+                yield from self._paragraphs(item, kind, within)
+                continue
+            if tables and not (isinstance(item, Box) and is_head_of(tables[-1], item)):
+                yield self._table(tables)
+                tables = []
+            if isinstance(item, Box):
+                tables.append(item)
+            else:
+                yield from self._paragraphs(item, kind, within)
+        if tables:
+            yield self._table(tables)
+
+    def _paragraphs(self, line: Line, kind: _Kind, within: Place | None) -> Iterator[Paragraph]:
+        if line.is_cut:
+            self.left_out.add(within or {"paragraph": self._counts["paragraph"] + 1})
+        self.is_garbled |= "\ufffd" in line.text
+        for text in filter(None, _BLANK_LINE.split(line.text)):
+            yield Paragraph(text, within or self._next("paragraph"), *kind)
+
+    def _table(self, parts: list[Box]) -> Table:
+        table, cells, ordinal = self._next("table"), list[Cell](), 0
+        for slot in slots_of(parts):
+            ordinal = ordinal + 1 if cells and cells[-1].row == slot.row else 1
+            place = {**table, "row": slot.row + 1, "column": ordinal}
+            columns = range(slot.column, slot.column + slot.column_span)
+            content: list[Content] = []
+            if not parts[-1].hidden_columns.issuperset(columns):
+                content += self.contents(slot.box.children, place)
+            elif any(slot.box.lines()):
+                self.left_out.add(place)
+            cells.append(Cell(content, *slot[1:]))
+        return Table(cells)
+
+    def _next(self, kind: str) -> Place:
+        self._counts[kind] += 1
+        return {kind: self._counts[kind]}
+
+
+def _flattened(items: Iterable[Box | Line], kind: _Kind) -> Iterator[tuple[Box | Line, _Kind]]:
+    """The lines, and the tables that are grids."""
+    for item in items:
+        if isinstance(item, Line):
+            yield item, kind
+        elif item.display == "table" and any(item.lines()) and not is_layout(item):
+            yield from _flattened(beside_rows(item), kind)
+            yield item, kind
+        else:
+            yield from _flattened(item.children, _KINDS.get(item.tag, kind))
