@@ -58,8 +58,7 @@ def read_corpus(path: str | Path, options: ReadOptions | None = None) -> Iterato
     options = options or ReadOptions()
     path = Path(path)
     check_options(options, path)
-    is_brat = options.format is None and folder.is_brat_file(path, options)
-    if is_brat or os.path.isdir(path) or options.format in folder.FORMATS:
+    if folder.takes(path, options):
         yield from folder.read(path, options)
         return
     with open_source(path, options) as source:

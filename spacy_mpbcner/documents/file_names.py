@@ -22,6 +22,10 @@ def is_document(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() in _SUFFIXES and not is_lock_file(path)
 
 
+def is_archive(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".zip"
+
+
 def is_page_folder(folder: Path) -> bool:
     """Whether it holds the pictures, frames and style sheets of a saved page beside it."""
     stem = folder.name[: -len(PAGE_FOLDER_ENDINGS[0])]

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ...core.errors import MpbcnerError
 from ...corpus.source import STANDARD_STREAM
-from ...documents.own_outputs import is_register
+from ...documents.own_outputs import is_own_output
 
 _BRAT_PARTNERS = {".txt": ".ann", ".ann": ".txt"}
 # No folder is read for these, so a result that was saved among the documents can be made again.
-_RESULTS = (".jsonl", ".ndjson", ".spacy", ".bio", ".csv", ".html", ".svg")
+_RESULTS = (".jsonl", ".ndjson", ".spacy", ".bio", ".csv", ".svg")
 _RULER_FILE = "patterns.jsonl"
 
 
@@ -22,7 +22,7 @@ def refuse_inputs(output: Path, inputs: Iterable[Path]) -> None:
         for file in _files_of(given):
             folders = Path(os.path.realpath(file)).parents if os.path.isdir(output) else ()
             if (read := _identity(file)) and written in (read, *map(_identity, folders)):
-                if file != given and written == read and is_register(file):
+                if file != given and written == read and is_own_output(file):
                     continue
                 raise MpbcnerError(
                     f"Writing {output} would destroy the input {file}. Name another output."

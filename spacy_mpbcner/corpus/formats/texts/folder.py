@@ -1,19 +1,22 @@
 """Whole files as documents, with their brat or YEDDA annotations where they have some."""
 
 import os
-import re
+import zipfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
+from ....core.messages import Message
 from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
-from ....documents.file_names import is_page_folder
-from ....documents.own_outputs import is_register
+from ....documents.archives import Unpacker
+from ....documents.file_names import is_archive, is_page_folder
+from ....documents.own_outputs import is_own_output
 from ...notes import Notes
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
 from ...unread_labels import noting_unread_labels
@@ -23,63 +26,146 @@ from . import documents, plain
 
 FORMATS = ("brat", "documents")
 _WINDOWS_OWN = ("Thumbs.db", "desktop.ini")
-# How every page that any release has written begins.
-_OUR_PAGE = re.compile(
-    rb'<!doctype html>\s+<html lang="[\w-]*">\s+<meta charset="utf-8">\s+<meta [^>]*>\s+'
-    rb"<meta [^>]*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
-)
 
 
-def is_brat_file(path: Path, options: ReadOptions) -> bool:
+def takes(path: Path, options: ReadOptions) -> bool:
+    if os.path.isdir(path) or options.format in FORMATS:
+        return True
+    if is_archive(path) and options.format in (None, "text"):
+        return os.path.isfile(path) and not _holds_only_records(path)
+    if options.format is not None:
+        return False
     if path.suffix.lower() == ".ann":
         return os.path.isfile(path.with_suffix(".txt"))
     return path.suffix.lower() == ".txt" and options.labelled and _has_spans(path)
 
 
 def read(path: Path, options: ReadOptions, *, as_document: bool = False) -> Iterator[Record]:
-    """Take a folder, with its subfolders, or one file."""
-    notes, skipped, is_folder = Notes(str(path)), [], os.path.isdir(path)
-    texts, others = _list_files(path, notes) if is_folder else ({_text_file(path)}, set())
-    if not is_folder and (as_document or is_document(path)):
-        texts, others = set(), {path}
-    annotated = options.uses_spans and (
-        options.format == "brat"
-        or (options.format is None and any(_has_spans(one) or _is_yedda(one) for one in texts))
-    )
-    only_texts = is_folder and (annotated or options.format in ("brat", "text"))
-    readable = {one for one in others if not only_texts and (as_document or is_document(one))}
-    if not (texts or readable):
-        kinds = ".txt" if only_texts else "Word, PDF, Excel or .txt"
-        raise MpbcnerError(f"{path} holds no {kinds} file. Give the folder of the documents.")
-    # Other kinds come last, so that a run can be resumed with --skip-bad.
-    for file in [*sorted(texts | readable), *sorted(others - readable)]:
-        name = file.relative_to(path if is_folder else path.parent).as_posix()
-        try:
-            if file in readable:
-                yield from documents.read(file, name)
-            elif file in texts:
-                yield from _read_text(file, name, annotated, options, notes)
-            elif options.skip_bad and not only_texts:
-                raise MpbcnerError("it is not Word, PDF, Excel, a picture or .txt. Save it as one.")
+    """Take a folder, with its subfolders, or an archive, or one file."""
+    reading = _Reading(path, options, as_document)
+    if os.path.isdir(path):
+        yield from reading.folder(_Folder(path))
+    elif is_archive(path):
+        yield from reading.archive(path, _Folder(path.parent))
+    elif as_document or is_document(path):
+        yield from reading.files(set(), {path}, _Folder(path.parent))
+    else:
+        yield from reading.files({_text_file(path)}, set(), _Folder(path.parent))
+    reading.notes.report()
+    if skipped := reading.skipped:
+        warn("files:skipped", path=path, count=len(skipped), files=skipped)
+
+
+@dataclass
+class _Folder:
+    """One of the user's, or the scratch folder of an archive that stands `depth` deep."""
+
+    path: Path
+    prefix: str = ""
+    depth: int = 0
+    unpacker: Unpacker = field(default_factory=Unpacker)
+
+    def name_of(self, file: Path) -> str:
+        """The way to it from the folder that was given."""
+        own = self.unpacker.names.get(file) or file.relative_to(self.path).as_posix()
+        return self.prefix + own
+
+
+class _Reading:
+    def __init__(self, path: Path, options: ReadOptions, as_document: bool) -> None:
+        self.notes = Notes(str(path))
+        self.skipped: list[Message] = []
+        self._path, self._options, self._as_document = path, options, as_document
+        self._has_many = os.path.isdir(path) or is_archive(path)
+        self._home = path if os.path.isdir(path) else path.parent
+        self._is_annotated: bool | None = None
+
+    def folder(self, folder: _Folder) -> Iterator[Record]:
+        return self.files(*_list_files(folder, self.notes), folder)
+
+    def archive(self, file: Path, holder: _Folder) -> Iterator[Record]:
+        name, depth = holder.name_of(file), holder.depth + 1
+        unpacker = holder.unpacker if holder.depth else Unpacker()
+        with TemporaryDirectory() as scratch:
+            try:
+                unpacker.unpack(file, Path(scratch), depth)
+            except MpbcnerError as error:
+                yield self._refused(name, error.message)
             else:
-                notes.add("files of other kinds skipped", name)
+                yield from self.folder(_Folder(Path(scratch), f"{name}/", depth, unpacker))
+
+    def files(self, texts: set[Path], others: set[Path], folder: _Folder) -> Iterator[Record]:
+        options, is_first = self._options, self._is_annotated is None
+        if is_first:
+            has_spans = options.format is None and any(map(_is_annotated, texts))
+            self._is_annotated = options.uses_spans and (options.format == "brat" or has_spans)
+        only_texts = self._has_many and (self._is_annotated or options.format in ("brat", "text"))
+        readable = {
+            one
+            for one in others
+            if not only_texts and (self._as_document or is_document(one) or is_archive(one))
+        }
+        if is_first and not (texts or readable):
+            code = "files:no_texts" if only_texts else "files:no_documents"
+            raise MpbcnerError("core:at", place=self._path, cause=Message(code))
+        # Other kinds come last, so that a run can be resumed with --skip-bad.
+        for file in [*sorted(texts | readable), *sorted(others - readable)]:
+            name = folder.name_of(file)
+            if file not in texts and file not in readable:
+                if options.skip_bad and not only_texts:
+                    yield self._refused(name, Message("files:other_kind"))
+                else:
+                    self.notes.add("files:other_kinds_skipped", name)
+            elif failure := folder.unpacker.failures.get(file):
+                yield self._refused(name, failure)
+            elif is_archive(file):
+                yield from self.archive(file, folder)
+            else:
+                yield from self._file(file, name, is_text=file in texts)
+
+    def _file(self, file: Path, name: str, *, is_text: bool) -> list[Record]:
+        try:
+            if is_text:
+                return _read_text(file, name, bool(self._is_annotated), self._options, self.notes)
+            return documents.read(file, name, str(self._home / name))
         except MpbcnerError as error:
-            if not options.skip_bad:
-                remedy = " Or give --skip-bad to go on without it." * is_folder
-                raise MpbcnerError(f"{error}{remedy}") from error.__cause__
-            reason = str(error).removeprefix(str(file)).lstrip(":, ")
-            skipped.append(f"\n  {name}: {reason}")
-            yield documents.unread(name, reason)
-    notes.report()
-    if skipped:
-        warn(f"{path}: files skipped: {len(skipped):,}{''.join(skipped)}")
+            cause = _without_file(error.message, {str(file), str(self._home / name)})
+            return [self._refused(name, cause, error.__cause__)]
+
+    def _refused(self, name: str, cause: Message, origin: BaseException | None = None) -> Record:
+        if self._options.skip_bad:
+            self.skipped.append(Message("files:skipped_file", name=name, cause=cause))
+            return documents.unread(name, cause)
+        refusal = Message("core:at", place=self._home / name, cause=cause)
+        if self._has_many:
+            refusal = Message("files:or_skip", refusal=refusal)
+        raise MpbcnerError(refusal) from origin
+
+
+def _without_file(message: Message, names: set[str]) -> Message:
+    """What is wrong, and on which line, for the caller to put the file's own name to."""
+    match message.parameters:
+        case {"place": str(name), "cause": Message() as cause} if name in names:
+            return cause
+        case {"place": Message(parameters={"outer": str(name), "inner": line}), "cause": cause}:
+            return Message("core:at", place=line, cause=cause) if name in names else message
+    return message
+
+
+def _holds_only_records(path: Path) -> bool:
+    """As a labelling tool's export does."""
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        has_records = any(name.lower().endswith((".json", ".jsonl")) for name in names)
+        return has_records and not any(map(is_document, names))
+    return False
 
 
 def _read_text(
     file: Path, name: str, annotated: bool, options: ReadOptions, notes: Notes
 ) -> list[Record]:
-    if annotated and not (_has_spans(file) or _is_yedda(file)):
-        notes.add("documents with no .ann file skipped", name)
+    if annotated and not _is_annotated(file):
+        notes.add("files:unannotated_skipped", name)
         return []
     with open_source(file, options) as source:
         own: Iterator[Record]
@@ -98,16 +184,16 @@ def _read_text(
     return records
 
 
-def _list_files(folder: Path, notes: Notes) -> tuple[set[Path], set[Path]]:
+def _list_files(folder: _Folder, notes: Notes) -> tuple[set[Path], set[Path]]:
     """The plain texts, and the other files."""
     texts, others = set(), set()
-    for file in _walk(folder, notes):
+    for file in _walk(folder.path, notes):
         if is_lock_file(file) or file.suffix == ".conf" or file.name in _WINDOWS_OWN:
             continue
         if file.suffix.lower() in (".txt", ".ann"):
             texts.add(file if _is_yedda(file) else _text_file(file))
-        elif is_register(file) or _is_our_page(file):
-            notes.add("registers from earlier runs skipped", file.relative_to(folder).as_posix())
+        elif is_own_output(file):
+            notes.add("files:own_outputs_skipped", folder.name_of(file))
         else:
             others.add(file)
     return texts - {file.with_suffix("") for file in texts if _is_yedda(file)}, others
@@ -119,13 +205,13 @@ def _walk(folder: Path, notes: Notes) -> Iterator[Path]:
     while waiting:
         current = waiting.popleft()
         if current.resolve() in seen:
-            notes.add("links to a folder above, or to one already read, skipped", str(current))
+            notes.add("files:links_skipped", str(current))
             continue
         seen.add(current.resolve())
         try:
             entries = sorted(one for one in current.iterdir() if not one.name.startswith("."))
         except OSError as error:
-            raise MpbcnerError(f"Cannot read {current}: {error.strerror}.") from None
+            raise MpbcnerError("core:cannot_read", path=current, error=error) from None
         for entry in entries:
             if not os.path.isdir(entry):
                 yield entry
@@ -137,18 +223,12 @@ def _walk(folder: Path, notes: Notes) -> Iterator[Path]:
                 waiting.appendleft(entry)
 
 
-def _is_our_page(file: Path) -> bool:
-    if file.suffix.lower() in (".html", ".htm"):
-        with (
-            suppress(OSError),
-            file.open("rb") as stream,
-        ):  # If it cannot be read, its reader says so.
-            return _OUR_PAGE.match(stream.read(1024)) is not None
-    return False
-
-
 def _text_file(file: Path) -> Path:
     return file.with_suffix(".txt") if file.suffix.lower() == ".ann" else file
+
+
+def _is_annotated(file: Path) -> bool:
+    return _has_spans(file) or _is_yedda(file)
 
 
 def _has_spans(file: Path) -> bool:
