@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from .grid import GridCell
 from .statements import find_statement, read_lone_unit
-from .vocabulary import is_figure, names_total
+from .vocabulary import NOTE, is_figure, names_total
 
-_NOTE = re.compile(r"[(\[]?(?:备?注|说明|附注|(?:资料|数据)来源)\d?:.")
 _FIELD = re.compile(r"[^:\d]{1,12}:(?!$)")
 _ASIDE = re.compile(r"[^:\d]{1,12}:.*|[\d年月日度第季至./-]+[年月日度]|.{0,6}\d+表")
 _UNIT_KEY = re.compile(r"(?:金额|货币|计量)?单位:?|币种:?")
@@ -50,7 +49,7 @@ def _is_lone_caption(cell: GridCell, words: str, width: int, is_outside: bool) -
     span = cell.right - cell.left
     if is_figure(words) or (names_total(cell.text) and ":" not in words[:-1]):
         return False
-    if span == width or _NOTE.match(words) or (_FIELD.match(words) and find_statement(words)):
+    if span == width or NOTE.match(words) or (_FIELD.match(words) and find_statement(words)):
         return True
     # One that spans the columns of figures alone is their heading.
     return is_outside and (cell.left == 0 or (span == 1 and width > 2))

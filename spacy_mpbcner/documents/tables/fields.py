@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ...core.meaning import Field
 from .sections import NUMBERING
+from .surroundings import InForce
+from .units import Labels, choose_unit, read_labels
 
 _LONGEST_KEY, _LONGEST_SURE_KEY, _REACH, _MOST_WORDS = 24, 14, 60, 4
 # Not that of a time, a ratio, an address on the web, or the unit in 金额（单位：万元）：.
@@ -22,27 +24,33 @@ _ENDS_VALUE = re.compile(
 )
 _NAMES = ("nr", "nrfg", "nrt", "ns", "nt")
 _VALUE_END = re.compile(
-    r"[\n\t。]|[；;](?=\s|$)|[一二三四五六七八九十]、|(?<=[\d元)）])[，；](?!\d)"
+    r"[\n\t。]|[；;](?=\s|$)|[一二三四五六七八九十]、|(?<=[\d元)）])[，；](?!\d)|\s\d\d?[.．、](?!\d)"
 )
+_UNOPENED = re.compile(r"[^（()）]*(?=[)）])")
 
 
-class KeyedValue(NamedTuple):
-    """The offsets are the value's, which may be empty."""
-
-    key: str
-    start: int
-    end: int
-
-
-def find_fields(line: str) -> list[KeyedValue]:
-    keys = [*_find_keys(line)]
-    if not keys:
-        return []
+def read_fields(line: str, labels: Labels, outer: InForce | None) -> tuple[Field, ...]:
+    """`labels` are those of the cell that the line stands in."""
+    keys, fields = [*_find_keys(line)], []
     limits = [start for _, start, _ in keys[1:]] + [len(line)]
-    return [
-        KeyedValue(key, *_value_within(line, after, limit))
-        for (key, _, after), limit in zip(keys, limits, strict=True)
-    ]
+    above: Labels = ()
+    for (key, _, after), limit in zip(keys, limits, strict=False):
+        own: Labels = (("key", key),)
+        start, end = _value_within(line, after, limit)
+        if start == end:  # 金额（万元）：小写：86
+            above = own
+            continue
+        said = read_labels((*own, *above, *labels))
+        fields.append(Field(start, end, key, *choose_unit(said, outer=outer)))
+        above = above if key in ("大写", "小写") else ()
+    return tuple(fields)
+
+
+def find_last_key(line: str) -> str:
+    """That of a line that ends in its colon."""
+    tail = line[-2 * _REACH :]
+    keys = _find_keys(tail) if tail.endswith((":", "：")) else ()
+    return next((key for key, _, after in keys if after == len(tail)), "")
 
 
 def _find_keys(line: str) -> Iterator[tuple[str, int, int]]:
@@ -53,7 +61,8 @@ def _find_keys(line: str) -> Iterator[tuple[str, int, int]]:
         before = line[reach : colon.start()].rstrip()
         masked = _BRACKETED.sub(lambda found: "\0" * len(found[0]), before)
         start = max((found.end() for found in _PARTING.finditer(masked)), default=0)
-        opens_value = bool(previous) and not line[after : reach + start].strip()
+        between = line[after : reach + start] if reach == after else "…"
+        opens_value = len(between) < 2 and not between.strip()
         if padded := _PADDED.search(masked):
             start = padded.start()
         elif previous and (opens_value or not _is_sure_key(before[start:], masked[start:])):
@@ -100,7 +109,7 @@ def _value_within(line: str, start: int, end: int) -> tuple[int, int]:
     start = end - len(value)
     if found := _VALUE_END.search(value):
         value = value[: found.start()]
-    value = re.sub(r"\s+\d{1,2}[.．、]\s?$", "", value.rstrip()).rstrip("，,；;（( \u3000\xa0")
-    if value.endswith(("）", ")")) and not re.search("[（(]", value):
-        value = value[:-1]
+    if found := _UNOPENED.match(value):
+        value = found[0]
+    value = value.rstrip().rstrip("，,；;（( \u3000\xa0")
     return start, start + len(value)

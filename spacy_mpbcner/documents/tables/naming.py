@@ -1,15 +1,20 @@
 """Give each cell its column's headings, and its row's name or its key."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from ...core.meaning import Holds, Role, Unit
 from .grid import DATA, ROW_HEADER, GridCell
+from .roles import is_label
 from .statements import Stated, read_lone_unit
-from .vocabulary import LONGEST_LABEL, NOTHING, SERIAL, is_figure, names_total
+from .steps import Step
+from .vocabulary import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
 
-_HEADINGS_DEEP = 8
+_HEADINGS_DEEP, _OPENINGS, _TALL_CELLS = 8, 4, 64
 _WORDS = re.compile(r"[^\W\d年月日度第季号]{2}")
 _CODE = re.compile(r"[!-~]*\d[!-~]*")
 _UNIT_HEADING = re.compile(r"(?:计量|金额|数量|货币)?单位|币[种别]|货币")
@@ -36,8 +41,17 @@ class NamedCell:
 @dataclass(slots=True)
 class NamedRow:
     cells: list[NamedCell]
+    section: tuple[str, ...]
+    #: Which of the lists that stand side by side it is of.
+    side: int
     #: Its first words, serial number included, which say whether it is a total or a part.
-    openings: list[str] = field(default_factory=list)
+    openings: list[str]
+
+
+class _Placed(NamedTuple):
+    cell: GridCell
+    role: int
+    named: NamedCell
 
 
 def as_label(text: str) -> str:
@@ -52,12 +66,12 @@ class Namer:
         self._head_rows: list[list[GridCell]] = []
         self._over: list[list[GridCell]] | None = None
         self._headings: dict[tuple[int, int], tuple[str, ...]] = {}
-        self._tall: list[tuple[GridCell, int, NamedCell]] = []
-        self._name_columns: set[int] | None = None
-        self._restarts: set[int] = set()
+        self._tall: list[_Placed] = []
+        self._has_pairs: bool | None = None
+        self._restarts: list[int] = []
 
     def forget_head(self) -> None:
-        self._head_rows, self._over, self._name_columns = [], None, None
+        self._head_rows, self._over, self._has_pairs = [], None, None
         self._headings = {}
 
     def add_head_row(self, row: Sequence[GridCell]) -> None:
@@ -98,17 +112,10 @@ class Namer:
     ) -> list[tuple[str, ...]]:
         if self._over is None:
             self._over = self._lay_out_head()
-            self._restarts = _find_restarts([tuple(one.text for one in own) for own in self._over])
-        keys = {
-            row[at].left
-            for at in range(1, len(row) - 1)
-            if roles[at] == ROW_HEADER and roles[at - 1] == DATA == roles[at + 1]
-        }
-        if self._name_columns is None:
-            self._name_columns = keys
-        is_form = any(one.endswith(":") for one in plains[:-1]) and not plains[0].startswith("其中")
-        has_new_pairs = keys and not (self._name_columns or self._restarts)
-        if is_form or (has_new_pairs and roles[0] == ROW_HEADER and len(row) <= 6):
+            paths = [tuple(one.text for one in own) for own in self._over]
+            worded = {one.left for one, own in zip(row, plains, strict=True) if not is_figure(own)}
+            self._restarts = [one for one in _find_restarts(paths) if one in worded]
+        if self._is_form_row(row, roles, plains):
             return [()] * len(row)
         found = [self._headings_over(one.left, one.right) for one in row]
         # Word lets each row set its own borders, a hair apart from those of the head.
@@ -117,81 +124,110 @@ class Namer:
             return [(as_label(one.text),) for one in head]
         return found
 
-    def name_row(
-        self,
-        numbers: Sequence[int],
-        row: Sequence[GridCell],
-        roles: Sequence[int],
-        plains: Sequence[str],
-    ) -> NamedRow:
-        headings = self._find_headings(row, roles, plains)
-        named = [*map(NamedCell, numbers, plains, (one.left for one in row))]
-        for cell, own in zip(named, headings, strict=True):
-            cell.headings = own
-        roles = [
-            ROW_HEADER if one.column in self._restarts and _is_name(one.plain) else role
-            for one, role in zip(named, roles, strict=True)
-        ]
-        line = [*zip(row, roles, named, strict=True)]
+    def _is_form_row(
+        self, row: Sequence[GridCell], roles: Sequence[int], plains: Sequence[str]
+    ) -> bool:
+        """Whether it is keys and values that only happen to stand under a list."""
+        has_pairs = roles[0] == ROW_HEADER and any(
+            roles[at] == ROW_HEADER and roles[at - 1] == DATA and is_label(plains[at])
+            for at in range(2, len(row) - 1)
+        )
+        if self._has_pairs is None:
+            self._has_pairs = has_pairs or bool(self._restarts)
+        if any(one.endswith(":") for one in plains[:-1]):
+            return not all(is_figure(one) or NOTHING.fullmatch(one) for one in plains[1:])
+        return has_pairs and not self._has_pairs and is_label(plains[0])
+
+    def name_row(self, step: Step, section: tuple[str, ...]) -> list[NamedRow]:
+        """One for each list that the row has a part in."""
+        line: list[_Placed] = []
+        headings = self._find_headings(step.cells, step.roles, step.plains)
+        for at, (cell, role) in enumerate(zip(step.cells, step.roles, strict=True)):
+            named = NamedCell(step.numbers[at], step.plains[at], cell.left, headings=headings[at])
+            if cell.left in self._restarts and _is_name(named.plain):
+                role = ROW_HEADER
+            elif (
+                at and line[-1].role == DATA and headings[at : at + 1] != headings[at + 1 : at + 2]
+            ):
+                role = DATA  # It has a heading of its own, so it is no key to the next cell.
+            line.append(_Placed(cell, role, named))
         # Cells that are merged down from above take part, but are not named again.
-        self._tall = [one for one in self._tall if one[0].bottom > row[0].top]
-        whole = line
-        if self._tall:
-            whole = sorted(line + self._tall, key=lambda one: one[0].left)
-        self._tall += [
-            (cell, role, NamedCell(-1, own.plain, own.column, headings=own.headings))
-            for cell, role, own in line
-            if cell.bottom > cell.top + 1
+        passing = [one for one in self._tall if one.cell.bottom > step.cells[0].top]
+        self._tall = passing + [
+            one._replace(named=replace(one.named, number=-1))
+            for one in line
+            if one.cell.bottom > one.cell.top + 1
         ]
-        _name_cells(whole, self._restarts)
-        openings = [one.plain for _, _, one in whole[:4] if len(one.plain) < LONGEST_LABEL]
-        return NamedRow(named, openings)
+        del self._tall[_TALL_CELLS:]
+        whole = sorted(line + passing, key=lambda one: one.cell.left) if passing else line
+        lists = groupby(whole, lambda one: bisect_right(self._restarts, one.cell.left))
+        return [_name_cells([*own], section, side) for side, own in lists]
 
 
-def _find_restarts(paths: list[tuple[str, ...]]) -> set[int]:
+def _find_restarts(paths: list[tuple[str, ...]]) -> list[int]:
     """The columns where a second list starts beside the first, as its repeated headings show."""
     firsts: dict[tuple[str, ...], int] = {}
     for column, path in enumerate(paths):
         firsts.setdefault(path, column)
-    return {at - 1 for at, path in enumerate(paths) if path and firsts[path] == 1 < at - 1}
+    return [
+        at - 1
+        for at, path in enumerate(paths)
+        if path and firsts[path] == 1 < at - 1 and paths[at - 1] != path
+    ]
 
 
 def _is_name(plain: str) -> bool:
-    return bool(_WORDS.search(plain)) and not (_CODE.fullmatch(plain) or NOTHING.fullmatch(plain))
+    return (
+        len(plain) < 2 * LONGEST_LABEL
+        and bool(_WORDS.search(plain))
+        and not (_CODE.fullmatch(plain) or NOTHING.fullmatch(plain))
+    )
 
 
-def _name_cells(line: Sequence[tuple[GridCell, int, NamedCell]], restarts: set[int]) -> None:
+def _name_cells(line: list[_Placed], section: tuple[str, ...], side: int) -> NamedRow:
     units = tuple(
         unit
         for _, _, one in line
-        if one.headings and len(one.plain) < 12 and _UNIT_HEADING.fullmatch(one.headings[-1])
+        if one.headings and _UNIT_HEADING.fullmatch(one.headings[-1])
         if (unit := read_lone_unit(one.plain))
     )
     # With only a serial number at its head, a row is named by its first words.
-    others = [(cell, one) for cell, _, one in line if not SERIAL.fullmatch(one.plain)]
-    first = next((cell for cell, one in others if _is_name(one.plain)), None)
-    if first is None and others and others[0][0] is line[0][0] and line[0][1] == ROW_HEADER:
-        first = line[0][0]
+    first = next((cell for cell, _, one in line if _is_name(one.plain)), None)
+    if not first and line[0].role == ROW_HEADER and not _is_serial(line[0].named.plain):
+        first = line[0].cell
     fallback = (as_label(first.text),) if first else ()
     names: tuple[str, ...] = ()
-    for at, (cell, role, own) in enumerate(line):
-        before = line[at - 1] if at else None
-        after = line[at + 1] if at + 1 < len(line) else None
+    for before, (cell, role, own), after in zip(
+        [None, *line], line, [*line[1:], None], strict=False
+    ):
         if role == ROW_HEADER:
-            if cell.left in restarts or (before and before[1] == DATA):  # A form's next pair.
+            if before and before.role == DATA:  # A form's next pair.
                 names = ()
             own.row_names = names
             if _is_name(own.plain) or own.plain.endswith(":"):
                 names = (*names[-_HEADINGS_DEEP:], as_label(cell.text))
-            if not after and not own.headings and own.plain.endswith(":"):
+            if not (after or own.headings) and own.plain.endswith(":"):
                 own.role = "key"
             continue
         own.row_names, own.row_units = names or (fallback if cell is not first else ()), units
-        lone_unit = after and is_figure(own.plain) and read_lone_unit(after[2].plain)
-        if after and lone_unit and not after[2].headings:
-            own.row_units = (lone_unit,)
-        is_alone = not after or after[1] == ROW_HEADER or not is_figure(after[2].plain)
-        if before and before[1] == ROW_HEADER and names and not own.headings and is_alone:
+        if own.headings:
+            if after and after.named.headings in ((), own.headings):
+                own.row_units = _unit_after(own, after.named) or units
+            continue
+        own.row_units = _unit_after(own, after.named) if after else ()
+        is_alone = not after or after.role == ROW_HEADER or not is_figure(after.named.plain)
+        if before and before.role == ROW_HEADER and names and is_alone:
             own.key, own.row_names = names[-1], names[:-1]
             if not names_total(own.key):
-                before[2].role = "key"
+                before.named.role = "key"
+    words = (one.named.plain for one in line[1:_OPENINGS])
+    openings = [line[0].named.plain, *takewhile(lambda one: not is_figure(one), words)]
+    return NamedRow([one.named for one in line if one.named.number >= 0], section, side, openings)
+
+
+def _is_serial(plain: str) -> bool:
+    return bool(SERIAL.fullmatch(plain)) and not YEAR.fullmatch(plain)
+
+
+def _unit_after(cell: NamedCell, after: NamedCell) -> tuple[Stated, ...]:
+    return (unit,) if is_figure(cell.plain) and (unit := read_lone_unit(after.plain)) else ()

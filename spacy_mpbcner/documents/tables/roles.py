@@ -61,6 +61,10 @@ def _is_amount(words: str) -> bool:
     return is_figure(words) and not words.isdigit()
 
 
+def _is_datum(words: str) -> bool:
+    return words.isdigit() and not YEAR.fullmatch(words)
+
+
 def is_label(words: str) -> bool:
     return (
         bool(find_holds(words) or find_label_unit(words)) or is_neutral(words) or is_textual(words)
@@ -86,7 +90,9 @@ def _is_head(
         return False
     if any(one.endswith(":") for one in words[:-1]) or any(map(_is_amount, words)):
         return False
-    if len(words) == 1 and first.left == 0 and needed == _SURE:
+    if needed == _SURE and (
+        len(words) == 1 or any(map(_is_datum, words)) or not any(map(is_label, words))
+    ):
         return False
     # The corner may head its row or its column.
     rest = chances[1:] if first.left == 0 and len(words) > 1 else chances
@@ -101,7 +107,9 @@ def _mark_row(words: tuple[str, ...], marked: list[bool]) -> list[int]:
     roles = []
     for at, own in enumerate(words):
         is_value = at and (words[at - 1].endswith(":") or at == len(words) - 1)
-        if own.endswith(":") and len(own) < LONGEST_LABEL:
+        if len(own) >= 2 * LONGEST_LABEL:
+            is_header = False
+        elif own.endswith(":"):
             is_header = True
         elif is_value:
             is_header = marked[at] and is_label(own) and not is_figure(own)

@@ -11,6 +11,8 @@ from .roles import find_roles, is_label
 from .vocabulary import plain
 
 _READ_LENGTH = 200
+#: A longer one is a table that has lost its line ends, so its cells say nothing of each other.
+_LONGEST_LONE_ROW = 8
 
 
 class Step(NamedTuple):
@@ -51,6 +53,9 @@ def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterat
     for captions, rows in split_into_bands(cells, plains, gaps):
         yield from (step("caption", row, []) for row in captions)
         if not rows:
+            continue
+        if len(cells) == len(rows[0]) > _LONGEST_LONE_ROW:
+            yield from (step("row", [at], [DATA]) for at in rows[0])
             continue
         if width > 1:
             roles = find_roles(cells, plains, rows, declared, gaps)

@@ -14,6 +14,8 @@ from .vocabulary import NOTHING, names_part, names_total, read_figure
 
 _NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率")
 _TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")
+# A last row with such a name, or with none, is a total if it adds up.
+_MAY_BE_TOTAL = re.compile(r"总|计$|^[-\d.,]+$")
 _BARE_RANKS = (re.compile("[一二三四五六七八九十]{1,3}"), re.compile(r"\d{1,3}"))
 #: How many subtotals a total may gather, short of all, and how many rows may follow one 其中.
 _REACH = 30
@@ -28,16 +30,24 @@ class _Term(NamedTuple):
 
 def mark_totals(rows: Sequence[NamedRow]) -> None:
     """The rows stand under one head."""
+    for side in {row.side for row in rows}:
+        _mark_list([row for row in rows if row.side == side])
+
+
+def _mark_list(rows: Sequence[NamedRow]) -> None:
     is_total = [any(map(names_total, row.openings)) for row in rows]
     is_part = [any(map(names_part, row.openings)) for row in rows]
     ranks = [_rank_row(row) for row in rows]
     headed = {one.headings for row in rows for one in row.cells}
     summing = {one for one in headed if any(map(names_total, one))}
     sharing = {one for one in headed if any(map(names_part, one))}
-    if not (any(is_total) or any(is_part) or summing or sharing or len({*ranks}) > 1):
+    may_end_in_total = bool(_MAY_BE_TOTAL.search(rows[-1].openings[0])) and len(rows) > 2
+    if not (any(is_total + is_part) or summing or sharing or len({*ranks}) > 1 or may_end_in_total):
         return
     columns, unreadable = _gather(rows)
     summed = [own for own in columns.values() if _is_summed(own)]
+    if may_end_in_total and not any(is_total):
+        is_total[-1] = any(_ends_in_sum(terms, len(rows) - 1) for terms in summed)
     _extend_parts(summed, is_part, is_total)
     is_parent = _find_parents(summed, ranks, is_total, is_part)
     has_others = any(not is_total[one.row] for own in columns.values() for one in own)
@@ -90,6 +100,12 @@ def _agree(total: Decimal, parts: Decimal, count: int) -> bool:
     if step == 1 and abs(total) < 100:  # Small whole numbers are counts.
         return total == parts
     return abs(total - parts) <= step * isqrt(count) * (count > 1)
+
+
+def _ends_in_sum(terms: list[_Term], last_row: int) -> bool:
+    *parts, last = terms
+    size = sum((one.size for one in parts), Decimal())
+    return last.row == last_row and len(parts) > 1 and size == last.size > len(terms)
 
 
 def _extend_parts(columns: list[list[_Term]], is_part: list[bool], is_total: list[bool]) -> None:
@@ -191,7 +207,7 @@ def _check_across(
                 for term, own in zip(terms, parts, strict=True)
             ]
             best = max(best, holds, key=sum)
-        if 2 * sum(best) >= len(terms):
+        if 2 * sum(best) >= len(terms) and any(one.size for one in terms):
             for term, adds_up in zip(terms, best, strict=True):
                 term.cell.role = "total"
                 term.cell.adds_up = adds_up and term.cell.adds_up is not False

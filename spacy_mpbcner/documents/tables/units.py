@@ -1,26 +1,21 @@
 """Choose a figure's unit from the nearest place that gives one, and say where that is unclear."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.meaning import Holds, Unit, UnitSource
 from ...core.unit_words import CURRENCY
-from .naming import NamedCell, NamedRow
 from .statements import Stated, find_label_unit
 from .surroundings import InForce
-from .vocabulary import NOTHING, YEAR, find_holds, is_figure, is_neutral, is_textual, plain
+from .vocabulary import find_holds, is_neutral, is_textual, plain
 
 Labels = tuple[tuple[UnitSource, str], ...]
-_HAS_NUMBER = re.compile(r"[\d〇零一二三四五六七八九十壹贰貳叁參肆伍陆陸柒捌玖拾]")
 _PERIODS = ("年", "月", "日", "天", "周")
 # The table's unit is seldom meant for these, and often nothing says so.
 _PER_HEAD = re.compile("每股|[人户亩]均")
 _FOREIGN, _AT_HOME = re.compile("[外原]币"), re.compile("折[合算]|本位?币")
 _CURRENCY = re.compile(CURRENCY)
-_IDENTIFIER = re.compile(r"0\d+|\d{11,}")
 
 
 class Said(NamedTuple):
@@ -35,18 +30,28 @@ class Said(NamedTuple):
     is_per_head: bool = False
     is_foreign: bool = False
     is_at_home: bool = False
+    #: What stands in brackets may be a unit that we do not know.
+    has_brackets: bool = False
+    #: Of a row's name, whose unit then is only that of its quantities.
+    is_counted: bool = False
+
+
+UNSAID = Said()
 
 
 @lru_cache(4096)
 def read_labels(labels: Labels, at_end: bool = False) -> Said:
     """`labels` go from the nearest outwards."""
     holds, unit, currency = None, None, ""
-    for source, label in labels:
+    neutral = bool(labels) and is_neutral(labels[0][1])
+    for depth, (source, label) in enumerate(labels):
         word, stated = find_holds(label, at_end), find_label_unit(label)
+        if depth and (word == "label" or (word == "date" and neutral)):
+            continue  # 年度 over 2022 and 2023 names the headings, and not the figures.
         if word in ("date", "label") or (stated and word == "money" and stated.words in _PERIODS):
             stated = None  # 日期（年/月/日）, 租金（月）
         if not (holds or word or stated) and is_textual(label):
-            if label == labels[0][1] and not any(find_label_unit(one) for _, one in labels):
+            if not depth and not any(find_label_unit(one) for _, one in labels):
                 return Said(is_text=True)
             continue
         holds = holds or (stated and stated.holds) or word
@@ -58,34 +63,13 @@ def read_labels(labels: Labels, at_end: bool = False) -> Said:
                 unit = Unit(stated.words, source, label, is_clear=is_clear)
     words = plain("".join(label for _, label in labels))
     marks = (bool(one.search(words)) for one in (_PER_HEAD, _FOREIGN, _AT_HOME))
-    neutral = bool(labels) and is_neutral(labels[0][1])
-    return Said(holds, unit, currency, False, neutral, *marks)
-
-
-def labels_of(cell: NamedCell) -> Labels:
-    headings: Labels = tuple(("heading", one) for one in cell.headings[::-1])
-    if not cell.key:
-        return headings
-    return (("key", cell.key), *(("key", one) for one in cell.row_names[::-1]))
-
-
-def _read_row(cell: NamedCell, column: Said) -> Said:
-    if cell.key or not cell.row_names:
-        return Said()
-    labels: Labels = tuple(("row", one) for one in cell.row_names[::-1])
-    said = read_labels(labels, True)
-    if not said.holds and column.is_neutral and read_labels(labels).holds == "money":
-        return read_labels(labels)
-    # 复印纸（箱） says what is counted, and not that all of its row is a count.
-    if said.holds == "quantity" and find_holds(labels[0][1], True) != "quantity":
-        return said._replace(is_neutral=True)
-    return said._replace(is_neutral=False)
+    return Said(holds, unit, currency, False, neutral, *marks, "(" in words)
 
 
 @lru_cache(4096)
 def choose_unit(
     near: Said,
-    row: Said = Said(),  # noqa: B008
+    row: Said = UNSAID,
     row_units: tuple[Stated, ...] = (),
     outer: InForce | None = None,
     is_likely: bool = False,
@@ -97,9 +81,9 @@ def choose_unit(
     holds, unit, is_clear = near.holds, near.unit, True
     if holds is None:
         holds = (beside and beside.holds) or row.holds
-        is_counted = holds == "quantity" and (beside or row.is_neutral)
+        is_counted = holds == "quantity" and (beside or row.is_counted)
         is_clear = near.is_neutral or not (is_counted and outer)
-    elif holds == "money" and row.holds in ("ratio", "quantity") and not row.is_neutral:
+    elif holds == "money" and row.holds in ("ratio", "quantity") and not row.is_counted:
         if row.unit and not unit:
             return row.holds, row.unit
         is_clear = False
@@ -161,62 +145,3 @@ def _add_currency(
     if near.currency or of_row or not outer:
         return Unit("元", "heading" if near.currency else "column", currency, currency, is_clear)
     return Unit("元", outer.source, outer.statement.quote, currency, is_clear)
-
-
-def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
-    """To the cells of rows that stand under one head."""
-    columns: dict[tuple[int, tuple[str, ...]], list[tuple[NamedCell, Said, Said]]]
-    columns = defaultdict(list)
-    heads: dict[tuple[str, ...], Said] = {}
-    for row in rows:
-        for cell in row.cells:
-            if cell.role == "key" or NOTHING.fullmatch(cell.plain):
-                continue
-            if cell.key:
-                near = read_labels(labels_of(cell))
-            elif (known := heads.get(cell.headings)) is None:
-                near = heads[cell.headings] = read_labels(labels_of(cell))
-            else:
-                near = known
-            by_row = Said() if near.is_text or near.holds == "label" else _read_row(cell, near)
-            columns[cell.column, cell.headings].append((cell, near, by_row))
-    figures = {
-        at: [one.plain for one, *_ in own if is_figure(one.plain)] for at, own in columns.items()
-    }
-    labelling = {at for at, own in figures.items() if own and _are_labels(own)}
-    unknown = [
-        at
-        for at, own in columns.items()
-        if figures[at] and at not in labelling and not (own[0][1].holds or own[0][1].is_text)
-    ]
-    has_money = any(one.holds == "money" for one in heads.values())
-    for at, own in columns.items():
-        is_even = 2 * len(figures[at]) >= len(own) and not any(
-            cell.plain.endswith("%")
-            or (by_row.holds or near.holds) in ("quantity", "date", "label")
-            for cell, near, by_row in own
-        )
-        has_points = any(not one.isdigit() for one in figures[at])
-        is_chosen = not has_money and at in unknown and (len(unknown) == 1 or has_points)
-        for cell, near, by_row in own:
-            if not _HAS_NUMBER.search(cell.plain):
-                continue
-            if at in labelling and not (near.holds or near.is_neutral or by_row.holds):
-                cell.holds = "label"
-                continue
-            is_likely = is_even and (near.is_neutral or is_chosen) and is_figure(cell.plain)
-            if not (near.holds or near.is_neutral or is_figure(cell.plain)) and cell.column == 0:
-                continue  # A row's name, such as 1年以内.
-            cell.holds, cell.unit = choose_unit(near, by_row, cell.row_units, outer, is_likely)
-
-
-def _are_labels(figures: list[str]) -> bool:
-    """Serial numbers, years or codes, which need no heading to show it."""
-    if not all(map(str.isdigit, figures)):
-        return False
-    steps = range(int(figures[0]), int(figures[0]) + len(figures))
-    return (
-        (len(figures) > 1 and figures == [*map(str, steps)])
-        or (len(figures) > 1 and all(map(YEAR.fullmatch, figures)))
-        or all(map(_IDENTIFIER.fullmatch, figures))
-    )
