@@ -13,12 +13,13 @@ from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.outcomes import Outcome, score_outcomes
 from spacy_mpbcner.corpus.sampling import count_mentions
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.workflow.predict.prediction import with_predictions
 from spacy_mpbcner.workflow.suggest.suggesting import LONGEST_WHOLE_TEXT, pick_doubtful
 
 from .corpora import load_corpus
-from .encoder_cache import COLD, reading_once
 from .markdown import format_markdown
+from .systems import COLD
 from .tables import CORPUS_NAMES, spread
 
 RESULTS = Path(__file__).with_name("labelling.jsonl")
@@ -127,9 +128,8 @@ def main(argv: list[str] | None = None) -> None:
     add("--split", choices=("test", "dev"), default="test", help="try changes on dev alone")
     add("--encoder")
     add("--results", type=Path, default=RESULTS)
-    add("--cache", type=Path, default=Path.home() / ".cache/mpbcner-states", help="up to 400 MB")
     arguments = parser.parse_args(argv)
-    with reading_once(arguments.cache):
+    with keeping_states():
         for name, seed in product(arguments.corpus, arguments.seeds):
             run = {"corpus": name, "seed": seed, "split": arguments.split}
             if not any(run.items() <= one.items() for one in read_results(arguments.results)):

@@ -13,13 +13,14 @@ from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.scoring import Scores
 from spacy_mpbcner.corpus.sampling import sample_k_shot
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.register.marking.steps import find_mentions
 from spacy_mpbcner.register.values.figures import Figures
 from spacy_mpbcner.workflow.predict.prediction import with_predictions
 
 from .corpora import policy_documents, read_in_order
-from .encoder_cache import COLD, reading_once
 from .markdown import format_markdown
+from .systems import COLD
 
 RESULTS = Path(__file__).with_name("repeats.json")
 CONFIDENCES = (0.5, 0.7, 0.8, 0.9, 0.95)
@@ -112,7 +113,7 @@ def main(argv: list[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     arguments.predictions.mkdir(parents=True, exist_ok=True)
     results = {}
-    with reading_once(arguments.predictions / "states"):
+    with keeping_states():
         for corpus in ("policy", "msra"):
             results |= measure(arguments.folder, corpus, arguments.predictions)
     arguments.results.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")

@@ -32,6 +32,10 @@ class Variant(NamedTuple):
     shares_pointer: bool = False
 
 
+#: `fit`'s overrides for training without the pre-trained start.
+COLD = {"components.mpbcner.model.start": None}
+
+
 def _cold(preset: str = "default", **settings: Any) -> Variant:
     return Variant(preset, settings | {"start": None})
 

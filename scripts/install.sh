@@ -7,4 +7,4 @@ cd "$(dirname "$0")/.."
 # torch goes first, at the version that the tests run on. A build that you installed stays.
 .venv/bin/python -m pip show --quiet torch 2>/dev/null ||
     .venv/bin/python -m pip install --quiet torch==2.13.0
-.venv/bin/python -m pip install --quiet --editable ".[${1:-export,listener,package,web}]"
+.venv/bin/python -m pip install --quiet --editable ".[${1:-export,package,web}]"

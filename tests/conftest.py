@@ -23,6 +23,16 @@ def own_cache(tmp_path_factory):
     os.environ[CACHE_VARIABLE] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def children_lack_the_listener_extra(tmp_path_factory):
+    """spaCy imports every plugin, and this one costs each new process seconds. We shadow it."""
+    folder = tmp_path_factory.mktemp("shadow")
+    (shadow := folder / "spacy_transformers-0.dist-info").mkdir()
+    (shadow / "METADATA").write_text("Name: spacy-transformers\nVersion: 0\n")
+    paths = [folder, *filter(None, [os.environ.get("PYTHONPATH")])]
+    os.environ["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+
+
 @pytest.fixture
 def read(tmp_path):
     """Give each record's text and entities, and keep the notes in `read.notes`."""

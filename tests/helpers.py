@@ -3,6 +3,8 @@
 import json
 import re
 import string
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,6 +89,15 @@ def write_jsonl(path, records=RECORDS):
 
 def read_jsonl(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def run_without_torch(*arguments, **options):
+    """Give the output of `mpbcner`, in a process that lacks the libraries of training."""
+    code = (
+        "import sys; sys.modules |= dict.fromkeys(['torch', 'torch_geometric', 'transformers'])\n"
+        "from spacy_mpbcner.cli.main import main; sys.exit(main())"
+    )
+    return subprocess.check_output([sys.executable, "-c", code, *arguments], **options)
 
 
 def save_tiny_encoder(folder, model_type="bert", words=(), **settings):

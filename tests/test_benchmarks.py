@@ -22,7 +22,6 @@ from benchmarks import (
 )
 from benchmarks.baselines import cnn
 from benchmarks.baselines.bert_crf import flat_levels
-from benchmarks.encoder_cache import reading_once
 from benchmarks.speed import commands, startup
 from benchmarks.speed import run as speed
 from benchmarks.speed.tables import format_startup
@@ -277,23 +276,11 @@ def test_the_labelling_loop_is_simulated_once(folder, encoder, monkeypatch):
     stored = folder / "labelling.jsonl"
     options = ["--corpus", "msra", "--seeds", 0, "--encoder", encoder, "--results", stored]
     for _ in range(2):
-        labelling.main(list(map(str, [folder, *options, "--cache", folder / "cache"])))
+        labelling.main(list(map(str, [folder, *options])))
     [run] = read_jsonl(stored)
     sizes = [(one["picks"], one["texts"]) for one in run["scores"]]
     assert sizes == [("first round", 2), ("suggested", 4), ("random", 6)]
     assert "| MSRA | 3 | suggested |" in labelling.format_table([run] * 3)
-
-
-def test_cached_states_give_the_encoders_scores(encoder, tmp_path):
-    nlp = fit_tiny(encoder, preset="fast", overrides={"components.mpbcner.threshold": 0.0})
-
-    def best(texts):
-        return [max(doc.spans["sc"].attrs["scores"]) for doc in nlp.pipe(texts)]
-
-    plain = best(TEXTS)
-    with reading_once(tmp_path):
-        best(TEXTS[::-2])
-        assert best(TEXTS) == pytest.approx(plain, rel=0.01)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")

@@ -3,8 +3,6 @@ import itertools
 import json
 import random
 import re
-import subprocess
-import sys
 
 import pytest
 import spacy
@@ -19,7 +17,7 @@ from spacy_mpbcner.pipeline.component import Mpbcner
 from spacy_mpbcner.workflow.distil import distilling, state
 from spacy_mpbcner.workflow.distil.lessons import steps_over, swap_names
 
-from .helpers import RECORDS, TEXTS, batch_of, found, gold, record, write_jsonl
+from .helpers import RECORDS, TEXTS, batch_of, found, gold, record, run_without_torch, write_jsonl
 
 GOLD = list(read_examples(RECORDS, ReadOptions(), "gold"))
 MANY = [
@@ -72,12 +70,7 @@ def test_a_killed_run_goes_on_to_a_student_that_needs_no_torch(
     assert (shape.layers, shape.inner_width) == (2, 22)
     expected = gold(RECORDS[0]) | {(9, 11, "SITE")}
     assert found(nlp(TEXTS[0] + "。")) == expected
-    code = (
-        "import sys; from spacy_mpbcner.cli.main import main; main(sys.argv[1:])\n"
-        "assert 'torch' not in sys.modules"
-    )
-    command = [sys.executable, "-c", code, "predict", student, "-", "-o", "-"]
-    line = subprocess.check_output(command, input=f"{TEXTS[0]}。".encode())
+    line = run_without_torch("predict", student, "-", "-o", "-", input=f"{TEXTS[0]}。".encode())
     assert gold(json.loads(line)) == expected
     assert "only predicts" in cli("distil", student, texts, "-o", tmp_path / "again", status=1).err
 

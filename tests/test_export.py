@@ -10,7 +10,17 @@ from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.cli.main import main
 from spacy_mpbcner.workflow.deploy.exporting import export_pipeline
 
-from .helpers import RECORDS, ROOT, TEXTS, examples, fit_tiny, found, gold, scored
+from .helpers import (
+    RECORDS,
+    ROOT,
+    TEXTS,
+    examples,
+    fit_tiny,
+    found,
+    gold,
+    run_without_torch,
+    scored,
+)
 
 # Batches of one and of many, with texts from one character to several windows.
 BATCHES = [["北"], [TEXTS[0]], ["", " "], [*TEXTS, "", "北", "".join(TEXTS) * 3], TEXTS * 30]
@@ -87,25 +97,16 @@ def test_an_export_runs_in_forked_processes(exported):
     assert printed.stdout.strip() == "[3, 3, 3, 3]", printed.stderr
 
 
-def test_predict_with_an_export_imports_no_training_library(exported, corpus):
-    code = (
-        "import sys; from spacy_mpbcner.cli.main import main; main(sys.argv[1:])\n"
-        "assert not {'torch', 'torch_geometric', 'transformers'} & sys.modules.keys()"
-    )
-    command = [sys.executable, "-c", code, "predict", exported, corpus, "-o", "-"]
-    printed = subprocess.check_output(command)
+def test_predict_with_an_export_needs_no_training_library(exported, corpus):
+    printed = run_without_torch("predict", exported, corpus, "-o", "-")
     assert [gold(json.loads(line)) for line in printed.splitlines()] == list(map(gold, RECORDS))
 
 
 def test_an_export_keeps_its_rules_and_needs_no_torch_for_them(cli, saved, tmp_path):
     audit, exported = ROOT / "assets" / "audit", tmp_path / "exported"
     cli("export", saved, "--rules", audit / "rules.csv", "-o", exported)
-    code = (
-        "import sys; from spacy_mpbcner.cli.main import main; main(sys.argv[1:])\n"
-        "assert 'torch' not in sys.modules"
-    )
     words = ["predict", exported, audit / "documents" / "整改报告.pdf", "-o", "-"]
-    spans = json.loads(subprocess.check_output([sys.executable, "-c", code, *words]))["spans"]
+    spans = json.loads(run_without_torch(*words))["spans"]
     numbers = [span["text"] for span in spans if span["label"] == "文号"]
     assert numbers == ["青水函〔2024〕57号", "青审报〔2024〕12号"]
 

@@ -43,6 +43,8 @@ def watch(folder, name, job):
     env = {k: v for k, v in os.environ.items() if not re.match("(?i)HF_|ORT_|CI$|.*_proxy", k)}
     env |= {"HF_HOME": str(folder / "hf"), "HF_ENDPOINT": f"http://127.0.0.1:{HUB_PORT}"}
     env |= {"HOME": str(folder), "PYTHONUTF8": "1"}
+    if "listener" in str(job):
+        env["PYTHONPATH"] = str(ROOT)  # Without conftest's shadow over that extra.
     trace = folder / f"{name}.trace"
     words = [*NAMESPACE, *STRACE, "-o", trace, sys.executable, offline_jobs.__file__, *job]
     done = subprocess.run(words, cwd=folder, env=env, capture_output=True, timeout=600)

@@ -5,7 +5,7 @@ import torch
 
 from spacy_mpbcner.model.network import backend
 from spacy_mpbcner.model.network.encoder.dense import Dense
-from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 
 from .helpers import RECORDS, TEXTS, fit_tiny, fit_verified, found, gold
 
@@ -37,7 +37,7 @@ def precisions(monkeypatch):
 
 
 def test_the_page_retrains_on_kept_readings(encoder, has_half, precisions):
-    with keeping_readings():
+    with keeping_states():
         fit_tiny(encoder, preset="fast")
         nlp = fit_tiny(encoder, preset="fast", steps=150)
     assert gold(RECORDS[0]) <= found(nlp(TEXTS[0]))

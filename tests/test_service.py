@@ -31,10 +31,10 @@ EXPORT = ROOT / "tests" / "saved" / "format-4" / "export"
 # A test run in the background hands down an ignored Ctrl-C.
 LAUNCHER = """
 import signal, sys
+sys.modules["torch"] = None  # An export is served without it.
 from spacy_mpbcner.cli.main import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
-status = main()
-sys.exit("It imported torch." if "torch" in sys.modules else status)
+sys.exit(main())
 """
 CONFIG = """<View>
   <Labels name="kinds" toName="passage">

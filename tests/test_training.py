@@ -12,7 +12,7 @@ from spacy.training import Example
 
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
 from spacy_mpbcner.model.network.encoder.model import Encoder
-from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.workflow.train.presets import PRESETS, find_preset
 
 from .helpers import (
@@ -103,7 +103,7 @@ def test_fast_keeps_what_it_read_for_the_next_run_with_the_same_prompts(encoder,
 
     monkeypatch.setattr(Encoder, "forward", counting)
     alone, characters = run(LABEL_WORDS)
-    with keeping_readings():
+    with keeping_states():
         (_, first), (again, second) = run(LABEL_WORDS), run(LABEL_WORDS)
         _, renamed = run(LABEL_WORDS | {"LOC": "北京"})
     assert first - second == characters

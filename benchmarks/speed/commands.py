@@ -11,7 +11,7 @@ import torch
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
-from spacy_mpbcner.model.network.pointer.kept_states import keeping_readings
+from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.workflow.files.outputs import save_records
 
 from ..corpora import load_corpus
@@ -32,7 +32,7 @@ def time_training(task: Task, scratch: Path) -> dict[str, float]:
         "`train`": run_command(*words, scratch / "default"),
         "`train --preset fast`": run_command(*words, scratch / "fast", "--preset", "fast"),
     }
-    with keeping_readings():
+    with keeping_states():
         for _ in range(2):
             started = time.perf_counter()
             fit(task.sample, task.label_words, preset="fast", encoder=task.encoder, progress=False)

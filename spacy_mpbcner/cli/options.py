@@ -16,7 +16,6 @@ from ..corpus.sink import WriteOptions
 from ..corpus.source import STANDARD_STREAM, ReadOptions
 from ..project.as_corpus import read_texts
 from ..web import DEFAULT_HOST, TOKEN_VARIABLE
-from ..workflow.deploy.starting import import_spacy_for
 from ..workflow.files.outputs import save_records
 from ..workflow.files.rule_file import read_rule_file
 from ..workflow.files.writers import WRITERS
@@ -140,7 +139,6 @@ def add_threshold(parser: ArgumentParser) -> None:
 
 
 def open_pipeline(arguments: Namespace) -> "Language":
-    import_spacy_for(Path(arguments.pipeline))
     from ..workflow.files.loading import find_component, load_pipeline
 
     nlp = load_pipeline(arguments.pipeline, gpu_id=arguments.gpu_id)

@@ -13,7 +13,7 @@ from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
-from ...model.network.pointer.kept_states import keeping_readings
+from ...model.network.pointer.kept_states import keeping_states
 from ...project.learner.models import Model
 from ...project.learner.turns import Learner
 from ...project.session import Session
@@ -36,7 +36,7 @@ def keep_learning(session: Session) -> None:
     disable_progress_bar()
     set_verbosity_error()
     # When the disk is full this ends, and the page offers to start it again.
-    with suppress(MpbcnerError), connected(session.folder, durable=False) as db, keeping_readings():
+    with suppress(MpbcnerError), connected(session.folder, durable=False) as db, keeping_states():
         Learner(db, session.folder, PipelineMaker(session.training)).run()
 
 

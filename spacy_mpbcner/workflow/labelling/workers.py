@@ -1,6 +1,5 @@
 """Hold a project open, with one process that reads its documents and one that learns."""
 
-import multiprocessing
 import os
 import shutil
 import signal
@@ -10,19 +9,17 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing.process import BaseProcess
+from functools import partial
 
 from filelock import FileLock, Timeout
 
+from ...core.children import Child, start_child
 from ...core.errors import MpbcnerError
 from ...core.project_folder import is_project
 from ...project.intake.files import read_documents
 from ...project.session import Session
 from ...project.store.database import connected, in_use, write_note
-from ..children import leave_with_parent
 from ..files.outputs import writing
-
-_SECONDS_TO_STOP = 3
 
 
 class Workers:
@@ -30,27 +27,20 @@ class Workers:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._processes: dict[str, BaseProcess] = {}
+        self._children: dict[str, Child] = {}
         self._lock = threading.Lock()
 
     def start(self, name: str) -> None:
         with self._lock:
             if not self.is_running(name):
-                context = multiprocessing.get_context("spawn")
-                process = context.Process(target=_run, args=(name, self.session), daemon=True)
-                process.start()
-                self._processes[name] = process
+                self._children[name] = start_child(partial(_run, name), self.session)
 
     def is_running(self, name: str) -> bool:
-        return name in self._processes and self._processes[name].is_alive()
+        return name in self._children and self._children[name].is_running
 
     def stop(self) -> None:
-        for process in self._processes.values():
-            process.terminate()
-        for process in self._processes.values():
-            process.join(_SECONDS_TO_STOP)
-            process.kill()
-            process.join()
+        for child in self._children.values():
+            child.stop()
 
 
 @contextmanager
@@ -87,9 +77,7 @@ def open_project(session: Session) -> Iterator[Workers]:
 
 
 def _run(name: str, session: Session) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    leave_with_parent()
     tempfile.tempdir = str(session.scratch)
     warnings.simplefilter("ignore")
     if name == "intake":

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
+from ...core.children import map_in_children
 from ...core.entities import Entity, Record
 from ...corpus.docs import read_group
 from ...corpus.layout import make_doc
 from ...pipeline.rules_component import figures_of
 from ...register.describing import describe
-from ..children import map_in_forks
 from ..files.loading import find_component
 
 # Batches are counted in characters, so that memory does not depend on the documents' lengths.
@@ -25,8 +26,12 @@ def predict_records(
     """The records with their entities, and each one's source, name, value, doubts and place."""
     if processes == 1:
         return _described(nlp, records)
-    batches = map_in_forks(lambda own: list(_described(nlp, own)), _batches(records), processes)
+    batches = map_in_children(partial(_described_batch, nlp), _batches(records), processes)
     return (record for batch in batches for record in batch)
+
+
+def _described_batch(nlp: Language, records: list[Record]) -> list[Record]:
+    return list(_described(nlp, records))
 
 
 def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:

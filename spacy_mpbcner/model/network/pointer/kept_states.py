@@ -11,10 +11,10 @@ from .fusion import Encoded
 from .model import PointerNetwork
 
 _MOST_POSITIONS = 300_000
-_kept = ContextVar[dict[bytes, "Readings"] | None]("kept_readings", default=None)
+_kept = ContextVar[dict[bytes, "KeptStates"] | None]("kept_states", default=None)
 
 
-class Readings:
+class KeptStates:
     def __init__(self) -> None:
         self._windows: dict[bytes, Encoded] = {}
         self._room = _MOST_POSITIONS
@@ -37,7 +37,7 @@ class Readings:
 
 
 @contextmanager
-def keeping_readings() -> Iterator[None]:
+def keeping_states() -> Iterator[None]:
     """Let a training run use what the last one read, if its encoder and prompts are the same."""
     token = _kept.set({})
     try:
@@ -46,12 +46,12 @@ def keeping_readings() -> Iterator[None]:
         _kept.reset(token)
 
 
-def readings_for(network: PointerNetwork) -> Readings:
+def states_for(network: PointerNetwork) -> KeptStates:
     if (kept := _kept.get()) is None:
-        return Readings()
+        return KeptStates()
     # What it makes of a few words depends on every layer and on every prompt.
     probed = network.encode(network.take(network.probe()))
     reader = b"".join(one.cpu().numpy().tobytes() for one in probed if one is not None)
     if reader not in kept:
         kept.clear()
-    return kept.setdefault(reader, Readings())
+    return kept.setdefault(reader, KeptStates())

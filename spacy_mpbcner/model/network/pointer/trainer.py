@@ -8,7 +8,7 @@ from ...engine.backend import ROWS_ON_A_CPU
 from ...engine.batches import collate, collate_gold, group_pieces
 from ...engine.preparing import Text
 from ..trainer import Trainer
-from .kept_states import readings_for
+from .kept_states import states_for
 from .loss import pointer_loss
 from .model import PointerNetwork
 
@@ -21,7 +21,7 @@ class PointerTrainer(Trainer):
     def __init__(self, network: PointerNetwork) -> None:
         super().__init__(network)
         is_fixed = network.encoder is not None and network.encoder.is_fixed
-        self._readings = readings_for(network) if is_fixed else None
+        self._kept = states_for(network) if is_fixed else None
 
     def learn(self, texts: Sequence[Text], upstream: Tensor | None = None) -> float:
         """Add the gradient of the mean loss for each position, and return that loss."""
@@ -32,8 +32,8 @@ class PointerTrainer(Trainer):
         for pieces in group_pieces(blueprint, texts, rows):
             batch = network.take(collate(blueprint, pieces, upstream))
             with self.mixed_precision():
-                readings = self._readings
-                encoded = readings.encode(network, pieces) if readings else network.encode(batch)
+                kept = self._kept
+                encoded = kept.encode(network, pieces) if kept else network.encode(batch)
             gold, complete = (batch.ids.new_tensor(one) for one in collate_gold(pieces))
             pointed = network(encoded, batch)
             loss = pointer_loss(pointed, batch, gold, complete.bool(), blueprint.settings)
