@@ -10,8 +10,10 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.project.as_corpus import read_input
 from spacy_mpbcner.project.store import passages, types
+from spacy_mpbcner.project.store.database import write_note
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.web import hosting
 from spacy_mpbcner.web.page.app import make_app
@@ -222,6 +224,29 @@ def test_two_tabs_cannot_overwrite_each_other_in_silence(serve, visit):
     click(one, "保留本页的")
     expect(one.locator("#text")).to_have_text(TEXTS[0])
     assert labels(db) == []
+
+
+def test_the_servers_messages_follow_the_page_and_name_its_controls(serve, visit, tmp_path):
+    site, db = serve()
+    stored = Message("corpus:bad_encoding", encoding="utf-8").to_json()
+    write_note(db, "reading", [stored, "old.doc: a release stored this."])
+    (tmp_path / "旧.txt").write_text("见[通知](https://example.org)和[北京](LOC)。\n", "utf-8")
+    page = visit(site.url)
+    dialog = page.locator("dialog")
+    page.get_by_text("读取提示").click()
+    expect(dialog).to_contain_text(re.compile("请另存为 UTF-8。.*a release stored this"))
+    click(page, "关闭")
+    click(page, "结果")
+    click(page, "导入标注")
+    page.get_by_label("文件", exact=True).set_input_files(tmp_path / "旧.txt")
+    click(page, "导入")
+    expect(dialog).to_contain_text(re.compile("导入失败：旧.txt，.*请在“格式”中选定"))
+    assert "--" not in dialog.inner_text()
+    click(page, "取消")
+    click(page, "English")
+    page.reload()
+    page.get_by_text("Reading notes").click()
+    expect(dialog).to_contain_text("Save it again as UTF-8.")
 
 
 def test_other_sites_and_other_projects_are_refused(serve):
