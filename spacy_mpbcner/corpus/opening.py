@@ -124,7 +124,7 @@ def _find_tables(source: FileSource) -> list[tuple[str, FileSource]]:
         return [(name_format(sheet), sheet) for sheet in sheets]
 
     options = source.options
-    notes: list[str] = []
+    notes: list[Message] = []
     if is_document(source.path) and source.path.suffix.lower() not in WORKBOOKS:
         return []
     is_asked = options.column or options.format not in (None, "text")

@@ -47,7 +47,7 @@ def archived_rows(archive: zipfile.ZipFile, source: FileSource) -> Iterator[Json
             raise member.error(cause) from None
 
 
-def open_sheets(source: FileSource, notes: list[str], *, with_hidden: bool) -> list[FileSource]:
+def open_sheets(source: FileSource, notes: list[Message], *, with_hidden: bool) -> list[FileSource]:
     """Each sheet that is not empty, as a CSV whose lines are its rows."""
     sheets = []
     for name, rows in read_sheets(source.path, notes, with_hidden=with_hidden).items():

@@ -30,7 +30,7 @@ def parse_doc(doc: "Doc", source: Source) -> Record:
         entities = gold_entities(doc, key)
         marks = partial_keys(gold_complete(doc, key))
     except MpbcnerError as error:
-        raise RecordError(error) from None
+        raise RecordError(error.message) from None
     chosen = key if key in doc.spans else DEFAULT_SPANS_KEY
     groups = [
         doc.ents,

@@ -32,7 +32,7 @@ def read_rule_file(path: Path) -> RuleSet:
 
 def _sheet_rows(path: Path) -> Iterator[RuleRow]:
     """Of every sheet that has the header."""
-    notes: list[str] = []
+    notes: list[Message] = []
     sheets = read_sheets(path, notes, with_hidden=True)
     for note in notes:
         warn("core:at", place=path, cause=note)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
 from ....core.entities import Record
+from ....core.messages import Message
 from ....core.overlaps import resolve_overlaps
 from ...sink import Sink
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
@@ -64,7 +65,7 @@ def _sentences(
 ) -> Iterator[tuple[list[list[str]], list[str], str | None]]:
     """Each sentence's rows, their lines, and its text if a comment gives that."""
     rows: list[list[str]] = []
-    places: list[str] = []
+    places: list[Message | str] = []
     text = None
     for line in chain(source.lines(), [""]):
         # Joining files with `cat` leaves their byte-order marks before tokens.
