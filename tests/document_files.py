@@ -33,6 +33,18 @@ def where(document, phrase):
     return place_at(document.blocks, document.text.index(phrase))
 
 
+def stand_in_for_ocr(monkeypatch, text="甲方"):
+    """OCR takes seconds, so here it finds this text on any page."""
+    from spacy_mpbcner.documents.readers.pages import ocr
+    from spacy_mpbcner.documents.readers.pages.page import Page, Strokes, TextLine
+
+    def read_page(picture, number, troubles):
+        return Page(number, 595, 842, [TextLine(text, 100, 120, 400, 10)], Strokes([], 842), True)
+
+    monkeypatch.setattr(ocr, "read_page", read_page)
+    return text
+
+
 def write_zip(path, parts):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in parts.items():

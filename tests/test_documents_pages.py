@@ -8,7 +8,7 @@ from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.readers.pages import ocr
 
-from .document_files import Pdf, blocks, read, where
+from .document_files import Pdf, blocks, read, stand_in_for_ocr, where
 
 # Lines of twenty characters, of which the first is indented by two.
 OPENING = ">经审计，该单位将专项资金转入了江苏华"
@@ -23,8 +23,8 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def no_extra(monkeypatch):
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+def quick_ocr(monkeypatch):
+    return stand_in_for_ocr(monkeypatch)
 
 
 def test_lines_join_and_headings_and_lists_stay_apart(path):
@@ -105,7 +105,7 @@ def test_a_cell_runs_over_the_page_under_a_repeated_head(path):
     pdf.text(103, 714, "江苏华信建设").text(183, 714, "1,200.00")
     pdf.page().grid([100, 170, 230], [80, 100, 120]).text(103, 94, "单位").text(183, 94, "金额")
     pdf.text(103, 114, "工程集团")
-    assert blocks(pdf.write(path)) == ["单位\t金额", "江苏华信建设工程集团\t1,200.00", "单位\t金额"]
+    assert blocks(pdf.write(path)) == ["单位\t金额", "江苏华信建设工程集团\t1,200.00"]
 
 
 def test_a_filled_blank_does_not_cut_its_sentence(path):
@@ -136,7 +136,7 @@ def test_turned_pages(path, turn):
 def test_a_watermark_is_left_out_and_italics_are_not(path):
     pdf = Pdf().lines(200, OPENING).text(150, 300, "内部资料", 40, ".7 .7 -.7 .7")
     pdf.lines(216, MIDDLE).text(100, 232, CLOSING, turn="1 0 .3 1")
-    with pytest.warns(MpbcnerWarning, match="slanted text on page 1 "):
+    with pytest.warns(MpbcnerWarning, match="on page 1, a watermark "):
         assert blocks(pdf.write(path)) == [WHOLE]
 
 
@@ -153,35 +153,28 @@ def test_what_was_typed_into_a_form_is_read(path):
 
 
 @pytest.mark.parametrize("stamp", [None, (280, 800, "- 1 -"), (200, 400, "仅供某公司投标使用")])
-def test_a_scan_needs_the_extra(path, no_extra, stamp):
+def test_a_scan_goes_to_ocr_whatever_is_stamped_on_it(path, quick_ocr, stamp):
     pdf = Pdf().picture()
     if stamp:
         pdf.text(*stamp)
-    with pytest.raises(MpbcnerError, match=r"a\.pdf: .* page 1, .*spacy-mpbcner\[ocr\]"):
-        read_document(pdf.write(path))
+    assert read(pdf.write(path)).text == quick_ocr
 
 
-def test_other_things_that_need_the_extra(path, no_extra):
-    with pytest.raises(MpbcnerError, match=r"\[ocr\]"):
-        read_document(Pdf().lines(200, MIDDLE).write(path, mapped=False))
-    Image.new("L", (9, 9)).save(path, "PNG")
-    with pytest.raises(MpbcnerError, match=r"it is a picture.*\[ocr\]"):
-        read_document(path)
+def test_a_font_that_names_no_characters_goes_to_ocr(path, quick_ocr):
+    assert read(Pdf().lines(200, MIDDLE).write(path, mapped=False)).text == quick_ocr
 
 
-def test_a_report_is_read_with_a_warning_of_its_scans_and_pictures(path, no_extra):
-    pdf = Pdf().text(100, 200, "甲").picture(595, 300).page().picture().page().picture()
-    pdf.page().page().text(100, 200, "乙")
-    with pytest.warns(MpbcnerWarning) as caught:
-        assert blocks(pdf.write(path)) == ["甲", "乙"]
-    pictures, scans = (str(warning.message) for warning in caught)
-    assert "pictures among the text of page 1 " in pictures
-    assert "no text to read on pages 2-3," in scans
+def test_a_report_is_read_with_its_scans_and_a_warning_of_its_pictures(path, quick_ocr):
+    pdf = Pdf().text(100, 200, "甲").picture(595, 300).page().picture().page().page()
+    with pytest.warns(MpbcnerWarning, match="on pages 1, 4, the pictures "):
+        found = blocks(pdf.text(100, 200, "乙").picture(595, 300).write(path))
+    assert found == ["甲", quick_ocr, "乙"]
 
 
-def test_the_hidden_text_of_a_scan_is_marked_as_ocr(path, no_extra):
-    document = read(Pdf().picture().text(100, 200, "甲方", mode=3).write(path))
-    assert where(document, "甲方") == {"page": 1, "ocr": True}
+def test_a_scanners_text_is_kept_only_where_ocr_finds_less(path, quick_ocr):
+    assert read(Pdf().picture().text(100, 200, "申万", mode=3).write(path)).text == quick_ocr
+    document = read(Pdf().picture().text(100, 200, MIDDLE, mode=3).write(path))
+    assert where(document, MIDDLE) == {"page": 1, "ocr": True}
 
 
 def test_a_huge_picture_is_refused(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import pypdfium2.raw as pdfium
 import pytest
 
-from .document_files import INPUTS, Pdf, blocks, read, read_cut, where
+from .document_files import INPUTS, Pdf, blocks, read, read_cut, stand_in_for_ocr, where
 
 PAID = "支付860万元，已结清。"  # From x = 100, its figure runs from 120 to 135.
 STATES = "/ExtGState<</Pale<</ca .3>>/Marker<</BM/Multiply>>/Clear<</ca 0>>>>"
@@ -20,7 +20,7 @@ def paid():
 
 def test_the_sample_files():
     assert read(INPUTS / "note.pdf").text == "青岚县水利局支付工程款860万元。"
-    text = read_cut(INPUTS / "redacted.pdf", "on page 1")
+    text = read_cut(INPUTS / "redacted.pdf")
     assert text == "青岚县水利局向█支付860万元。\n\n青岚县财政局支付680万元。"
     slips = blocks(INPUTS / "slips.pdf")
     assert slips[::4] == ["付款单位：青岚县水利局"] * 3
@@ -126,7 +126,8 @@ def test_a_font_that_cannot_be_drawn_loses_only_what_is_under_a_box(path, monkey
     assert read_cut(paid().box(120, 200, 15).write(path)) == "支付\t万元，已结清。"
 
 
-def test_the_text_of_a_scan_is_read_over_it_or_under_it(path):
+def test_the_text_of_a_scan_is_read_over_it_or_under_it(path, monkeypatch):
+    stand_in_for_ocr(monkeypatch)
     for pdf in Pdf().picture().text(100, 200, PAID, mode=3), paid().picture():
         document = read(pdf.write(path))
         assert (document.text, where(document, "860")) == (PAID, {"page": 1, "ocr": True})

@@ -18,7 +18,7 @@ _SHAPES = (pdfium.FPDF_ANNOT_SQUARE, pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_AN
 _DRAWS_TEXT = re.compile(r"(?<!\(\))(?<!<>)(?<!\(\) )(?<!<> )T[jJ]|\bDo\b")
 
 
-class Field(NamedTuple):
+class TypedValue(NamedTuple):
     """A value that the file leaves it to the viewer to draw."""
 
     text: str
@@ -38,7 +38,7 @@ def open_form(document: pypdfium2.PdfDocument) -> Iterator[Any]:
 
 def load_flat(
     document: pypdfium2.PdfDocument, form: Any, index: int
-) -> tuple[pypdfium2.PdfPage, list[Field]]:
+) -> tuple[pypdfium2.PdfPage, list[TypedValue]]:
     page, fields, has_bare_shape = document[index], [], False
     for number in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -59,7 +59,7 @@ def load_flat(
     return page, fields[::-1]
 
 
-def _undrawn(form: Any, widget: Any) -> Field | None:
+def _undrawn(form: Any, widget: Any) -> TypedValue | None:
     normal = pdfium.FPDF_ANNOT_APPEARANCEMODE_NORMAL
     if _DRAWS_TEXT.search(_text(partial(pdfium.FPDFAnnot_GetAP, widget, normal))):
         return None
@@ -86,7 +86,7 @@ def _undrawn(form: Any, widget: Any) -> Field | None:
     pdfium.FPDFAnnot_GetRect(widget, rect)
     (left, right), (low, high) = sorted((rect.left, rect.right)), sorted((rect.top, rect.bottom))
     box = Box(left, low, right, high)
-    return Field(value, box) if value.strip() and box.area else None
+    return TypedValue(value, box) if value.strip() and box.area else None
 
 
 def _text(write: Callable[[Any, int], int]) -> str:

@@ -2,13 +2,14 @@
 
 import ctypes
 import math
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from .bulk import address_of, ask, fill, object_at
 from .page import Box
 
 _THIN = 3.5  # In points.
@@ -28,16 +29,19 @@ class Paint(NamedTuple):
     is_outline: bool = False
 
 
-class Writing(NamedTuple):
-    """A text object."""
-
-    order: int
-    box: Box
-    handle: Any
-    colour: Colour
-    matrix: pypdfium2.PdfMatrix  # From the form that holds it to the page.
-    is_clipped: bool
-    may_be_off: bool  # It is in a layer, or in a form, which may be one.
+# Text objects. Some programs make one of every character, so they are kept in an array.
+_WRITINGS = np.dtype(
+    [
+        ("order", int),
+        ("box", float, 4),
+        ("address", np.uint64),
+        ("colour", int, 4),
+        ("mode", int),
+        ("form", int),  # Which of the drawing's matrices leads from its form to the page.
+        ("is_clipped", bool),
+        ("may_be_off", bool),  # It is in a layer, or in a form, which may be one.
+    ]
+)
 
 
 class Drawing:
@@ -45,44 +49,52 @@ class Drawing:
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self.paints: list[Paint] = []
-        self.writings: list[Writing] = []
         self.strokes: list[Box] = []
         self.dashes: list[Box] = []  # Too short for a border, but enough to strike out a digit.
-        self.segments = 0
-        self._orders = count()
-        self._edges = [ctypes.c_float() for _ in range(4)]
-        self._channels = [ctypes.c_uint() for _ in range(4)]
+        self.matrices: list[pypdfium2.PdfMatrix] = []
+        self.segments = self._count = 0
+        self._writings: list[np.ndarray] = []
         objects = range(pdfium.FPDFPage_CountObjects(page.raw))
-        self._visit((pdfium.FPDFPage_GetObject(page.raw, i) for i in objects), _PAGE, False)
+        self._visit(ask("FPDFPage_GetObject", address_of(page.raw), objects), _PAGE, False)
+        self.writings = np.concatenate(self._writings)
         self.pictures = [one.box for one in self.paints if one.is_picture]
 
-    def _visit(self, objects: Iterable[Any], matrix: pypdfium2.PdfMatrix, clipped: bool) -> None:
-        in_form = matrix is not _PAGE
-        for one in objects:
-            kind, order = pdfium.FPDFPageObj_GetType(one), next(self._orders)
+    def _visit(self, objects: list[int], matrix: pypdfium2.PdfMatrix, clipped: bool) -> None:
+        form, in_form = len(self.matrices), matrix is not _PAGE
+        self.matrices.append(matrix)
+        kinds = np.array(ask("FPDFPageObj_GetType", objects), int)
+        boxes = fill("FPDFPageObj_GetBounds", np.float32, 4, objects)
+        if in_form:
+            boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()]).reshape(-1, 4)
+        is_text, orders = kinds == pdfium.FPDF_PAGEOBJ_TEXT, np.arange(len(objects)) + self._count
+        self._count += len(objects)
+        for index in np.flatnonzero(~is_text).tolist():
+            one, kind, box = objects[index], kinds[index], Box(*boxes[index].tolist())
             if kind == pdfium.FPDF_PAGEOBJ_FORM:
-                inner = range(pdfium.FPDFFormObj_CountObjects(one))
-                parts = [pdfium.FPDFFormObj_GetObject(one, index) for index in inner]
-                self._visit(parts, matrix_of(one).multiply(matrix), clipped or _is_clipped(one))
-                continue
-            pdfium.FPDFPageObj_GetBounds(one, *self._edges)
-            edges = [edge.value for edge in self._edges]
-            box = Box(*(matrix.on_rect(*edges) if in_form else edges))
-            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                masks = clipped or _is_clipped(one), in_form or _is_in_layer(one)
-                self.writings.append(Writing(order, box, one, self._colour(one), matrix, *masks))
+                inner = range(pdfium.FPDFFormObj_CountObjects(object_at(one)))
+                parts, first = ask("FPDFFormObj_GetObject", one, inner), self._count
+                self._count = orders[index] + 1
+                is_clipped = clipped or _are_clipped([one])[0]
+                self._visit(parts, matrix_of(object_at(one)).multiply(matrix), is_clipped)
+                added = self._count - orders[index] - 1
+                orders[index + 1 :] += added
+                self._count = first + added
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
-                self._add_path(one, order, box, matrix)
+                self._add_path(one, orders[index], box, matrix)
             else:
-                self.paints.append(Paint(order, box, None, kind == pdfium.FPDF_PAGEOBJ_IMAGE))
+                self.paints.append(
+                    Paint(orders[index], box, None, kind == pdfium.FPDF_PAGEOBJ_IMAGE)
+                )
+        texts = np.array(objects, np.uint64)[is_text].tolist()
+        own = np.zeros(len(texts), _WRITINGS)
+        own["order"], own["box"], own["address"] = orders[is_text], boxes[is_text], texts
+        own["colour"], own["mode"] = _colours(texts), ask("FPDFTextObj_GetTextRenderMode", texts)
+        own["form"], own["is_clipped"] = form, clipped or _are_clipped(texts)
+        own["may_be_off"] = in_form or _are_in_layers(texts)
+        self._writings.append(own)
 
-    def _colour(self, page_object: Any) -> Colour:
-        if not pdfium.FPDFPageObj_GetFillColor(page_object, *self._channels):
-            return 0, 0, 0, 255
-        red, green, blue, opacity = self._channels
-        return red.value, green.value, blue.value, opacity.value
-
-    def _add_path(self, path: Any, order: int, box: Box, matrix: pypdfium2.PdfMatrix) -> None:
+    def _add_path(self, address: int, order: int, box: Box, matrix: pypdfium2.PdfMatrix) -> None:
+        path = object_at(address)
         segments = pdfium.FPDFPath_CountSegments(path)
         self.segments += segments
         narrow, wide = sorted((box.right - box.left, box.bottom - box.top))
@@ -92,9 +104,8 @@ class Drawing:
         filled, stroked, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
         pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
         if filled.value:
-            self.paints.append(
-                Paint(order, box, self._colour(path), is_outline=segments > _MOST_CORNERS)
-            )
+            colour = tuple(_colours([address])[0].tolist())
+            self.paints.append(Paint(order, box, colour, is_outline=segments > _MOST_CORNERS))
         if not stroked.value:
             return  # A filled shape is shading, and no border.
         matrix = matrix_of(path).multiply(matrix)
@@ -120,16 +131,34 @@ def matrix_of(page_object: Any) -> pypdfium2.PdfMatrix:
     return pypdfium2.PdfMatrix.from_raw(matrix)
 
 
-def _is_clipped(page_object: Any) -> bool:
+def _colours(objects: Sequence[int]) -> np.ndarray:
+    """One that has none is black."""
+    colours = fill("FPDFPageObj_GetFillColor", np.uint32, 4, objects).astype(int)
+    for index in np.flatnonzero(colours[:, 3] == 0):
+        channels = [ctypes.c_uint() for _ in range(4)]
+        if not pdfium.FPDFPageObj_GetFillColor(object_at(objects[index]), *channels):
+            colours[index, 3] = 255
+    return colours
+
+
+def _are_clipped(objects: Sequence[int]) -> list[bool]:
     """pdfium drops a clip that is one box around the whole object."""
-    return pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(page_object)) > 0
+    counts = ask("FPDFClipPath_CountPaths", ask("FPDFPageObj_GetClipPath", objects))
+    return [count > 0 for count in counts]
 
 
-def _is_in_layer(page_object: Any) -> bool:
-    for index in range(pdfium.FPDFPageObj_CountMarks(page_object)):
-        name, size = (pdfium.FPDF_WCHAR * 3)(), ctypes.c_ulong()
-        mark = pdfium.FPDFPageObj_GetMark(page_object, index)
-        pdfium.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
-        if bytes(name) == "OC\0".encode("utf-16-le"):
-            return True
-    return False
+def _are_in_layers(objects: Sequence[int]) -> np.ndarray:
+    counts = np.array(ask("FPDFPageObj_CountMarks", objects), int)
+    found = np.zeros(len(objects), bool)
+    for depth in range(counts.max(initial=0)):
+        marks = ask("FPDFPageObj_GetMark", objects, depth)
+        layers = {mark for mark in set(marks) if mark and _is_layer(mark)}
+        found |= np.isin(marks, [*layers])
+    return found
+
+
+def _is_layer(mark: int) -> bool:
+    name, size = (pdfium.FPDF_WCHAR * 3)(), ctypes.c_ulong()
+    handle = ctypes.cast(mark, pdfium.FPDF_PAGEOBJECTMARK)
+    pdfium.FPDFPageObjMark_GetName(handle, name, ctypes.sizeof(name), size)
+    return bytes(name) == "OC\0".encode("utf-16-le")

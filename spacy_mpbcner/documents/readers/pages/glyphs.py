@@ -1,18 +1,23 @@
 """The characters that a PDF page draws, and where they stand."""
 
 import ctypes
-import math
+import re
+from itertools import repeat
 from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2.raw as pdfium
 
 from ... import limits
 from ..symbols import in_font, is_private
+from .bulk import address_of, ask, fill, object_at
 from .page import Box
 from .sight import Seen, Sight
+from .watermarks import find_watermarks
 
 UNKNOWN = "\ufffd"
 _SLANT = 0.12  # In quarter turns. The text layer of a crooked scan stays within it.
+_BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|simhei|heiti|biaosong|xbs|\xba\xda\xcc\xe5")
 ABOVE_BASELINE = 0.35  # A character's middle, in font sizes.
 
 
@@ -24,15 +29,16 @@ class Glyph(NamedTuple):
     size: float
     spaced: bool  # The writer typed a space before it.
     seen: Seen
+    is_bold: bool = False
 
 
 class Glyphs(NamedTuple):
     by_turn: dict[int, list[Glyph]]  # By the quarter turns of their writing.
-    slanted: list[Any]  # The objects that draw a watermark.
+    watermarks: list[Any]  # The objects that draw them.
 
 
-def upright(left: float, bottom: float, right: float, top: float, turn: int, page: Box) -> Box:
-    """A box of the PDF as it stands once the page is turned for reading."""
+def upright(left: Any, bottom: Any, right: Any, top: Any, turn: int, page: Box) -> Box:
+    """A box of the PDF, or arrays of many, as it stands once the page is turned for reading."""
     left, right, bottom, top = (
         left - page.left,
         right - page.left,
@@ -49,45 +55,66 @@ def upright(left: float, bottom: float, right: float, top: float, turn: int, pag
     return Box(height - top, width - right, height - bottom, width - left)
 
 
-def read_glyphs(text_page: Any, page: Box, sight: Sight) -> Glyphs:
-    count = pdfium.FPDFText_CountChars(text_page)
-    limits.refuse_past(
-        limits.PAGE_CHARACTERS, count, "characters on a page", "Leave that page out."
-    )
-    by_turn: dict[int, list[Glyph]] = {}
-    slanted, sides = [], (page.width, page.height)
-    rect, unmapped = pdfium.FS_RECTF(), _unmapped(text_page, count)
-    spaced, band, turn, middle, size = False, (0.0, 0.0), None, 0.0, 0.0
-    for index in range(count):
-        character = chr(pdfium.FPDFText_GetUnicode(text_page, index))
-        if character.isspace():
-            # pdfium adds spaces of its own, such as round every number in Chinese.
-            spaced = spaced or not pdfium.FPDFText_IsGenerated(text_page, index)
-            continue
-        if character == "\0" or index in unmapped:
-            character = UNKNOWN
-        elif is_private(character):
-            character = _as_drawn(character, text_page, index)
-        pdfium.FPDFText_GetLooseCharBox(text_page, index, rect)
-        # Each call costs, so the rest is asked only where the line or the font changes.
-        if (edges := (rect.bottom, rect.top)) != band:
-            band = edges
-            turn, middle, size = _setting(text_page, index, rect, page)
-        if turn is None:
-            slanted.append(pdfium.FPDFText_GetTextObject(text_page, index))
-        else:
-            box = upright(rect.left, edges[0], rect.right, edges[1], turn, page)
-            seen, (x, y) = sight.see(text_page, index)
-            if not (
-                0 <= box.left + box.right <= 2 * sides[turn % 2]
-                and 0 <= middle <= sides[1 - turn % 2]
-            ):
-                seen = Seen.CLIPPED
-            height = middle + (y, -x, -y, x)[turn]
-            glyph = Glyph(character, box.left, box.right, height, size, spaced, seen)
-            by_turn.setdefault(turn, []).append(glyph)
-        spaced = False
-    return Glyphs(by_turn, slanted)
+def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyphs:
+    """`pale` has the addresses of the objects that are as pale as a watermark."""
+    handle = address_of(text_page)
+    indices, characters, spaced = _characters(text_page)
+    if not indices:
+        return Glyphs({}, [])
+    left, top, right, bottom = fill("FPDFText_GetLooseCharBox", np.float32, 4, handle, indices).T
+    # Each call costs, so the rest is asked only where the line or the font changes.
+    is_new = np.r_[True, (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])]
+    firsts, settings = np.array(indices)[is_new].tolist(), np.cumsum(is_new) - 1
+    turns, x, y, sizes = (one[settings] for one in _settings(handle, firsts))
+    is_bold = np.array(_are_bold(handle, firsts))[settings]
+    is_special = sight.suspects or pale or (turns < 0).any()
+    objects = ask("FPDFText_GetTextObject", handle, indices) if is_special else []
+    seen, nudges = np.full(len(indices), Seen.SHOWN), np.zeros((2, len(indices)))
+    for at, key in enumerate(objects):
+        if key in sight.suspects and turns[at] >= 0:
+            seen[at], nudges[:, at] = sight.see(text_page, indices[at], key)
+    if pale:
+        is_pale = np.isin(objects, [*pale]) & (seen == Seen.SHOWN)
+        turns[find_watermarks(characters, is_pale, sizes, np.c_[left, bottom, right, top])] = -1
+    by_turn = {}
+    for turn in sorted(set(turns.tolist()) - {-1}):
+        box = upright(left, bottom, right, top, turn, page)
+        # A font may have its own unit.
+        size = np.maximum(np.where(sizes < box.height / 4, box.height, sizes), 0.1)
+        middle = upright(x, y, x, y, turn, page).top - ABOVE_BASELINE * size
+        _, _, width, height = upright(*page, turn, page)
+        centre = (box.left + box.right) / 2
+        is_shown = (centre >= 0) & (centre <= width) & (middle >= 0) & (middle <= height)
+        middle += (nudges[1], -nudges[0], -nudges[1], nudges[0])[turn]
+        looks = spaced, np.where(is_shown, seen, np.array(Seen.CLIPPED)), is_bold
+        facts = np.array(characters, object), box.left, box.right, middle, size, *looks
+        rows = zip(*(one[turns == turn].tolist() for one in facts), strict=True)
+        by_turn[turn] = [*map(tuple.__new__, repeat(Glyph), rows)]
+    return Glyphs(by_turn, [object_at(objects[at]) for at in np.flatnonzero(turns < 0)])
+
+
+def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
+    """Those that are no spaces: their indices, themselves, and whether one was typed before."""
+    count, handle = pdfium.FPDFText_CountChars(text_page), address_of(text_page)
+    limits.refuse_past(limits.PAGE_CHARACTERS, count, "pages:characters", "pages:leave_it_out")
+    text = "".join(map(chr, ask("FPDFText_GetUnicode", handle, range(count))))
+    is_space = np.array([*map(str.isspace, text)], bool)
+    indices, spaces = np.flatnonzero(~is_space).tolist(), np.flatnonzero(is_space)
+    # pdfium adds spaces of its own, such as round every number in Chinese.
+    is_typed = np.array(ask("FPDFText_IsGenerated", handle, spaces.tolist())) == 0
+    spaced = np.zeros(len(indices) + 1, bool)
+    spaced[np.searchsorted(indices, spaces[is_typed])] = True
+    characters = [*"".join(text.split()).replace("\0", UNKNOWN)]
+    if private := set(filter(is_private, set(text))):
+        for at, character in enumerate(characters):
+            if character in private:
+                characters[at] = _as_drawn(character, text_page, indices[at])
+    # pdfium gives these characters' codes in their font. Some Chinese fonts' codes are right.
+    unmapped = np.flatnonzero(ask("FPDFText_HasUnicodeMapError", handle, indices))
+    if 2 * sum("\u4e00" <= characters[at] <= "\u9fff" for at in unmapped) <= len(unmapped):
+        for at in unmapped:
+            characters[at] = UNKNOWN
+    return indices, characters, spaced[:-1]
 
 
 def _as_drawn(character: str, text_page: Any, index: int) -> str:
@@ -99,26 +126,24 @@ def _as_drawn(character: str, text_page: Any, index: int) -> str:
     return sign if is_sign else character
 
 
-def _unmapped(text_page: Any, count: int) -> set[int]:
-    """pdfium gives these characters' codes in their font. Some Chinese fonts' codes are right."""
-    found = {i for i in range(count) if pdfium.FPDFText_HasUnicodeMapError(text_page, i)}
-    chinese = sum(0x4E00 <= pdfium.FPDFText_GetUnicode(text_page, i) <= 0x9FFF for i in found)
-    return set() if 2 * chinese > len(found) else found
+def _settings(text_page: int, indices: list[int]) -> tuple[np.ndarray, ...]:
+    """Each character's quarter turns, or -1 if it is slanted, its origin, and its size."""
+    a, b, c, d, _, _ = fill("FPDFText_GetMatrix", np.float32, 6, text_page, indices).T
+    x, y = fill("FPDFText_GetCharOrigin", np.float64, 2, text_page, indices).T
+    sizes = np.array(ask("FPDFText_GetFontSize", text_page, indices))
+    angles = np.arctan2(b * sizes, a * sizes) / (np.pi / 2)
+    turns = np.where(abs(angles - angles.round()) > _SLANT, -1, angles.round() % 4).astype(int)
+    return turns, x, y, abs(sizes * np.where(turns % 2, c, d))
 
 
-def _setting(text_page: Any, index: int, rect: Any, page: Box) -> tuple[int | None, float, float]:
-    """A character's quarter turns, unless it is slanted, the height of its middle, and its size."""
-    matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    pdfium.FPDFText_GetMatrix(text_page, index, matrix)
-    pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
-    size = pdfium.FPDFText_GetFontSize(text_page, index)
-    turns = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
-    if abs(turns - round(turns)) > _SLANT:
-        return None, 0, 0
-    turn = round(turns) % 4
-    box = upright(rect.left, rect.bottom, rect.right, rect.top, turn, page)
-    size = abs(size * (matrix.c if turn % 2 else matrix.d))
-    if size < (box.bottom - box.top) / 4:  # A font that has its own unit.
-        size = box.bottom - box.top
-    baseline = upright(x.value, y.value, x.value, y.value, turn, page).top
-    return turn, baseline - ABOVE_BASELINE * size, max(size, 0.1)
+def _are_bold(text_page: int, indices: list[int]) -> list[bool]:
+    """By the font's name, or by the outline with which Word thickens a Chinese font."""
+    objects = ask("FPDFText_GetTextObject", text_page, indices)
+    fonts, bold = ask("FPDFTextObj_GetFont", objects), set()
+    for font in set(fonts):
+        name = ctypes.create_string_buffer(256)
+        pdfium.FPDFFont_GetBaseFontName(ctypes.cast(font, pdfium.FPDF_FONT), name, len(name))
+        bold |= {font} if _BOLD_FONT.search(name.value) else set()
+    modes = ask("FPDFTextObj_GetTextRenderMode", objects)
+    outlined = pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+    return [font in bold or mode == outlined for font, mode in zip(fonts, modes, strict=True)]

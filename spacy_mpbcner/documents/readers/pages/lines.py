@@ -1,12 +1,15 @@
 """From the characters that a PDF page shows to its lines."""
 
-from collections.abc import Iterable
-from itertools import groupby
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
 
 from ...radicals import USUAL_CHARACTERS
 from ..runs import Look, Run, join_runs, look_at_height
+from .blanks import fill_blanks
 from .glyphs import ABOVE_BASELINE, Glyph
-from .page import Line, Rules, is_wide
+from .page import Box, Strokes, TextLine, is_wide, level_rows
 from .sight import Seen
 
 _MENDED = {
@@ -14,34 +17,102 @@ _MENDED = {
     **dict.fromkeys((0xF06C, 0xF06E, 0xF075, 0xF0A7, 0xF0B2, 0xF0B7, 0xF0D8, 0xF0FC), "•"),
     **dict.fromkeys((0x2, 0xAD, 0xFFFE), "-"),  # A hyphen at the end of a line.
 }
+_TO_MEND = re.compile("[\x02\xad\u2e80-\u2fdf\ud800-\ufb06\ufffe]")
 # Gaps, in font sizes.
 _WORD_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.8, 1.7
 _SCRIPT_GAP, _LONGEST_SCRIPT = 0.35, 12
+_TOUCHING = 0.35
+_TYPED_HIGH = re.compile("[⁰¹²³⁴-⁹]")
+_SETTING, _LEFT = attrgetter("size", "middle"), attrgetter("left")
+
+_Row = tuple[list[Glyph], list[str]]  # A line's characters, and each with the space before it.
 
 
-def to_lines(glyphs: list[Glyph], rules: Rules, *, is_ocr: bool) -> list[Line]:
-    """Keeps the order of drawing, in which columns and cells come whole."""
-    rows: list[list[Glyph]] = []
-    joints: list[list[str]] = []
-    for glyph in _once(glyphs):
-        between = _between(rows[-1][-1], glyph, rules) if rows else None
-        if between is None:
-            rows.append([])
-            joints.append([])
-        rows[-1].append(glyph)
-        joints[-1].append(between or "")
-    lines = []
-    for row, own in zip(rows, joints, strict=True):
-        usual = sorted(row, key=lambda glyph: (glyph.size, glyph.middle))[len(row) // 2]
+def to_lines(glyphs: list[Glyph], strokes: Strokes, *, is_ocr: bool) -> list[TextLine]:
+    """Keeps the order of drawing, in which columns and cells come whole.
+
+    What was drawn later into the gaps of a line, as digits in another font are, is read there.
+    """
+    drawn = {line: row[0] for row in _rows(glyphs, strokes) if (line := _line(row, is_ocr))}
+    order: dict[TextLine, float] = {line: index for index, line in enumerate(drawn)}
+    for level in level_rows(drawn):
+        if not level[1:]:
+            continue
+        whole, underlines = [], []
+        for parts in _touching(level):
+            parts.sort(key=order.__getitem__)
+            if parts[1:] and (own := _interleaved([drawn[one] for one in parts], underlines)):
+                first = min(map(order.pop, parts))
+                parts = [line for row in _rows(own, strokes) if (line := _line(row, is_ocr))]
+                order |= {line: first + at / len(parts) for at, line in enumerate(parts)}
+            whole += sorted(parts, key=_LEFT)
+        fill_blanks(whole, order, strokes, underlines)
+    return sorted(order, key=order.__getitem__)
+
+
+def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
+    row: list[Glyph] = []
+    texts: list[str] = []
+    end = height = float("inf")
+    for glyph in glyphs:
+        character, left, right, middle, size, spaced, _, _ = glyph
+        if middle == height and not spaced and abs(left - end) < 0.1 * size:
+            pass  # As nearly all do, it follows the last one closely.
+        elif row and any(_is_twin(glyph, other) for other in row[-3:] if left < end):
+            continue
+        elif row and (between := _between(row[-1], glyph, strokes)) is not None:
+            character = between + character
+        elif row:
+            yield row, texts
+            row, texts = [], []
+        row.append(glyph)
+        texts.append(character)
+        end, height = right, middle
+    if row:
+        yield row, texts
+
+
+def _line(row: _Row, is_ocr: bool) -> TextLine | None:
+    glyphs, texts = row
+    _, _, _, middles, sizes, _, seen, _ = zip(*glyphs, strict=True)
+    usual, text = glyphs[len(glyphs) // 2], "".join(texts)
+    is_even = max(middles) - min(middles) + max(sizes) - min(sizes) < 0.05 * usual.size
+    if not is_even or Seen.STRUCK in seen or _TYPED_HIGH.search(text):
+        usual = sorted(glyphs, key=_SETTING)[len(glyphs) // 2]
         # OCR guesses each word's size and height.
-        looks = [Look.PLAIN] * len(row) if is_ocr else _looks(row, usual)
-        runs = (
-            Run("".join(joint + glyph.character for _, joint, glyph in run), look)
-            for look, run in groupby(zip(looks, own, row, strict=True), lambda one: one[0])
-        )
-        if text := _mended(join_runs(runs)).strip():
-            lines.append(Line(text, row[0].left, row[-1].right, usual.middle, usual.size))
-    return lines
+        looks = [Look.PLAIN] * len(glyphs) if is_ocr else _looks(glyphs, usual)
+        runs = groupby(zip(looks, texts, strict=True), lambda pair: pair[0])
+        text = join_runs(Run("".join(one for _, one in run), look) for look, run in runs)
+    if not (text := _mended(text).strip()):
+        return None
+    is_bold = glyphs[-1].is_bold and usual.is_bold
+    return TextLine(text, glyphs[0].left, glyphs[-1].right, usual.middle, usual.size, is_bold)
+
+
+def _touching(level: list[TextLine]) -> list[list[TextLine]]:
+    groups, end = [[level[0]]], level[0].right
+    for line in level[1:]:
+        if line.left > end + _TOUCHING * line.size:
+            groups.append([])
+        groups[-1].append(line)
+        end = max(end, line.right)
+    return groups
+
+
+def _interleaved(parts: list[list[Glyph]], underlines: list[Box]) -> list[Glyph]:
+    """The characters from left to right, or none if they are texts that run over each other."""
+    drawn = [*_once(chain(*parts))]
+    bars = {one for one in drawn if one.character in "_＿"}
+    if len(bars) < len(drawn):
+        underlines += [Box(one.left, one.middle, one.right, one.middle) for one in bars]
+        drawn = [one for one in drawn if one not in bars]
+    ordered, after = sorted(drawn, key=_LEFT), dict(pairwise(drawn))
+    for at, (last, glyph) in enumerate(pairwise(ordered[:]), 1):
+        if after.get(last) is not glyph:
+            if last.right - glyph.left > 0.6 * min(one.right - one.left for one in (last, glyph)):
+                return []
+            ordered[at] = glyph._replace(spaced=False)  # Its space kept the room for the other.
+    return ordered
 
 
 def _looks(row: list[Glyph], usual: Glyph) -> list[Look]:
@@ -62,32 +133,29 @@ def _looks(row: list[Glyph], usual: Glyph) -> list[Look]:
     return looks
 
 
-def _once(glyphs: list[Glyph]) -> Iterable[Glyph]:
+def _is_twin(glyph: Glyph, other: Glyph) -> bool:
     """Bold is often made by drawing the text again, a hair to the side."""
-    seen: dict[tuple[str, float, float], list[Glyph]] = {}  # By the squares that they are near.
+    return (
+        glyph.character == other.character
+        and abs(other.left - glyph.left) < min(0.3 * (glyph.right - glyph.left), 2)
+        and abs(other.middle - glyph.middle) < min(0.15 * glyph.size, 2)
+        # The letters of a ligature share one box.
+        and not (glyph.character == "f" and other.left == glyph.left)
+    )
+
+
+def _once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
+    """For the characters of one line."""
+    seen: dict[float, list[Glyph]] = {}
     for glyph in glyphs:
-        character, left, right, middle, size, *_ = glyph
-        dx, dy = min(0.3 * (right - left), 2), min(0.15 * size, 2)
-        near = seen.get((character, left // 16, middle // 16))
-        if (
-            near
-            and any(
-                abs(other.left - left) < dx
-                and abs(other.middle - middle) < dy
-                # The letters of a ligature share one box.
-                and not (character == "f" and other.left == left)
-                for other in near[-16:]
-            )
-        ):
-            continue
-        x, y = (left - dx) // 16, (middle - dy) // 16
-        far_x, far_y = (left + dx) // 16, (middle + dy) // 16
-        for square in {(x, y), (x, far_y), (far_x, y), (far_x, far_y)}:
-            seen.setdefault((character, *square), []).append(glyph)
-        yield glyph
+        step = glyph.left // 2
+        near = (one for at in (step - 1, step, step + 1) for one in seen.get(at, ())[-16:])
+        if not any(_is_twin(glyph, one) for one in near):
+            seen.setdefault(step, []).append(glyph)
+            yield glyph
 
 
-def _between(before: Glyph, after: Glyph, rules: Rules) -> str | None:
+def _between(before: Glyph, after: Glyph, strokes: Strokes) -> str | None:
     """What parts two characters of one line, or None if they are not of one."""
     size = max(before.size, after.size)
     gap = (after.left - before.right) / size
@@ -95,7 +163,7 @@ def _between(before: Glyph, after: Glyph, rules: Rules) -> str | None:
         return None
     if gap > _WORD_GAP:
         too_wide = gap > (_SPACED_CELL_GAP if after.spaced else _CELL_GAP)
-        if too_wide or any(before.right <= x <= after.left for x in rules.walls(after.middle)):
+        if too_wide or any(before.right <= x <= after.left for x in strokes.walls(after.middle)):
             return None
         # Word widens the gap between Chinese and digits, and letter spacing parts no number.
         pair = before.character + after.character
@@ -106,4 +174,6 @@ def _between(before: Glyph, after: Glyph, rules: Rules) -> str | None:
 
 def _mended(text: str) -> str:
     """pdfium gives a rare character as two UTF-16 units."""
+    if not _TO_MEND.search(text):
+        return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_MENDED)

@@ -3,38 +3,44 @@
 import math
 import re
 import threading
-from collections import defaultdict
+from collections import Counter
 from functools import cache
-from importlib.util import find_spec
 from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from .page import WIDE, Box, Line, Page, Rules, ems, level_rows
+import cv2
+import numpy as np
+from PIL import Image
 
-INSTALL = 'To read it by OCR, install the extra: pip install "spacy-mpbcner[ocr]"'
-_DOUBTFUL = "OCR left out print that it could not read on {}, such as a seal or handwriting."
+from .cleaning import Tones, lift_seals
+from .page import WIDE, Box, Page, Strokes, TextLine, ems, level_rows
+from .troubles import Troubles
+
 _PIXELS = 2_800_000  # An A4 page at 170 dpi.
 _SHORTEST_SIDE, _LONGEST_SIDE = 736, 8000  # RapidOCR blows a narrower picture up to this.
 _STRAY_SPACE = re.compile(rf"(?<=\d) (?=[{WIDE}])|(?<=[{WIDE}]) (?=\d)|(?<=\d[,.]) (?=\d)")
 _SURE = 0.5
 _SLANT = 10  # Degrees.
+_LARGE, _TILES = 0.05, 3  # A watermark's height in shares of the page's shorter side, or its count.
 _ENGINE = threading.Lock()  # A call's options are kept on the engine.
 
-Picture = Any  # Pillow comes with the extra.
-
-
-def is_installed() -> bool:
-    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
+Picture = Image.Image
 
 
 def fitting_scale(width: float, height: float) -> float:
     return min(math.sqrt(_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
 
 
-def read_page(picture: Picture, number: int, troubles: defaultdict[str, list[int]]) -> Page:
-    picture = _straightened(_on_paper(picture, min(fitting_scale(*picture.size), 1)))
-    found = _run(picture, detect=True, recognise=True)
+def read_page(picture: Picture, number: int, troubles: Troubles) -> Page:
+    pixels = np.array(_on_paper(picture, min(fitting_scale(*picture.size), 1)))
+    if lift_seals(pixels):
+        troubles.add("pages:seal", number)
+    picture = _straightened(Image.fromarray(pixels))
+    clean = _without_watermark(picture)
+    if clean is not picture:
+        troubles.add("pages:watermark", number)
+    found = _run(clean, detect=True, recognise=True)
     lines, doubtful = [], False
     for corners, text, score in zip(
         _boxes(found), found.txts or (), found.scores or (), strict=True
@@ -44,12 +50,12 @@ def read_page(picture: Picture, number: int, troubles: defaultdict[str, list[int
         else:
             lines.append(_line(text, corners))
     size = median([line.size for line in lines] or [20])
-    rules = Rules(_strokes(picture, size), picture.height)
-    lines = [cell for line in lines for cell in _cut_at_walls(line, rules, picture)]
+    strokes = Strokes(_strokes(picture, size), picture.height)
+    lines = [cell for line in lines for cell in _cut_at_walls(line, strokes, clean)]
     if doubtful:
-        troubles[_DOUBTFUL].append(number)
+        troubles.add("pages:unreadable_print", number)
     ordered = [line for row in level_rows(lines) for line in row]
-    return Page(number, picture.width, picture.height, ordered, rules, ocr=True)
+    return Page(number, picture.width, picture.height, ordered, strokes, ocr=True)
 
 
 @cache
@@ -74,8 +80,6 @@ def _boxes(found: Any) -> list[list[list[float]]]:
 
 
 def _on_paper(picture: Picture, scale: float) -> Picture:
-    from PIL import Image
-
     size = [max(round(side * scale), 1) for side in picture.size]
     picture = picture.convert("RGBA").resize((size[0], size[1]))
     paper = Image.new("RGB", (max(size[0], _SHORTEST_SIDE), max(size[1], _SHORTEST_SIDE)), "white")
@@ -90,9 +94,8 @@ def _angle(corners: list[list[float]]) -> float:
 
 def _straightened(picture: Picture) -> Picture:
     """Turn a page that was scanned on its side, upside down or askew."""
-    from PIL import Image
-
-    small = _on_paper(picture, _SHORTEST_SIDE / min(picture.size))
+    dark = Image.fromarray(Tones(np.asarray(picture.convert("L"))).dark)  # Not by a watermark.
+    small = _on_paper(dark, _SHORTEST_SIDE / min(picture.size))
     lines = []
     for corners in _boxes(_run(small, detect=True, recognise=False)):
         if math.dist(*corners[1:3]) > math.dist(*corners[:2]):
@@ -112,7 +115,34 @@ def _straightened(picture: Picture) -> Picture:
         strip = strip.crop((0, 0, min(size[0], 10 * size[1]), size[1]))
         upright += _recognise(strip)[1] - _recognise(strip.rotate(180))[1]
     angle += 180 * (upright < 0)
-    return picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    # Pages that are only a little askew keep their size, so that their columns can be compared.
+    is_turned = abs((angle + 90) % 180 - 90) > 3
+    return picture.rotate(angle, Image.Resampling.BICUBIC, expand=is_turned, fillcolor="white")
+
+
+def _without_watermark(picture: Picture) -> Picture:
+    """That is pale print which is slanted, large or tiled. Other pale print is kept."""
+    grey = np.asarray(picture.convert("L"))
+    tones = Tones(grey)
+    if not tones.has_pale:
+        return picture
+    darkened = cv2.normalize(tones.pale, None, 0, 255, cv2.NORM_MINMAX)
+    found = _run(Image.fromarray(darkened).convert("RGB"), detect=True, recognise=True)
+    counts, marks, others = Counter(found.txts or ()), [], []
+    for corners, text in zip(_boxes(found), found.txts or (), strict=True):
+        is_large = math.dist(*corners[1:3]) > _LARGE * min(picture.size)
+        is_mark = abs(_angle(corners)) > _SLANT or is_large or counts[text] >= _TILES
+        (marks if is_mark and sum(map(str.isalpha, text)) > 1 else others).append(
+            (corners, is_mark)
+        )
+    if not marks:
+        return picture
+    clean = tones.without(tones.shade_of([np.array(corners) for corners, _ in marks]) - 5)
+    for corners, is_mark in others:
+        x, y, width, height = cv2.boundingRect(np.array(corners, np.int32))
+        if not is_mark and width > 1.5 * height:
+            clean[y : y + height, x : x + width] = grey[y : y + height, x : x + width]
+    return Image.fromarray(clean).convert("RGB")
 
 
 def _recognise(strip: Picture) -> tuple[str, float]:
@@ -120,19 +150,16 @@ def _recognise(strip: Picture) -> tuple[str, float]:
     return (found.txts[0].strip(), found.scores[0]) if found.txts else ("", 0.0)
 
 
-def _line(text: str, corners: list[list[float]]) -> Line:
+def _line(text: str, corners: list[list[float]]) -> TextLine:
     text = _STRAY_SPACE.sub("", text)
     xs, ys = zip(*corners, strict=True)
     # A box is looser than its print, by a varying amount. Its width tells the size better.
     size = min(math.dist(*corners[1:3]), (max(xs) - min(xs)) / (ems(text) + 0.3))
-    return Line(text.strip(), min(xs) + 0.15 * size, max(xs) - 0.15 * size, sum(ys) / 4, size)
+    return TextLine(text.strip(), min(xs) + 0.15 * size, max(xs) - 0.15 * size, sum(ys) / 4, size)
 
 
 def _strokes(picture: Picture, size: float) -> list[Box]:
     """Straight runs of ink that are longer than any character's."""
-    import cv2
-    import numpy as np
-
     grey = np.asarray(picture.convert("L"))
     ink = cv2.adaptiveThreshold(
         grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 20
@@ -147,12 +174,12 @@ def _strokes(picture: Picture, size: float) -> list[Box]:
     return strokes
 
 
-def _cut_at_walls(line: Line, rules: Rules, picture: Picture) -> list[Line]:
+def _cut_at_walls(line: TextLine, strokes: Strokes, picture: Picture) -> list[TextLine]:
     """Close cells are found as one line, and their numbers would run together."""
     size, middle = line.size, line.middle
-    walls = [x for x in rules.walls(middle) if line.left + size / 2 < x < line.right - size / 2]
+    walls = [x for x in strokes.walls(middle) if line.left + size / 2 < x < line.right - size / 2]
     # A title's own strokes are as long as a small table's borders.
-    walls = [x for x in walls if x in rules.walls(line.top - 0.15 * size)]
+    walls = [x for x in walls if x in strokes.walls(line.top - 0.15 * size)]
     if not walls:
         return [line]
     cells = []
@@ -161,5 +188,5 @@ def _cut_at_walls(line: Line, rules: Rules, picture: Picture) -> list[Line]:
         if right - left > size / 3:
             strip = picture.crop((left, middle - 0.65 * size, right, middle + 0.65 * size))
             if text := _recognise(strip)[0]:
-                cells.append(Line(text, left, right, middle, size))
+                cells.append(TextLine(text, left, right, middle, size))
     return cells

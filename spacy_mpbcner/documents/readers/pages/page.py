@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
-from math import inf
+from operator import attrgetter
 from typing import NamedTuple
+
+from ....core.blocks import Place
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’—…"
 _WIDE = re.compile(f"[{WIDE}]")
+_EDGES = attrgetter("left", "top", "right", "bottom")
 
 
 def is_wide(character: str) -> bool:
@@ -47,7 +49,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class TextLine:
     """A printed line, or as much of it as lies in one cell or column."""
 
     text: str
@@ -55,9 +57,9 @@ class Line:
     right: float
     middle: float
     size: float
-    # The table's borders on either side.
-    left_wall: float = -inf
-    right_wall: float = inf
+    is_bold: bool = False
+    room: tuple[float, float] | None = None  # From where to where its cell lets text run.
+    place: Place = field(default_factory=dict)
 
     @property
     def top(self) -> float:
@@ -68,20 +70,25 @@ class Line:
         return self.middle + self.size / 2
 
     @property
-    def walled(self) -> bool:
-        return self.left_wall > -inf or self.right_wall < inf
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
 
 
-class Rules:
+def box_around(lines: Iterable[TextLine]) -> Box:
+    lefts, tops, rights, bottoms = zip(*map(_EDGES, lines), strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Strokes:
     """A page's straight strokes, found by the height at which they pass."""
 
     _BANDS = 100
 
-    def __init__(self, strokes: Iterable[Box], height: float) -> None:
-        self._height = height
+    def __init__(self, boxes: Iterable[Box], height: float) -> None:
+        self.boxes, self._height = list(boxes), height
         self._upright: dict[int, list[Box]] = {}
         self._level: dict[int, list[Box]] = {}
-        for box in strokes:
+        for box in self.boxes:
             bands = self._upright if box.bottom - box.top > box.right - box.left else self._level
             for band in self._bands(box.top, box.bottom):
                 bands.setdefault(band, []).append(box)
@@ -90,20 +97,29 @@ class Rules:
         boxes = self._upright.get(self._bands(y, y)[0], ())
         return [(box.left + box.right) / 2 for box in boxes if box.top <= y <= box.bottom]
 
-    def between(self, above: Line, below: Line) -> bool:
+    def level(self, top: float, bottom: float) -> list[Box]:
+        """Those between two heights, from left to right. One that is drawn in pieces is one."""
+        near = (box for band in self._bands(top, bottom) for box in self._level.get(band, ()))
+        joined: list[Box] = []
+        for box in sorted({box for box in near if top < (box.top + box.bottom) / 2 < bottom}):
+            if joined and box.left < joined[-1].right + self._height / 400:
+                joined[-1] = joined[-1]._replace(right=max(joined[-1].right, box.right))
+            else:
+                joined.append(box)
+        return joined
+
+    def between(self, above: TextLine, below: TextLine) -> bool:
         """Whether a border parts the lines. An underline is no wider than its text."""
         spare = 0.15 * above.size
-        left = max(min(above.left, below.left) - spare, above.left_wall + 2 * spare)
-        right = min(max(above.right, below.right) + spare, above.right_wall - 2 * spare)
-        return any(
-            above.middle < box.top < below.middle and box.left < left and box.right > right
-            for band in self._bands(above.middle, below.middle)
-            for box in self._level.get(band, ())
-        )
+        left, right = min(above.left, below.left) - spare, max(above.right, below.right) + spare
+        found = self.level(above.middle, below.middle) if self._level else ()
+        return any(box.left < left and box.right > right for box in found)
 
     def _bands(self, top: float, bottom: float) -> range:
-        first, last = (int(min(max(y / self._height, 0), 1) * self._BANDS) for y in (top, bottom))
-        return range(first, last + 1)
+        scale, most = self._BANDS / self._height, self._BANDS
+        return range(
+            int(min(max(top * scale, 0), most)), int(min(max(bottom * scale, 0), most)) + 1
+        )
 
 
 @dataclass(eq=False)
@@ -111,46 +127,23 @@ class Page:
     number: int
     width: float
     height: float
-    lines: list[Line]  # In reading order.
-    rules: Rules = field(repr=False)
+    lines: list[TextLine]  # In the order of drawing, or from a scan row by row.
+    strokes: Strokes = field(repr=False)
     ocr: bool = False
     aside: bool = False  # Holds text that is no part of its page's flow, as where it is turned.
 
     def __post_init__(self) -> None:
+        place: Place = {"ocr": True, "page": self.number} if self.ocr else {"page": self.number}
         for line in self.lines:
-            self._find_walls(line)
-
-    def add(self, line: Line) -> None:
-        """After the line on its left, or else after those above it."""
-        self._find_walls(line)
-        earlier = (
-            index + 1
-            for index, other in enumerate(self.lines)
-            if other.left < line.left and abs(other.middle - line.middle) < 0.7 * other.size
-        )
-        above = (index + 1 for index, other in enumerate(self.lines) if other.bottom < line.middle)
-        self.lines.insert(max(earlier, default=0) or max(above, default=0), line)
-
-    def _find_walls(self, line: Line) -> None:
-        walls, centre = self.rules.walls(line.middle), (line.left + line.right) / 2
-        line.left_wall = max((x for x in walls if x < centre), default=-inf)
-        line.right_wall = min((x for x in walls if x > centre), default=inf)
+            line.place = place
 
 
-def level_rows(lines: Iterable[Line]) -> list[list[Line]]:
+def level_rows(lines: Iterable[TextLine], within: float = 0.5) -> list[list[TextLine]]:
     """The lines that stand side by side, from the top down and from left to right."""
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.middle):
-        if rows and line.middle - rows[-1][0].middle < line.size / 2:
+    rows: list[list[TextLine]] = []
+    for line in sorted(lines, key=attrgetter("middle")):
+        if rows and line.middle - rows[-1][0].middle < within * line.size:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return [sorted(row, key=lambda line: line.left) for row in rows]
-
-
-def name_pages(numbers: list[int]) -> str:
-    """As in "pages 1-3, 7"."""
-    ordered = enumerate(sorted(set(numbers)))
-    runs = [[n for _, n in run] for _, run in groupby(ordered, lambda pair: pair[1] - pair[0])]
-    named = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"page {named}" if named.isdigit() else f"pages {named}"
+    return [sorted(row, key=attrgetter("left")) for row in rows]

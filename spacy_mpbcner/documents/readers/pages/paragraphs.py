@@ -1,133 +1,117 @@
-"""Join pages' lines into paragraphs and table rows."""
+"""Join the lines outside tables into paragraphs, and tell which are headings."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 
-from ....core.blocks import Place
-from ...text import Cell, Content, Paragraph, Sequel, Table
-from .page import Line, Page
-from .running_heads import strip_running_heads
-from .wrapping import Layout, close_gaps, joint
+from ....core.blocks import HEADING
+from ...text import CELL_BREAK, Paragraph, Sequel
+from .page import Page, TextLine
+from .wrapping import ENDED, KEY, LEADERS, Margins, is_figure, is_prose, joint
 
-_MOST_CELLS = 60  # How far back a cell's earlier lines are looked for.
 _BROKEN_WORD = re.compile(r"[a-z]{2}-$")
+_LONGEST_HEADING = 60
 
 
 @dataclass(eq=False)
-class _Paragraph:
-    """A paragraph or a cell, as far as it lies in one column of one page."""
+class Stretch:
+    """A paragraph, as far as it lies in one column of one page."""
 
-    lines: list[Line]
-    layout: Layout
-    sequel: "_Paragraph | None" = None
+    lines: list[TextLine]
+    margins: Margins
+    sequel: "Stretch | None" = None
     is_sequel: bool = False
 
+    def link(self, later: "Stretch") -> None:
+        """Go on with `later`, at the head of a column or a page, if it is more of this."""
+        if self.margins.wraps_over(self.lines, later.lines[0], later.margins):
+            self.sequel, later.is_sequel = later, True
 
-Row = list[_Paragraph]
-
-
-def join_pages(pages: list[Page]) -> Iterator[Content]:
-    rows: list[Row] = []
-    earlier: list[_Paragraph] = []
-    heads: set[str] = set()
-    for page in strip_running_heads(pages):
-        close_gaps(page)
-        paragraphs = _paragraphs(Layout(page)) if page.lines else []
-        if not page.aside:
-            if earlier and paragraphs and earlier[0].layout.page.number == page.number - 1:
-                heads.update(map(_wording, _rows(earlier)))
-                _link_pages(earlier, paragraphs, heads)
-            earlier = paragraphs
-        rows += _rows([one for one in paragraphs if not one.is_sequel])
-    for is_table, own in groupby(rows, lambda row: len(row) > 1):
-        cells = [
-            Cell([_whole(one)], number, column)
-            for number, row in enumerate(own)
-            for column, one in enumerate(row)
-        ]
-        yield from [Table(cells)] if is_table else (cell.content[0] for cell in cells)
+    def whole(self) -> list[TextLine]:
+        lines, stretch = [*self.lines], self
+        while stretch.sequel:
+            stretch = stretch.sequel
+            lines += stretch.lines
+        return lines
 
 
-def _link_pages(earlier: list[_Paragraph], later: list[_Paragraph], heads: set[str]) -> None:
-    # Footnotes, in smaller print, stand between the two halves.
-    size = later[0].lines[0].size * (0.75 if later[0].layout.page.ocr else 0.92)
-    body = [one for one in earlier if one.lines[-1].size > size]
-    if not body or _link(body[-1], later[0]):
-        return
-    # The rest of a cut row has fewer cells, and may come under the table's repeated head.
-    cut, rows = _rows(body)[-1], _rows(later)
-    rest = rows[bool(rows[1:] and rows[0][1:]) and _wording(rows[0]) in heads]
-    starts = [
-        [one for one in cut if one.layout.cell_wraps_over(one.lines, cell.lines[0])]
-        for cell in rest
-    ]
-    is_heading = len(rest) == 1 and not rest[0].lines[0].walled and starts[0] == cut[:1]
-    if len(rest) < len(cut) and not is_heading and all(len(found) == 1 for found in starts):
-        for [start], cell in zip(starts, rest, strict=True):
-            if start.sequel is None:
-                start.sequel, cell.is_sequel = cell, True
-
-
-def _wording(row: Row) -> str:
-    return "".join(line.text for paragraph in row for line in paragraph.lines)
-
-
-def _paragraphs(layout: Layout) -> list[_Paragraph]:
-    found: list[_Paragraph] = []
-    for line in layout.page.lines:
-        # Between borders, lines may come row by row. Elsewhere their order is the evidence.
-        for earlier in reversed(found[-_MOST_CELLS if line.walled else -1 :]):
-            last = earlier.lines[-1]
-            if line.walled and not line.left_wall < (last.left + last.right) / 2 < line.right_wall:
-                continue
-            if layout.wraps_down(earlier.lines, line):
-                earlier.lines.append(line)
-            else:
-                found.append(_Paragraph([line], layout))
-                if line.left > last.right and line.middle < last.middle - 6 * last.size:
-                    _link(earlier, found[-1])
-            break
-        else:
-            found.append(_Paragraph([line], layout))
+def find_stretches(lines: list[TextLine], margins: Margins) -> list[Stretch]:
+    found: list[Stretch] = []
+    for line in lines:
+        if found and margins.wraps_down(found[-1].lines, line):
+            found[-1].lines.append(line)
+            continue
+        found.append(Stretch([line], margins))
+        last = found[-2].lines[-1] if found[1:] else line
+        if line.left > last.right and line.middle < last.middle - 6 * last.size:
+            found[-2].link(found[-1])
     return found
 
 
-def _link(first: _Paragraph, second: _Paragraph) -> bool:
-    if first.layout.wraps_over(first.lines, second.lines[0], second.layout):
-        first.sequel, second.is_sequel = second, True
-    return second.is_sequel
-
-
-def _rows(paragraphs: list[_Paragraph]) -> list[Row]:
-    """Neighbours that stand side by side are the cells of a row."""
-    rows: list[Row] = []
+def side_by_side(stretches: list[Stretch]) -> list[list[Stretch]]:
+    """Such as the keys and values of a form, but not two columns of text."""
+    rows: list[list[Stretch]] = []
     top = bottom = 0.0
-    for one in paragraphs:
+    for one in stretches:
         start, end = one.lines[0].top, one.lines[-1].bottom
-        if rows and start < bottom and end > top:
+        is_text = rows and all(
+            own.lines[1:] and is_prose(own.lines[0]) for own in (rows[-1][-1], one)
+        )
+        if rows and start < bottom and end > top and not is_text:
             rows[-1].append(one)
             top, bottom = min(top, start), max(bottom, end)
         else:
             rows.append([one])
             top, bottom = start, end
-    for row in rows:
-        if row[0].layout.page.ocr:  # OCR meets a tall cell before the short one on its left.
-            row.sort(key=lambda one: one.lines[0].left)
     return rows
 
 
-def _whole(first: _Paragraph) -> Paragraph:
-    pieces: list[Sequel] = []
-    paragraph: _Paragraph | None = first
-    while paragraph:
-        page = paragraph.layout.page
-        place: Place = {"ocr": True, "page": page.number} if page.ocr else {"page": page.number}
-        for line in paragraph.lines:
-            between = joint(pieces[-1].text, line.text) if pieces else ""
-            if pieces and _BROKEN_WORD.search(pieces[-1].text) and line.text[0].islower():
-                pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-1])
-            pieces.append(Sequel(line.text, place, between))
-        paragraph = paragraph.sequel
+def as_paragraph(lines: list[TextLine], apart: Mapping[TextLine, str]) -> Paragraph:
+    """`apart` has what stands before each line that does not follow a wrap."""
+    if not lines[1:]:
+        return Paragraph(lines[0].text, lines[0].place)
+    pieces = [Sequel(lines[0].text, lines[0].place)]
+    for last, line in pairwise(lines):
+        if line not in apart and line.text[0].islower() and _BROKEN_WORD.search(last.text):
+            pieces[-1] = pieces[-1]._replace(text=last.text[:-1])
+        pieces.append(Sequel(line.text, line.place, apart.get(line, joint(last.text, line.text))))
     return Paragraph(pieces[0].text, pieces[0].place, sequels=pieces[1:])
+
+
+class Typography:
+    """How a document's running text is set, from which its headings stand out."""
+
+    def __init__(self, pages: list[Page]) -> None:
+        lines = [(page, line) for page in pages for line in page.lines]
+        # Small print in tables would make all else look large.
+        prose = [(page, line) for page, line in lines if is_prose(line)] or lines
+        counts: Counter[tuple[bool, float, bool]] = Counter()
+        for page, line in prose:
+            counts[page.ocr, round(line.size, 1), line.is_bold] += len(line.text)
+        self._usual = {key[0]: key[1:] for key, _ in reversed(counts.most_common())}
+
+    def paragraph(self, row: list[Stretch]) -> Paragraph:
+        wholes = [one.whole() for one in row]
+        lines = [line for whole in wholes for line in whole]
+        paragraph = as_paragraph(lines, {whole[0]: CELL_BREAK for whole in wholes})
+        is_heading = not row[1:] and self._is_heading(lines, row[0].margins.page)
+        return paragraph._replace(kind=HEADING) if is_heading else paragraph
+
+    def _is_heading(self, lines: list[TextLine], page: Page) -> bool:
+        text = "".join(line.text for line in lines)
+        if len(text) > _LONGEST_HEADING or page.aside or page.ocr not in self._usual:
+            return False
+        if (
+            any(one.search(text) for one in (ENDED, LEADERS))
+            or KEY.match(text)
+            or is_figure(lines[0])
+        ):
+            return False
+        size, is_bold = self._usual[page.ocr]
+        return all(
+            line.size > (1.3 if page.ocr else 1.1) * size
+            or (line.is_bold and not is_bold and line.size > 0.95 * size)
+            for line in lines
+        )

@@ -1,27 +1,23 @@
 """Read a photo or a scan that is a picture file. A TIFF may hold many pages."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ....core.errors import MpbcnerError
+from PIL import Image, ImageOps
+
+from ....core.messages import Message
 from ... import limits
 from ...text import Content
 from . import ocr
-from .page import name_pages
-from .paragraphs import join_pages
+from .flow import join_pages
+from .troubles import Troubles
 
-_SHRINK = "Save it at a lower resolution."
+_SHRINK = "pages:shrink_it"
 
 
-def read_picture(path: Path, notes: list[str]) -> Iterator[Content]:
-    if not ocr.is_installed():
-        raise MpbcnerError(f"it is a picture. {ocr.INSTALL}")
-    from PIL import Image, ImageOps
-
-    troubles: defaultdict[str, list[int]] = defaultdict(list)
-    pages = []
+def read_picture(path: Path, notes: list[Message]) -> Iterator[Content]:
+    troubles, pages = Troubles(), []
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             file = Image.open(path)
@@ -38,5 +34,5 @@ def read_picture(path: Path, notes: list[str]) -> Iterator[Content]:
             if picture.mode.startswith("I;16"):  # Converting would clip it to white.
                 picture = picture.point(lambda value: value / 256).convert("L")
             pages.append(ocr.read_page(picture, index + 1, troubles))
-    notes += [note.format(name_pages(numbers)) for note, numbers in troubles.items()]
+    notes += troubles.notes()
     return join_pages(pages)

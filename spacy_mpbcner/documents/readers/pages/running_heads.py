@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from .page import Line, Page, level_rows
+from .page import Page, TextLine, level_rows
 
 _DASH = "[-–—－一·~]*"
 _PAGE_NUMBER = re.compile(
@@ -36,7 +36,7 @@ def is_page_number(text: str) -> bool:
 
 
 class _Row(NamedTuple):
-    lines: list[Line]
+    lines: list[TextLine]
     text: str
     height: float  # From its edge of the page, in shares of the longer side, and negative below.
     in_margin: bool
@@ -65,7 +65,7 @@ def strip_running_heads(pages: list[Page]) -> list[Page]:
     return stripped
 
 
-def _aside(page: Page, lines: list[Line]) -> list[Page]:
+def _aside(page: Page, lines: list[TextLine]) -> list[Page]:
     return [replace(page, lines=lines, aside=True)] if lines else []
 
 
@@ -107,17 +107,28 @@ def _edges(page: Page) -> tuple[list[_Row], list[_Row]]:
     size = median(line.size for line in page.lines for _ in line.text)
     pitch = min(median(pitches or [0]), 2.2 * size)
 
-    def inwards(rows: list[list[Line]], pitches: list[float], edge: float) -> list[_Row]:
+    def inwards(rows: list[list[TextLine]], pitches: list[float], edge: float) -> list[_Row]:
         found = []
         texts = [
             " ".join("".join(one.text.split()) for one in row) for row in rows[: _MOST_ROWS + 1]
         ]
-        for row, text, inner, gap in zip(
-            rows[:_MOST_ROWS], texts, [*texts[1:], ""], [*pitches, page.height], strict=False
+        inner_rows = [*rows[1 : _MOST_ROWS + 1], []]
+        for row, text, inner_row, inner, gap in zip(
+            rows[:_MOST_ROWS],
+            texts,
+            inner_rows,
+            [*texts[1:], ""],
+            [*pitches, page.height],
+            strict=False,
         ):
             first, is_small = row[0], row[0].size < 0.9 * size
             # A title, a table's row or a form's field may well come again on the next page.
-            is_content = first.walled or (first.size > 1.25 * size and not is_page_number(text))
+            is_content = first.size > 1.25 * size and not is_page_number(text)
+            is_content |= (
+                first.room is not None
+                or len(row) > 3
+                or (1 < len(row) == len(inner_row) and gap < 2.5 * size)
+            )
             is_content |= _PAYMENT.search(text) is not None
             margin = _MARGIN
             if _FIELD.search(text) and not is_small:

@@ -6,15 +6,18 @@ changes, nobody sees it, whatever covers, clips or colours it.
 
 import ctypes
 import math
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from .drawing import Colour, Drawing, Paint, Writing, matrix_of
+from .bulk import object_at
+from .drawing import Colour, Drawing, Paint, matrix_of
 from .page import Box
 
 _SCALE, _PIXELS = 2, 3_000_000
@@ -37,10 +40,15 @@ class Seen(Enum):
 
 @dataclass
 class _Suspect:
-    writing: Writing
-    covers: list[Paint] = field(default_factory=list)
-    is_faint: bool = False
-    is_layer: bool = False  # It says what a picture shows, as OCR's text does.
+    """A text object."""
+
+    handle: Any
+    box: Box
+    matrix: pypdfium2.PdfMatrix  # From the form that holds it to the page.
+    is_clipped: bool
+    covers: list[Paint]
+    is_faint: bool
+    is_layer: bool  # It says what a picture shows, as OCR's text does.
     nudge: tuple[float, float] = (0, 0)
 
     @property
@@ -52,23 +60,23 @@ class _Suspect:
 class Sight:
     def __init__(self, page: pypdfium2.PdfPage, frame: Box, drawing: Drawing) -> None:
         self._page, self._frame = page, frame
-        self._suspects = {_key(one.writing.handle): one for one in _find_suspects(drawing)}
+        self.suspects = _find_suspects(drawing)  # By their addresses.
         self._unseen: set[int] = set()
         self._changes: dict[int, np.ndarray] = {}
         self._shown: np.ndarray | None = None
         self._left = self._top = 0  # Of the part of the page that is drawn, in pixels.
         self._scale = min(_SCALE, math.sqrt(_PIXELS / frame.area))
         self._edges = [ctypes.c_double() for _ in range(4)]
-        suspects = [*self._suspects.values()]
+        suspects = [*self.suspects.values()]
         tested = [one for one in suspects if not one.is_layer or one.covers]
         if tested:
             self._test(tested)
         _find_text_under_scan(drawing, frame, [one for one in tested if self._is_traceless(one)])
-        layer = sum(one.writing.box.area for one in suspects if one.is_layer)
-        self.has_ocr_layer = layer > 0.1 * sum(one.box.area for one in drawing.writings)
+        layer = sum(one.box.area for one in suspects if one.is_layer)
+        self.has_ocr_layer = layer > 0.1 * _areas(drawing).sum()
 
     def _test(self, suspects: list[_Suspect]) -> None:
-        left, top, right, bottom = zip(*(one.writing.box for one in suspects), strict=True)
+        left, top, right, bottom = zip(*(one.box for one in suspects), strict=True)
         rows, columns = self._pixels(Box(min(left), min(top), max(right), max(bottom)), 2)
         self._left, self._top = columns.start, rows.start
         size = max(columns.stop - columns.start, 1), max(rows.stop - rows.start, 1)
@@ -83,13 +91,13 @@ class Sight:
         bitmap = pypdfium2.PdfBitmap.new_native(*size, pdfium.FPDFBitmap_Gray)
         bitmap.fill_rect(_PAPER, 0, 0, *size)
         for one in without:
-            pdfium.FPDFPageObj_SetIsActive(one.writing.handle, False)
+            pdfium.FPDFPageObj_SetIsActive(one.handle, False)
         upright = -rotation // 90 % 4
         pdfium.FPDF_RenderPageBitmap(
             bitmap, self._page, -self._left, -self._top, *whole, upright, 0
         )
         for one in without:
-            pdfium.FPDFPageObj_SetIsActive(one.writing.handle, True)
+            pdfium.FPDFPageObj_SetIsActive(one.handle, True)
         return bitmap.to_numpy().reshape(size[::-1]).astype(np.int16)
 
     def _pixels(self, box: Box, margin: int = 0) -> tuple[slice, slice]:
@@ -105,18 +113,16 @@ class Sight:
         )
 
     def _is_traceless(self, suspect: _Suspect) -> bool:
-        return not suspect.is_layer and not self._changed(suspect, suspect.writing.box)
+        return not suspect.is_layer and not self._changed(suspect, suspect.box)
 
     def _changed(self, suspect: _Suspect, box: Box) -> bool:
         return bool(self._changes[suspect.depth][self._pixels(box)].any())
 
-    def see(self, text_page: Any, index: int) -> tuple[Seen, tuple[float, float]]:
-        """Also how far the character has been nudged."""
+    def see(self, text_page: Any, index: int, key: int) -> tuple[Seen, tuple[float, float]]:
+        """For a character of the suspect `key`. Also how far it has been nudged."""
         if self._shown is None:
             return Seen.SHOWN, (0, 0)
-        key = _key(pdfium.FPDFText_GetTextObject(text_page, index))
-        if (suspect := self._suspects.get(key)) is None:
-            return Seen.SHOWN, (0, 0)
+        suspect = self.suspects[key]
         pdfium.FPDFText_GetCharBox(text_page, index, *self._edges)
         left, right, low, high = (edge.value for edge in self._edges)
         x, y = suspect.nudge
@@ -133,7 +139,7 @@ class Sight:
         covers = [one for one in suspect.covers if (one.box & box).area > _MOST_OF_IT * box.area]
         if suspect.is_layer:
             # OCR's boxes are rough, so a point's may lie on bare paper, or on a stroke.
-            line = suspect.writing.box
+            line = suspect.box
             spots = [one.box.shrunk(1) & line for one in covers if one.colour]
             if pixels.max() < _DARK / 2:
                 spots.append(line._replace(left=box.left, right=box.right))
@@ -142,7 +148,7 @@ class Sight:
             # A neighbour's ink, or the rim of this one's, may lie just beside the cover.
             inner = (one.box.shrunk(1 / self._scale) & box for one in covers)
             is_unseen = any(one.area and not self._changed(suspect, one) for one in inner)
-        elif _can_be_drawn(suspect.writing, code):
+        elif _can_be_drawn(suspect.handle, code):
             is_unseen = True
         else:
             is_unseen = any(one.colour and one.colour[3] == 255 for one in covers)
@@ -152,17 +158,17 @@ class Sight:
             return Seen.BARRED
         if covers:
             return Seen.ERASED
-        return Seen.CLIPPED if suspect.writing.is_clipped and not suspect.is_faint else Seen.BLANK
+        return Seen.CLIPPED if suspect.is_clipped and not suspect.is_faint else Seen.BLANK
 
     def nudge(self) -> bool:
         """Move unseen text a little, as pdfium drops what is typed again in the very same place.
 
         Says whether anything moved, so that the page's text must be taken anew.
         """
-        moved = [one for key in self._unseen if (one := self._suspects[key]).covers]
+        moved = [one for key in self._unseen if (one := self.suspects[key]).covers]
         moved = [one for one in moved if one.nudge == (0, 0)]
         for one in moved:
-            handle, outer, size = one.writing.handle, one.writing.matrix, ctypes.c_float()
+            handle, outer, size = one.handle, one.matrix, ctypes.c_float()
             pdfium.FPDFTextObj_GetFontSize(handle, size)
             own = matrix_of(handle)
             x, y = (_NUDGE * size.value * part for part in (own.c, own.d))
@@ -171,31 +177,29 @@ class Sight:
         return bool(moved)
 
 
-def _key(handle: Any) -> int:
-    return ctypes.addressof(handle.contents) if handle else 0
+def _areas(drawing: Drawing) -> np.ndarray:
+    left, top, right, bottom = drawing.writings["box"].T
+    return (right - left) * (bottom - top)
 
 
 def _is_even(pixels: np.ndarray) -> bool:
     return bool(pixels.size and np.ptp(pixels) < _ALIKE)
 
 
-def _can_be_drawn(writing: Writing, code: int) -> bool:
+def _can_be_drawn(handle: Any, code: int) -> bool:
     """Not where the file relies on a font that this machine lacks."""
-    font = pdfium.FPDFTextObj_GetFont(writing.handle)
+    font = pdfium.FPDFTextObj_GetFont(handle)
     return bool(pdfium.FPDFFont_GetIsEmbedded(font) or pdfium.FPDFFont_GetGlyphPath(font, code, 1))
 
 
-def _find_suspects(drawing: Drawing) -> list[_Suspect]:
-    suspects = [_Suspect(one) for one in drawing.writings]
-    if not suspects:
-        return []
-    modes = [pdfium.FPDFTextObj_GetTextRenderMode(one.handle) for one in drawing.writings]
-    orders = np.array([one.order for one in drawing.writings])
-    colours = np.array([one.colour for one in drawing.writings])
-    left, top, right, bottom = np.array([one.box for one in drawing.writings]).T
-    areas = (right - left) * (bottom - top)
-    undrawn = (np.array(modes) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] == 0)
+def _find_suspects(drawing: Drawing) -> dict[int, _Suspect]:
+    writings, areas = drawing.writings, _areas(drawing)
+    orders, colours, modes = writings["order"], writings["colour"], writings["mode"]
+    left, top, right, bottom = np.ascontiguousarray(writings["box"].T)
+    undrawn = (modes == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] == 0)
+    covers: defaultdict[int, list[Paint]] = defaultdict(list)
 
+    @cache
     def alike(colour: Colour) -> np.ndarray:
         return np.abs(colours[:, :3] - colour[:3]).max(axis=1) < _ALIKE
 
@@ -215,26 +219,33 @@ def _find_suspects(drawing: Drawing) -> list[_Suspect]:
         elif paint.colour:
             faint |= touched & alike(paint.colour)
             covered |= touched & layer
-        for index in np.flatnonzero(covered):
-            if len(suspects[index].covers) < _MOST_COVERS:
-                suspects[index].covers.append(paint)
-    for one, is_faint, is_layer in zip(suspects, faint.tolist(), layer.tolist(), strict=True):
-        one.is_faint, one.is_layer = is_faint, is_layer
-    return [
-        one
-        for one, mode in zip(suspects, modes, strict=True)
-        # Text that clips shows through what is drawn next, with its object or without.
-        if mode != pdfium.FPDF_TEXTRENDERMODE_CLIP
-        and (one.covers or one.is_faint or one.writing.is_clipped or one.writing.may_be_off)
-    ]
+        for index in np.flatnonzero(covered).tolist():
+            if len(covers[index]) < _MOST_COVERS:
+                covers[index].append(paint)
+    is_suspect = faint | writings["is_clipped"] | writings["may_be_off"]
+    is_suspect[[*covers]] = True
+    # Text that clips shows through what is drawn next, with its object or without.
+    is_suspect &= modes != pdfium.FPDF_TEXTRENDERMODE_CLIP
+    chosen = np.flatnonzero(is_suspect)
+    facts = writings[["address", "box", "form", "is_clipped"]][chosen].tolist()
+    return {
+        address: _Suspect(
+            object_at(address),
+            Box(*box.tolist()),
+            drawing.matrices[form],
+            is_clipped,
+            covers[at],
+            faint[at],
+            layer[at],
+        )
+        for at, (address, box, form, is_clipped) in zip(chosen.tolist(), facts, strict=True)
+    }
 
 
 def _find_text_under_scan(drawing: Drawing, frame: Box, traceless: list[_Suspect]) -> None:
     """Some OCR programs write ordinary text, and lay the scan over it."""
     under = [one for one in traceless if any(cover.is_picture for cover in one.covers)]
-    is_most = 2 * sum(one.writing.box.area for one in under) > sum(
-        one.box.area for one in drawing.writings
-    )
+    is_most = 2 * sum(one.box.area for one in under) > _areas(drawing).sum()
     if is_most and sum(box.area for box in drawing.pictures) > frame.area / 2:
         for one in under:
             one.is_layer = True

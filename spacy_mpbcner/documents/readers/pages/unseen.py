@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from statistics import median
 
 from ..runs import SMALLEST_PRINT
@@ -14,6 +15,7 @@ _OF_A_FIGURE = frozenset(
     "0123456789０１２３４５６７８９.,．-−〇零一二三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟"
 )
 _CUTTING = (Seen.BARRED, Seen.CLIPPED)
+_SIZE, _SEEN = attrgetter("size"), attrgetter("seen")
 # In font sizes.
 _STRIKE_HEIGHT, _STRIKE_OVERHANG, _TOUCHING = 0.17, 1.0, 0.35
 
@@ -21,8 +23,9 @@ _STRIKE_HEIGHT, _STRIKE_OVERHANG, _TOUCHING = 0.17, 1.0, 0.35
 class _ByHeight:
     def __init__(self, glyphs: list[Glyph]) -> None:
         self._glyphs = glyphs
-        self._order = sorted(range(len(glyphs)), key=lambda index: glyphs[index].middle)
-        self._middles = [glyphs[index].middle for index in self._order]
+        middles = [*map(attrgetter("middle"), glyphs)]
+        self._order = sorted(range(len(glyphs)), key=middles.__getitem__)
+        self._middles = sorted(middles)
 
     def along(self, left: float, right: float, y: float, reach: float) -> list[int]:
         """The shown characters whose centres lie on this stretch, in the order of drawing."""
@@ -40,7 +43,7 @@ def mark_struck(glyphs: list[Glyph], strokes: Iterable[Box]) -> None:
     level = [box for box in strokes if box.width > box.height]
     if not (level and glyphs):
         return
-    by_height, largest = _ByHeight(glyphs), max(glyph.size for glyph in glyphs)
+    by_height, largest = _ByHeight(glyphs), max(map(_SIZE, glyphs))
     for box in level:
         y = (box.top + box.bottom) / 2
         near = by_height.along(box.left, box.right, y, _STRIKE_HEIGHT * largest)
@@ -55,15 +58,21 @@ def mark_struck(glyphs: list[Glyph], strokes: Iterable[Box]) -> None:
 
 def mark_specks(glyphs: list[Glyph]) -> None:
     """A page that is all in tiny print is meant to be enlarged."""
-    usual = median(glyph.size for glyph in glyphs) if glyphs else 0
+    if min(map(_SIZE, glyphs), default=SMALLEST_PRINT) >= SMALLEST_PRINT:
+        return
+    usual = median(map(_SIZE, glyphs))
     for index, glyph in enumerate(glyphs):
         if glyph.size < min(SMALLEST_PRINT, usual / 5):
             glyphs[index] = glyph._replace(seen=Seen.BLANK)
 
 
+def hides_any(glyphs: list[Glyph]) -> bool:
+    return [*map(_SEEN, glyphs)].count(Seen.SHOWN) < len(glyphs)
+
+
 def without_unseen(glyphs: list[Glyph]) -> list[Glyph]:
     """Struck characters stay, for their line to leave out."""
-    if all(glyph.seen in (Seen.SHOWN, Seen.STRUCK) for glyph in glyphs):
+    if not hides_any(glyphs):
         return glyphs
     by_height, taken, mended = _ByHeight(glyphs), set[int](), []
     for run in _runs(glyphs):

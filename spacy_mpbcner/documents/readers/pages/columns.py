@@ -1,0 +1,70 @@
+"""Find a table's columns by the white space between them."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from typing import NamedTuple
+
+from .page import TextLine, is_wide
+
+
+class Stripe(NamedTuple):
+    """From where to where a column's text runs."""
+
+    left: float
+    right: float
+
+
+def find_stripes(levels: list[list[TextLine]]) -> list[Stripe]:
+    """The fullest levels come first, so that a cell which spans columns finds them there."""
+    stripes: list[Stripe] = []
+    for level in sorted(levels, key=len)[::-1]:
+        for line in level:
+            first, end = covered(stripes, line)
+            if first == end:
+                stripes.insert(first, Stripe(line.left, line.right))
+            elif end == first + 1:
+                left, right = stripes[first]
+                stripes[first] = Stripe(min(left, line.left), max(right, line.right))
+    return _joined(stripes, levels)
+
+
+def covered(stripes: list[Stripe], line: TextLine) -> tuple[int, int]:
+    """The first stripe that the line reaches into, and the first after it that it does not."""
+    slack = min(0.2 * line.size, (line.right - line.left) / 3)
+    first = bisect_right(stripes, line.left + slack, key=lambda stripe: stripe.right)
+    return first, max(bisect_left(stripes, line.right - slack, key=lambda one: one.left), first)
+
+
+def _joined(stripes: list[Stripe], levels: list[list[TextLine]]) -> list[Stripe]:
+    """A heading set left and its figures set right are one column, as nothing is beside them."""
+    own: list[list[tuple[int, TextLine]]] = [[] for _ in stripes]
+    for number, level in enumerate(levels):
+        for line in level:
+            first, end = covered(stripes, line)
+            if end == first + 1:
+                own[first].append((number, line))
+    while True:
+        gaps = [
+            (after.left - before.right, index)
+            for index, (before, after) in enumerate(pairwise(stripes))
+            if not _stand_abreast(own[index], own[index + 1])
+        ]
+        if not gaps:
+            return stripes
+        _, index = min(gaps)
+        stripes[index : index + 2] = [Stripe(stripes[index].left, stripes[index + 1].right)]
+        own[index : index + 2] = [own[index] + own[index + 1]]
+
+
+def _stand_abreast(left: list[tuple[int, TextLine]], right: list[tuple[int, TextLine]]) -> bool:
+    """Not by the two halves of 合　　计 alone."""
+    by_level = dict(right)
+    return any(
+        abs(other.middle - line.middle) < line.size
+        and not (
+            len(line.text) == len(other.text) == 1 and all(map(is_wide, line.text + other.text))
+        )
+        for number, line in left
+        for near in (number, number - 1, number + 1)
+        if (other := by_level.get(near))
+    )
