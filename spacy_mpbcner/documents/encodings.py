@@ -8,6 +8,7 @@ SAMPLE_BYTES = 200_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 # In bytes. On under eight characters, as in a file of labels, chardet may take GBK for Big5.
 _ENOUGH_FOR_BIG5 = 16
+_DECLARED = re.compile(rb"""(?:charset\s*=|<\?xml[^>]{0,40}encoding=)\s*["']?([\w-]+)""", re.I)
 _WORDS = re.compile(rb"[\x80-\xff][^<>\n]*")
 
 
@@ -26,8 +27,8 @@ def detect_encoding(start: bytes) -> str:
     return (found["encoding"] or "utf-8").removesuffix("-sig")
 
 
-def decode_markup(content: bytes, label: str) -> str:
-    """A page's `label` often lies, since it stays when the page is saved in another encoding.
+def decode_markup(content: bytes, label: str = "") -> str:
+    """The `label` that came with it, or that it has, stays when it is saved in another encoding.
 
     So the encoding with the fewest faults is taken. A fault reads as U+FFFD.
     """
@@ -37,7 +38,8 @@ def decode_markup(content: bytes, label: str) -> str:
         return content.decode(detect_encoding(content[:SAMPLE_BYTES]), "replace").lstrip("\ufeff")
     if "\ufffd" not in (text := content.decode("utf-8", "replace")):
         return text
-    known = webencodings.lookup(label)
+    own = _DECLARED.search(content, 0, SAMPLE_BYTES)
+    known = webencodings.lookup(label or (own[1].decode() if own else ""))
     declared = known.codec_info.name if known and known.name[:3] not in ("utf", "rep") else "utf-8"
     detected = detect_encoding(b" ".join(_WORDS.findall(content))[:SAMPLE_BYTES])
     # Western is what servers say when nobody told them, and it fits any bytes.

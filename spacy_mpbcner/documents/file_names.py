@@ -1,6 +1,8 @@
 """Which files are documents, and which only stand beside them."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 WEB_PAGES = {".html", ".htm", ".shtml", ".xhtml", ".mht", ".mhtml"}
@@ -9,6 +11,7 @@ WORKBOOKS = {".xlsx", ".xlsm", *OLD_WORKBOOKS}
 _WORD = {".docx", ".docm", ".doc", ".wps", ".rtf"}
 _PICTURES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
 _SUFFIXES = {".pdf", ".ofd", *_WORD, *WORKBOOKS, *WEB_PAGES, *_PICTURES}
+_XML_ROOTS = (b"Workbook", b"wordDocument", b"package")
 PAGE_FOLDER_ENDINGS = ("_files", ".files")  # As a browser, and as Office, saves a page's parts.
 
 
@@ -18,8 +21,18 @@ def is_lock_file(path: str | os.PathLike[str]) -> bool:
 
 
 def is_document(path: str | os.PathLike[str]) -> bool:
-    """Whether the name is one for `read_document`. The file is not opened."""
+    """Whether the name is one for `read_document`. An .xml may be anything, so it is opened."""
+    if Path(path).suffix.lower() == ".xml" and os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return bool(office_xml_root(file.read(4096).replace(b"\0", b"")))
     return Path(path).suffix.lower() in _SUFFIXES and not is_lock_file(path)
+
+
+def office_xml_root(start: bytes) -> bytes:
+    """Empty unless these first bytes are those of a Word or Excel file that is one XML file."""
+    first = re.search(rb"<(?![?!])(?:\w+:)?(\w+)[^>]*", re.sub(rb"(?s)<!--.*?-->", b"", start))
+    is_office = first and first[1] in _XML_ROOTS and re.search(rb"schemas.microsoft", first[0])
+    return first[1] if first and is_office else b""
 
 
 def is_archive(path: str | os.PathLike[str]) -> bool:

@@ -19,6 +19,9 @@ ELEMENT_DEPTH = 5_000  # Pages that never close their tags come to hundreds.
 TABLE_DEPTH, FRAME_DEPTH = 30, 10
 STYLE_SHEET_LENGTH = 10_000_000
 STYLE_TRIES = 2_000_000_000  # Selectors times elements.
+OFD_BYTES = 2_000_000_000
+PAGE_SHAPES, SHAPE_DEPTH = 500_000, 100
+CHUNK_DEPTH = 5  # Of files within a .docx.
 MEMBERS, ARCHIVE_BYTES = 100_000, 20_000_000_000  # With those of the archives within it.
 ARCHIVE_DEPTH, FOLDER_DEPTH = 5, 50
 

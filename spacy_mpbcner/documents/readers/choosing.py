@@ -1,11 +1,13 @@
 """Choose a file's reader by what the file holds, and say what is wrong where none fits."""
 
+import io
 import os
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,12 +17,13 @@ from ...core.errors import MpbcnerError, warn
 from ...core.messages import Message
 from .. import limits
 from ..assembling import Document, assemble
-from ..file_names import OLD_WORKBOOKS, WEB_PAGES, is_lock_file
-from ..text import Content, paragraphs_in
+from ..encodings import decode_markup
+from ..file_names import OLD_WORKBOOKS, WEB_PAGES, is_lock_file, office_xml_root
+from ..text import Content, Paragraph, paragraphs_in
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM....\0\0|RIFF....WEBP", re.DOTALL)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_BINARY = re.compile(rb"[\x01-\x08\x0e-\x1a]")
+_BINARY = re.compile(r"[\x01-\x08\x0e-\x1a]")
 
 
 def read_document(
@@ -33,7 +36,7 @@ def read_document(
     """
     notes, name = [] if notes is None else notes, name or os.fspath(path)
     with _naming(name):
-        parts = assemble(_read_contents(Path(path), notes, with_hidden=False))
+        parts = assemble(_Chooser(notes, with_hidden=False).read(Path(path)))
     if not (parts or notes):
         notes.append(Message("files:no_text"))
     for note in notes:
@@ -54,7 +57,7 @@ def read_sheets(
     cells: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
     sheets = {}
     with _naming(str(path)):
-        contents = _read_contents(path, notes, with_hidden)
+        contents = _Chooser(notes, with_hidden).read(path)
         for text, place, *_ in chain.from_iterable(map(paragraphs_in, contents)):
             if "sheet" not in place:
                 raise MpbcnerError("files:no_workbook")
@@ -89,74 +92,128 @@ def _naming(name: str) -> Iterator[None]:
         raise MpbcnerError("core:at", place=name, cause=cause) from error
 
 
-def _read_contents(path: Path, notes: list[Message], with_hidden: bool) -> Iterator[Content]:
-    if is_lock_file(path):
-        raise MpbcnerError("files:lock_file")
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if not head:
-        raise MpbcnerError("files:empty")
-    if head.startswith(b"PK\3\4"):
-        return _read_package(path, notes, with_hidden)
-    if head.startswith(_COMPOUND_FILE):
-        return _read_compound_file(path, notes, with_hidden)
-    if _PICTURE.match(head):
-        from .pages.pictures import read_picture
+@dataclass
+class _Chooser:
+    """For one file, and the files that a .docx holds."""
 
-        return read_picture(path, notes)
-    if b"%PDF-" in head[:1024]:
+    notes: list[Message]
+    with_hidden: bool
+    depth: int = 0
+    unpacked: int = 0
+
+    def read(self, path: Path) -> Iterable[Content]:
+        if is_lock_file(path):
+            raise MpbcnerError("files:lock_file")
+        with path.open("rb") as file:
+            head = file.read(4096)
+        if not head:
+            raise MpbcnerError("files:empty")
+        if head.startswith(b"PK\3\4"):
+            with zipfile.ZipFile(path) as archive:
+                is_ofd = any(name.lstrip("/").lower() == "ofd.xml" for name in archive.namelist())
+            return self._ofd(path) if is_ofd else self._package(path)
+        if head.startswith(_COMPOUND_FILE):
+            return self._compound_file(path)
+        if _PICTURE.match(head):
+            from .pages.pictures import read_picture
+
+            return read_picture(path, self.notes)
+        if b"%PDF-" in head[:1024]:
+            from .pages.pdf import read_pdf
+
+            return read_pdf(path, self.notes)
+        return self._markup(path, head)
+
+    def _package(self, file: Path | IO[bytes]) -> Iterator[Content]:
+        from .excel.xlsx import read_workbook
+        from .office import Package
+        from .word.body import read_word
+
+        with zipfile.ZipFile(file) as archive:
+            if self.depth:
+                self.unpacked += sum(part.file_size for part in archive.infolist())
+                limits.refuse_past(limits.WORD_BYTES, self.unpacked, "files:unpacked_bytes")
+            package = Package(archive)
+            if package.main.endswith("workbook.xml"):
+                yield from read_workbook(package, self.notes, self.with_hidden)
+            elif "document" in package.main:
+                yield from read_word(package, self.notes, self._chunk)
+            else:
+                raise MpbcnerError("files:other_package")
+
+    def _chunk(self, name: str, content: bytes) -> list[Content]:
+        if name.endswith(".txt") or not content:
+            lines = decode_markup(content).splitlines()
+            return [
+                Paragraph(one, {"paragraph": at}) for at, one in enumerate(lines) if one.strip()
+            ]
+        self.depth += 1
+        limits.refuse_past(limits.CHUNK_DEPTH, self.depth, "files:nested_files")
+        with TemporaryDirectory() as scratch:
+            (file := Path(scratch, "chunk.html")).write_bytes(content)
+            contents = list(self.read(file))
+        self.depth -= 1
+        return contents
+
+    def _ofd(self, path: Path) -> Iterator[Content]:
+        from .ofd.document import convert_ofd
         from .pages.pdf import read_pdf
 
-        return read_pdf(path, notes)
-    return _read_markup(path, head, notes, with_hidden)
+        with TemporaryDirectory() as scratch:
+            with (sketch := Path(scratch, "sketch.pdf")).open("wb") as file:
+                convert_ofd(path, file, self.notes)
+            yield from read_pdf(sketch, self.notes)
 
+    def _compound_file(self, path: Path) -> Iterator[Content]:
+        """Old Office files have this wrapping, and so do new ones that are encrypted."""
+        from .excel.xls import read_old_workbook
+        from .word.old_format import convert_old_word
 
-def _read_package(
-    file: Path | IO[bytes], notes: list[Message], with_hidden: bool
-) -> Iterator[Content]:
-    from .excel.xlsx import read_workbook
-    from .office import Package
-    from .word.body import read_word
+        limits.refuse_past(limits.EXCEL_BYTES, path.stat().st_size, "files:bytes")
+        content = path.read_bytes()
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise MpbcnerError("files:password")
+        # Either kind may have the other embedded in it, and then only the name tells them apart.
+        word, book = (name.encode("utf-16-le") in content for name in ("WordDocument", "Workbook"))
+        if book if word != book else path.suffix.lower() in OLD_WORKBOOKS:
+            yield from read_old_workbook(content, self.notes, self.with_hidden)
+            return
+        limits.refuse_past(limits.MARKUP_BYTES, len(content), "files:bytes")
+        with TemporaryDirectory() as scratch:
+            yield from self._package(convert_old_word(path, Path(scratch)))
 
-    with zipfile.ZipFile(file) as archive:
-        package = Package(archive)
-        if package.main.endswith("workbook.xml"):
-            yield from read_workbook(package, notes, with_hidden)
-        elif "document" in package.main:
-            yield from read_word(package, notes)
-        else:
-            raise MpbcnerError("files:other_package")
+    def _markup(self, path: Path, head: bytes) -> Iterable[Content]:
+        from .excel.delimited import read_delimited
+        from .html.contents import read_html
+        from .html.saved import from_file, from_mime, is_mime
+        from .rtf.converting import convert_rtf
 
-
-def _read_compound_file(path: Path, notes: list[Message], with_hidden: bool) -> Iterator[Content]:
-    """Old Office files have this wrapping, and so do new ones that are encrypted."""
-    from .excel.xls import read_old_workbook
-    from .word.old_format import convert_old_word
-
-    limits.refuse_past(limits.EXCEL_BYTES, path.stat().st_size, "files:bytes")
-    content = path.read_bytes()
-    if "EncryptedPackage".encode("utf-16-le") in content:
-        raise MpbcnerError("files:password")
-    # Either kind may have the other embedded in it, and then only the name tells them apart.
-    word, workbook = (name.encode("utf-16-le") in content for name in ("WordDocument", "Workbook"))
-    if workbook if word != workbook else path.suffix.lower() in OLD_WORKBOOKS:
-        yield from read_old_workbook(content, notes, with_hidden)
-        return
-    limits.refuse_past(limits.WORD_BYTES, len(content), "files:bytes")
-    with TemporaryDirectory() as scratch:
-        yield from _read_package(convert_old_word(path, Path(scratch)), notes, with_hidden)
-
-
-def _read_markup(
-    path: Path, head: bytes, notes: list[Message], with_hidden: bool
-) -> Iterator[Content]:
-    from .html.contents import read_html
-    from .html.saved import from_file, from_mime, is_mime
-
-    # Whatever its encoding, it begins in ASCII.
-    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    is_named_page = path.suffix.lower() in WEB_PAGES and not _BINARY.search(start)
-    if not (start.startswith(b"<") or is_mime(start) or is_named_page):
+        # Whatever its encoding, markup begins in ASCII.
+        start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        suffix, is_text = path.suffix.lower(), not _BINARY.search(decode_markup(head))
+        if is_text or start.startswith((b"<", b"{")):
+            limits.refuse_past(limits.MARKUP_BYTES, path.stat().st_size, "files:bytes")
+        if start.startswith(b"{\\rtf"):
+            content = path.read_bytes()
+            return self._package(convert_rtf(content[content.index(b"{") :]))
+        if root := office_xml_root(start):
+            return self._office_xml(path, root)
+        if is_mime(start):
+            return read_html(from_mime(path.read_bytes()), self.notes)
+        if start.startswith(b"<") or (is_text and suffix in WEB_PAGES):
+            return read_html(from_file(path), self.notes)
+        if is_text and suffix in OLD_WORKBOOKS:
+            return [read_delimited(decode_markup(path.read_bytes()), path.stem)]
         raise MpbcnerError("files:unknown_kind")
-    limits.refuse_past(limits.MARKUP_BYTES, path.stat().st_size, "files:bytes")
-    yield from read_html(from_mime(path.read_bytes()) if is_mime(start) else from_file(path), notes)
+
+    def _office_xml(self, path: Path, root: bytes) -> Iterable[Content]:
+        from .excel.single_xml import STREAMED, read_single_xml
+        from .office import parse, stream
+        from .word.single_xml import convert_single_xml
+
+        # Without its declaration, which may name an encoding that it no longer has.
+        text = re.sub(r"^\s*<\?xml\s[^>]*>", "", decode_markup(path.read_bytes()))
+        file = io.BytesIO(text.encode())
+        if root == b"Workbook":
+            return read_single_xml(stream(file, *STREAMED), self.notes, self.with_hidden)
+        return self._package(convert_single_xml(parse(file, huge_tree=True)))  # For its pictures.

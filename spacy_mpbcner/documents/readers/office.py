@@ -26,6 +26,19 @@ def attribute(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if key.endswith("}" + name)), "")
 
 
+def parse(file: IO[bytes], **settings: Any) -> Element:
+    return _without_doctype(etree.parse(file, etree.XMLParser(**_SAFE, **settings)).getroot())
+
+
+def stream(file: IO[bytes], *names: str) -> Iterator[Element]:
+    """Each element of these names, forgotten once the next is asked for."""
+    for _, element in etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE):
+        yield _without_doctype(element)
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
+
+
 class Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
@@ -56,16 +69,15 @@ class Package:
 
     def tree(self, part: str) -> Element:
         with self._open(part) as file:
-            return _without_doctype(etree.parse(file, etree.XMLParser(**_SAFE)).getroot())
+            return parse(file)
+
+    def content(self, part: str) -> bytes:
+        with self._open(part) as file:
+            return file.read()
 
     def stream(self, part: str, *names: str) -> Iterator[Element]:
-        """Each element of these names, forgotten once the next is asked for."""
         with self._open(part) as file:
-            for _, element in etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE):
-                yield _without_doctype(element)
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+            yield from stream(file, *names)
 
     def _open(self, name: str) -> IO[bytes]:
         if name not in self._parts:

@@ -19,29 +19,26 @@ _KINDS = {f"h{level}": (HEADING, level) for level in range(1, 7)} | {"li": (LIST
 _Kind = tuple[str, int]
 
 
-def read_html(
-    saved: SavedPage, notes: list[Message], counts: Counter[str] | None = None
-) -> list[Content]:
-    """A page that stands within a document goes on with that one's `counts` of places."""
+def read_html(saved: SavedPage, notes: list[Message]) -> list[Content]:
     layout = Layout(saved)
     remove_furniture(layout.root)
-    reading = _Reading(Counter() if counts is None else counts)
-    contents = list(reading.contents(layout.root.children, None))
-    notes += reading.left_out.notes(Message("files:show_and_save_page"))
+    collector = _Collector()
+    contents = list(collector.contents(layout.root.children, None))
+    notes += collector.left_out.notes(Message("files:show_and_save_page"))
     if layout.missing_frames:
         notes.append(Message("files:missing_frames", count=layout.missing_frames))
-    if reading.is_garbled:
+    if collector.is_garbled:
         notes.append(Message("files:garbled"))
     if not contents:
         notes.append(Message("files:only_pictures" if layout.pictures else "files:empty_page"))
     return contents
 
 
-class _Reading:
-    def __init__(self, counts: Counter[str]) -> None:
+class _Collector:
+    def __init__(self) -> None:
         self.left_out = LeftOut()
         self.is_garbled = False
-        self._counts = counts
+        self._counts: Counter[str] = Counter()
 
     def contents(self, items: Iterable[Box | Line], within: Place | None) -> Iterator[Content]:
         """All the paragraphs of a cell have its place, `within`."""

@@ -13,8 +13,6 @@ from ... import limits
 from ...encodings import decode_markup
 from ...file_names import PAGE_FOLDER_ENDINGS
 
-_DECLARED = re.compile(rb"""(?:charset\s*=?|<\?xml[^>]{0,40}encoding=)\s*["']?([\w-]+)""", re.I)
-
 
 class Resource(NamedTuple):
     address: str
@@ -42,8 +40,6 @@ class SavedPage:
         content, label = found
         self._size += len(content)
         limits.refuse_past(limits.MARKUP_BYTES, self._size, "files:bytes")
-        declared = _DECLARED.search(content, 0, 100_000)
-        label = label or (declared[1].decode() if declared else "")
         return Resource(address, decode_markup(content, label))
 
 
@@ -64,10 +60,6 @@ def from_file(path: Path) -> SavedPage:
         return file.read_bytes(), ""
 
     return SavedPage("/", find)
-
-
-def from_bytes(content: bytes) -> SavedPage:
-    return SavedPage("page", {"page": (content, "")}.get)
 
 
 def is_mime(start: bytes) -> bool:

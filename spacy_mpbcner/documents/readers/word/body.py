@@ -1,7 +1,7 @@
 """Read a .docx as it looks with its tracked changes accepted."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ....core.blocks import Place
@@ -10,11 +10,12 @@ from ...text import Content, Paragraph, paragraphs_in
 from ..office import Element, Package, attribute, name_of
 from ..pages.running_heads import is_page_number
 from ..runs import LeftOut, Run, has_unseen, join_runs
+from .chunks import ChunkReader, placed
 from .grid import Grid
 from .inline import Inline, find
 from .styles import Outline, Styles, is_on
 
-_OBJECTS = ("{*}OLEObject", "{*}altChunk", "{*}chart", "{*}relIds")
+_OBJECTS = ("{*}OLEObject", "{*}chart", "{*}relIds")
 _LARGE_PICTURE = 100 * 360_000**2  # 100 cm², in Word's unit. Logos and seals are smaller.
 
 
@@ -24,17 +25,18 @@ class _SharedState:
 
     package: Package
     styles: Styles
+    read_chunk: ChunkReader
     left_out: LeftOut = field(default_factory=LeftOut)
     references: list[Element] = field(default_factory=list)
     unread_fields: int = 0
 
 
-def read_word(package: Package, notes: list[str]) -> Iterator[Content]:
+def read_word(package: Package, notes: list[str], read_chunk: ChunkReader) -> Iterator[Content]:
     package.limit_to(limits.WORD_BYTES)
     root = package.tree(package.main)
     if name_of(root) != "document":
         raise ValueError("it has no body")
-    shared = _SharedState(package, Styles(package, root))
+    shared = _SharedState(package, Styles(package, root), read_chunk)
     body = list(_Story(shared).contents(root))
     yield from body
     for kind in ("footnote", "endnote", "comment"):
@@ -67,8 +69,17 @@ class _Story:
         for insert in inserts:
             if name_of(insert) == "tbl":
                 yield from self._table(insert, within)
+            elif name_of(insert) == "altChunk":
+                yield from self._chunk(insert, within)
             else:
                 yield from self.contents(insert, within or self._next("text_box"))
+
+    def _chunk(self, link: Element, within: Place | None) -> Iterable[Content]:
+        package = self._shared.package
+        if (part := package.related(package.main, "aFChunk").get(attribute(link, "id"))) is None:
+            self._shared.unread_fields += 1
+            return []
+        return placed(self._shared.read_chunk(part, package.content(part)), self._next, within)
 
     def _table(self, table: Element, within: Place | None) -> Iterator[Content]:
         """The table, and then the text boxes that are anchored in it."""
@@ -94,15 +105,17 @@ class _Story:
         for runs, outline, inserts in paragraphs:
             if (text := join_runs(runs)).strip():
                 yield Paragraph(text, place, *outline)
-            boxes += [one for one in inserts if name_of(one) != "tbl"]
+            boxes += [one for one in inserts if name_of(one) == "txbxContent"]
             yield from self._inserts([one for one in inserts if name_of(one) == "tbl"], within)
+            for link in (one for one in inserts if name_of(one) == "altChunk"):
+                yield from self._chunk(link, place)
 
     def _paragraphs(self, parent: Element) -> Iterator[tuple[list[Run], Outline, list[Element]]]:
         """Each paragraph, and the text boxes and the table that come after it."""
         runs: list[Run] = []
         inserts: list[Element] = []
-        for element in find(parent, {"p", "tbl"}):
-            if name_of(element) == "tbl":
+        for element in find(parent, {"p", "tbl", "altChunk"}):
+            if name_of(element) != "p":
                 inserts.append(element)
             else:
                 inline = Inline(element, self._shared.styles)
