@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from .naming import NamedCell, NamedRow
@@ -15,6 +16,7 @@ _IDENTIFIER = re.compile(r"0\d+|\d{11,}")
 # As accountants write money, and seldom anything else.
 _IN_CENTS = re.compile(r"\d,\d{3}\.\d\d\)?$")
 _NO_MONEY = ("quantity", "date", "label")
+_Reader = Callable[[Labels, bool], Said]
 
 
 class _Entry(NamedTuple):
@@ -29,13 +31,13 @@ def labels_of(cell: NamedCell) -> Labels:
     return tuple(("heading", one) for one in cell.headings[::-1])
 
 
-def _read_row(cell: NamedCell, near: Said) -> Said:
-    if cell.key or not cell.row_names or near.is_text or near.holds == "label":
+def _read_row(cell: NamedCell, near: Said, read: _Reader) -> Said:
+    if cell.key or not cell.row_names or near.is_text or near.holds in ("label", "date"):
         return UNSAID
     labels: Labels = tuple(("row", one) for one in cell.row_names[::-1])
-    said = read_labels(labels, True)
-    if not said.holds and near.is_neutral and read_labels(labels).holds == "money":
-        return read_labels(labels)
+    said = read(labels, True)
+    if not said.holds and near.is_neutral and read(labels, False).holds == "money":
+        return read(labels, False)
     if said.holds in ("ratio", "label", "date") and _IN_CENTS.search(cell.plain):
         return UNSAID
     # 复印纸（箱） says what is counted, and not that all of its row is a count.
@@ -50,7 +52,8 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
     for cell in (cell for row in rows for cell in row.cells):
         if cell.role != "key" and not NOTHING.fullmatch(cell.plain):
             by_place[cell.column, cell.headings].append(cell)
-    columns = [_Column(cells) for cells in by_place.values()]
+    read = cache(read_labels)  # Each column asks about every row again.
+    columns = [_Column(cells, read) for cells in by_place.values()]
     has_money = any(one.said.holds == "money" for one in columns)
     unknown = sum(one.is_unknown for one in columns)
     for column in columns:
@@ -61,11 +64,11 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
 
 
 class _Column:
-    def __init__(self, cells: list[NamedCell]) -> None:
+    def __init__(self, cells: list[NamedCell], read: _Reader) -> None:
         self.said = UNSAID if cells[0].key else read_labels(labels_of(cells[0]))
         self.figures = [one.plain for one in cells if is_figure(one.plain)]
         self._entries = [
-            _Entry(cell, near, _read_row(cell, near))
+            _Entry(cell, near, _read_row(cell, near, read))
             for cell in cells
             if _HAS_NUMBER.search(cell.plain) and len(cell.plain) < LONGEST_LABEL
             for near in [read_labels(labels_of(cell)) if cell.key or cells[0].key else self.said]

@@ -8,7 +8,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -109,14 +109,18 @@ def score_cells(cells: Sequence[GridCell], weights: Weights) -> np.ndarray:
     first, *middle, last = weights.layers
     state = np.maximum(features @ first[:-1] + first[-1], 0)
     for layer in middle:
-        padded = np.vstack([state, np.zeros_like(state[:1])])
-        heard = [state, *padded[links.neighbours], *(_means(state, one) for one in links.lines)]
-        state = state + np.maximum(np.hstack(heard) @ layer[:-1] + layer[-1], 0)
+        parts = zip(_hear(state, links), np.split(layer[:-1], 7), strict=True)
+        state = state + np.maximum(sum((heard @ own for heard, own in parts), layer[-1]), 0)
     scores = state @ last[:-1] + last[-1]
     chances = np.exp(scores - scores.max(1, keepdims=True))
     return chances / chances.sum(1, keepdims=True)
 
 
-def _means(state: np.ndarray, line: np.ndarray) -> np.ndarray:
-    sums = np.array([np.bincount(line, one) for one in state.T], np.float32).T
-    return sums[line] / np.bincount(line).astype(np.float32)[line, None]
+def _hear(state: np.ndarray, links: Links) -> Iterator[np.ndarray]:
+    """Seven of (cells, width): its own, each neighbour's, and the means of its row and column."""
+    yield state
+    padded = np.vstack([state, np.zeros_like(state[:1])])
+    yield from (padded[one] for one in links.neighbours)
+    for line in links.lines:
+        sums = np.array([np.bincount(line, one) for one in state.T]).T
+        yield (sums / np.bincount(line)[:, None]).astype(np.float32)[line]

@@ -63,7 +63,8 @@ YEAR = re.compile(r"(?:19|20)\d\d")
 
 def plain(text: str) -> str:
     """Without spaces, and with the characters that the rules know in their simple forms."""
-    return plain_figures("".join(text.split())).translate(_SIMPLIFIED)
+    words = "".join(text.split())
+    return words if words.isascii() else plain_figures(words).translate(_SIMPLIFIED)
 
 
 def without_brackets(label: str) -> str:
