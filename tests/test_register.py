@@ -15,6 +15,7 @@ from spacy_mpbcner import add_rules
 from spacy_mpbcner.core.blocks import place_at
 from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.documents import is_document
+from spacy_mpbcner.documents.inferring import infer_blocks
 from spacy_mpbcner.register.sheets.cooccurrence import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
@@ -254,21 +255,20 @@ def test_a_register_among_the_documents_is_not_one_of_them(cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "has_wraps", "expected"),
+    ("text", "expected"),
     [
-        ("甲付款。乙收款；丙见证！”丁", False, "甲 乙丙 丁"),
-        ("甲\t已付。\n乙\t丙\n\n丁", False, "甲乙丙 丁"),
-        ("甲\t乙\n丙\t丁", True, "甲乙 丙丁"),
+        ("甲付款。乙收款；丙见证！”丁", "甲 乙丙 丁"),
+        ("甲\t已付。\n乙\t丙\n\n丁", "甲乙丙 丁"),
+        ("甲\t乙\n丙\t丁", "甲乙 丙丁"),
         (
             "据了解，甲公司去年年底已向\n乙公司付款。\n\n丙 paid 1.5 to Mr. Li 丁. Then 甲",
-            True,
             "甲乙 丙丁 甲",
         ),
     ],
 )
-def test_a_sentence_runs_over_wraps_and_along_a_row(text, has_wraps, expected):
+def test_a_sentence_runs_over_wraps_and_along_a_row(text, expected):
     entities = [Entity(at, at + 1, one) for at, one in enumerate(text) if one in "甲乙丙丁"]
-    groups = group_by_sentence(text, entities, has_wraps)
+    groups = group_by_sentence(text, infer_blocks(text), entities)
     assert ["".join(one.label for one in own) for _, own in groups] == expected.split()
 
 

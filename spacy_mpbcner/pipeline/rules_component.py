@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
+from ..corpus.layout import given_blocks
 from ..model.engine.settings import require
 from ..register.marking.rule_set import RuleSet
 from ..register.marking.steps import find_mentions
@@ -27,7 +28,7 @@ _FIGURES: WeakKeyDictionary[Doc, Figures] = WeakKeyDictionary()
 def figures_of(doc: Doc) -> Figures:
     """Kept while the Doc lives, so that the component and each span's value share one reading."""
     if doc not in _FIGURES:
-        _FIGURES[doc] = Figures(doc.text)
+        _FIGURES[doc] = Figures(doc.text, given_blocks(doc))
     return _FIGURES[doc]
 
 
@@ -44,7 +45,7 @@ Span.set_extension("mpbcner_value", getter=_value_of, force=True)
 
 
 class MpbcnerRules:
-    """Applies rules to a span group, finds its names again, and ties short names to full ones."""
+    """Applies rules to a span group, ties short names to full ones, and marks tables' figures."""
 
     def __init__(
         self,
@@ -55,10 +56,12 @@ class MpbcnerRules:
         confidence: float,
         nested: bool,
         set_ents: bool,
+        cell_labels: list[str],
     ) -> None:
         self.vocab, self.name, self.spans_key = nlp.vocab, name, spans_key
         self.repeats, self.confidence = repeats, confidence
         self.nested, self.set_ents = nested, set_ents
+        self.cell_labels = cell_labels
         require(self, "confidence", "from 0 to 1")
         self.rules = RuleSet()
 
@@ -69,7 +72,7 @@ class MpbcnerRules:
     def use(self, rules: RuleSet) -> None:
         self.rules = rules
         # nlp.pipe's child processes send back only the hashes of spans' labels.
-        for label in self.labels:
+        for label in (*self.labels, *self.cell_labels):
             self.vocab.strings.add(label)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -81,6 +84,7 @@ class MpbcnerRules:
             rules=self.rules,
             confidence=self.confidence if self.repeats else None,
             nested=self.nested,
+            cell_labels=self.cell_labels,
         )
         entities = [one.entity for one in mentions]
         entities = [one._replace(score=CERTAIN) if one.score is None else one for one in entities]
@@ -124,6 +128,7 @@ Language.factory(
         "confidence": 0.7,
         "nested": True,
         "set_ents": False,
+        "cell_labels": [],
     },
     func=MpbcnerRules,
 )

@@ -1,9 +1,11 @@
 """Give each span of a record its value, its place and the reasons to check it."""
 
-from ..core.blocks import place_at
-from ..core.entities import Record
+from collections.abc import Sequence
+
+from ..core.blocks import Block, meaning_at, place_at
+from ..core.entities import Entity, Record
 from ..core.spelling import tidy
-from .mentions import BY_OCR, LOW_SCORE, Mention
+from .mentions import BY_OCR, LOW_SCORE, NO_UNIT, PARTS_DIFFER, Mention
 from .values.figures import Figures, SpanValue
 
 #: A mention that scores less is marked for checking.
@@ -12,29 +14,42 @@ DOUBTFUL = 0.7
 
 def describe(record: Record, figures: Figures | None = None) -> list[Mention]:
     """Of a span's `details`, only the source and the name are used. `figures` are the record's."""
-    readings = (figures or Figures(record.text)).read(record.entities)
-    mentions = []
-    for entity in record.entities:
-        start, end, _, score = entity
-        text, details = tidy(record.text[start:end]), record.details.get(entity.key, {})
-        reading = readings.get(entity, SpanValue(None))
-        ends = [place_at(record.blocks, at) for at in (start, end - 1)]
-        checks = [reading.doubt] if reading.doubt else []
-        checks += [LOW_SCORE] * (score is not None and score < DOUBTFUL)
-        checks += [BY_OCR] * any(one.get("ocr") for one in ends)
-        name = str(details.get("name") or text)
-        mentions.append(
-            Mention(
-                entity,
-                str(details.get("source") or ""),
-                (reading.written or name) if name == text else name,
-                reading.written,
-                reading.value,
-                ends[0],
-                tuple(checks),
-            )
-        )
-    return mentions
+    figures = figures or Figures(record.text, record.blocks)
+    readings, nothing = figures.read(record.entities), SpanValue(None)
+    return [
+        _mention(record, figures.blocks, one, readings.get(one, nothing)) for one in record.entities
+    ]
+
+
+def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: SpanValue) -> Mention:
+    start, end, _, score = entity
+    text, details = tidy(record.text[start:end]), record.details.get(entity.key, {})
+    name, written = (
+        str(details.get("name") or text),
+        read.written and read.written + read.unit_words,
+    )
+    meaning, places = meaning_at(blocks, end - 1), [place_at(blocks, at) for at in (start, end - 1)]
+    is_sum = read.sum is not None
+    checks = {
+        read.doubt: True,
+        NO_UNIT: is_sum and meaning.holds == "money" and read.value and not read.value.unit,
+        PARTS_DIFFER: is_sum and meaning.adds_up is False,
+        LOW_SCORE: score is not None and score < DOUBTFUL,
+        BY_OCR: any(one.get("ocr") for one in places),
+    }
+    return Mention(
+        entity,
+        source=str(details.get("source") or ""),
+        name=(written or name) if name == text else name,
+        written=written,
+        value=read.value,
+        place=places[0],
+        checks=tuple(check for check, applies in checks.items() if check and applies),
+        heading=" / ".join(filter(None, (*meaning.headings, meaning.key))),
+        row=meaning.row_name,
+        unit_from=read.unit_from,
+        role=str(meaning.role) if is_sum and meaning.role in ("total", "part") else "",
+    )
 
 
 def stored_mentions(record: Record) -> list[Mention]:

@@ -8,8 +8,11 @@ from ..core.blocks import Place
 from ..core.entities import Entity
 from .values.value import DOUBTS_OF_SUMS, UNCLEAR_DATE, Value
 
-MODEL, RULE, REPEAT, SHORT_NAME = "model", "rule", "repeat", "short_name"
+MODEL, RULE, REPEAT, SHORT_NAME, TABLE = "model", "rule", "repeat", "short_name", "table"
 LOW_SCORE, BY_OCR = "low score", "OCR"
+NO_UNIT, PARTS_DIFFER = "no unit", "parts do not add up"
+# The fields that JSON has under their own names.
+_FROM_TABLES = ("heading", "row", "unit_from", "role")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,12 @@ class Mention:
     place: Place = field(default_factory=dict, compare=False)
     #: The reasons to check it.
     checks: tuple[str, ...] = ()
+    #: Its column's headings or its key, its row's name, and the words that gave its unit.
+    heading: str = ""
+    row: str = ""
+    unit_from: str = ""
+    #: "total" or "part", for an amount that others in its table already count.
+    role: str = ""
 
     @property
     def is_amount(self) -> bool:
@@ -41,9 +50,9 @@ class Mention:
 
     @property
     def yuan(self) -> Decimal | None:
-        """What may be added to the others: no range, rate, quantity or other currency."""
+        """What may be added to the others: no total, range, rate, quantity or other currency."""
         match self.value:
-            case Value(Decimal() as number, None, "CNY"):
+            case Value(Decimal() as number, None, "CNY") if not self.role:
                 return number
         return None
 
@@ -58,6 +67,7 @@ class Mention:
             "written": self.written != self.name and self.written,
         }
         after = {"check": [*self.checks], "place": self.place}
+        after |= {key: getattr(self, key) for key in _FROM_TABLES}
         return _filled(before) | (self.value.to_json() if self.value else {}) | _filled(after)
 
     @classmethod
@@ -72,6 +82,7 @@ class Mention:
             Value.from_json(keys) if "value" in keys else None,
             keys.get("place", {}),
             tuple(checks),
+            *(keys.get(key, "") for key in _FROM_TABLES),
         )
 
 

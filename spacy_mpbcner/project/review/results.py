@@ -3,7 +3,7 @@
 import csv
 import io
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ...core.entities import Entity, Record, in_reading_order, inner_entities
 from ...core.partial import complete_labels, is_complete
@@ -32,7 +32,7 @@ def register_records(db: Database) -> Iterator[Record]:
     for number, record in whole_documents(db):
         guesses = read_final_guesses(db, number)
         found = [Entity(s, e, names[n], score) for s, e, n, score in guesses if n in names]
-        yield _overruled(record, found, confirmed.get(number, []), rules, nested)
+        yield _overruled(record, found, confirmed.get(number, []), rules, nested, {*types.values()})
 
 
 def rules_as_csv(db: Database) -> bytes:
@@ -45,7 +45,12 @@ def rules_as_csv(db: Database) -> bytes:
 
 
 def _overruled(
-    record: Record, found: list[Entity], passages: list[Record], rules: RuleSet, nested: bool
+    record: Record,
+    found: list[Entity],
+    passages: list[Record],
+    rules: RuleSet,
+    nested: bool,
+    labels: Collection[str],
 ) -> Record:
     starts = [one.extra["offset"] for one in passages]
     own = [
@@ -61,9 +66,10 @@ def _overruled(
 
     # The user's marks go through too, since a short name may be defined in a confirmed passage.
     given = {one.key: one for one in [*filter(stands, found), *own]}.values()
+    figures = Figures(record.text, record.blocks)
     mentions = {
         m.entity.key: m
-        for m in find_mentions(Figures(record.text), given, rules=rules, nested=nested)
+        for m in find_mentions(figures, given, rules=rules, nested=nested, cell_labels=labels)
     }
     kept = {
         key: (one.entity.score, one.source) for key, one in mentions.items() if stands(one.entity)

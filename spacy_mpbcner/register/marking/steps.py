@@ -1,12 +1,13 @@
 """All that is done to one document's entities, in the order that it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import accumulate
 
 from ...core.entities import Entity
 from ..mentions import Mention
 from ..values.figures import Figures
+from .columns import mark_columns
 from .repeats import add_repeats
 from .rule_set import RuleSet
 from .short_names import tie_short_names
@@ -35,9 +36,11 @@ def find_mentions(
     rules: RuleSet | None = None,
     confidence: float | None = None,
     nested: bool = True,
+    cell_labels: Collection[str] = (),
 ) -> list[Mention]:
     """Apply the rules, find repeats if there is a `confidence`, and tie short names.
 
+    Columns of amounts and dates are marked with those of `cell_labels` that fit them.
     A sum or a date keeps one mention of each label. Without `nested`, no repeat or short name is
     marked inside or around another mention.
     """
@@ -47,6 +50,7 @@ def find_mentions(
     if confidence is not None:
         mentions = add_repeats(text, mentions, word_edges, confidence=confidence, nested=nested)
     mentions = tie_short_names(text, mentions, word_edges, nested=nested)
+    mentions = mark_columns(figures, mentions, cell_labels, nested=nested)
     mentions = [mention for mention in mentions if not rules.forbids(text, mention.entity)]
     again = figures.second_readings([mention.entity for mention in mentions])
     return [mention for mention in mentions if mention.entity not in again]

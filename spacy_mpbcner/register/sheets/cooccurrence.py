@@ -5,11 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ...core.breaks import find_breaks
+from ...core.blocks import CELL, Block
 from ...core.entities import Entity
 from ...core.passages import inner_offsets
 from ...core.spelling import tidy
-from ...documents import describe_place
+from ...documents import blocks_of, describe_place
 from ..values.value import COUNTED_ELSEWHERE
 from .rows import Entry, SheetRow
 from .words import JOINT, in_words
@@ -17,7 +17,6 @@ from .words import JOINT, in_words
 SENTENCE_COLUMNS = ("document", "place", "amounts", "yuan", "amount", "unit", "vague")
 # A dot after an initial or a title, such as Mr., ends nothing.
 _STOP = re.compile(r"(?:[。！？!?]|(?<![A-Z])(?<![A-Z][a-z])\.(?=\s+[A-Z]))[。！？!?”’」』）)]*")
-_LINE_END = re.compile(r"[\n\r\f\v\x85\u2028\u2029]")
 
 
 def sentence_rows(
@@ -27,8 +26,7 @@ def sentence_rows(
     record, by_entity = entry.record, {one.entity: one for one in entry.mentions}
     if not any(one.is_amount for one in entry.mentions):
         return
-    has_wraps = not record.blocks or "line" in record.blocks[0].place
-    for sentence, entities in group_by_sentence(record.text, record.entities, has_wraps):
+    for sentence, entities in group_by_sentence(record.text, blocks_of(record), record.entities):
         own = [by_entity[entity] for entity in entities]
         own = [one for one in own if COUNTED_ELSEWHERE not in one.checks]
         if not (amounts := [one for one in own if one.is_amount]):
@@ -53,21 +51,20 @@ def sentence_rows(
 
 
 def group_by_sentence(
-    text: str, entities: Sequence[Entity], has_wraps: bool
+    text: str, blocks: Sequence[Block], entities: Sequence[Entity]
 ) -> Iterator[tuple[str, list[Entity]]]:
-    """Each sentence that has entities, which are in reading order. A table's row is one sentence.
-
-    Plain text `has_wraps`. A document's paragraphs and rows end only at blank lines.
-    """
-    if has_wraps:
-        cuts = [end for start, end, _ in find_breaks(text) if _LINE_END.search(text, start, end)]
-    else:
-        cuts = [gap.end() for gap in re.finditer("\n\n", text)]
-    ends = {*cuts, len(text)}
-    for start, end in pairwise([0, *cuts, len(text)]):
-        if "\t" not in text[start:end].strip():
-            ends.update(stop.end() for stop in _STOP.finditer(text, start, end))
+    """Each sentence that has entities, which are in reading order. A table's row is one."""
+    ends = {len(text)}
+    for block, following in pairwise([*blocks, None]):
+        if following and not (_row_of(block) and _row_of(block) == _row_of(following)):
+            ends.add(following.start)
+        if not _row_of(block):
+            ends.update(stop.end() for stop in _STOP.finditer(text, block.start, block.end))
     inner = inner_offsets(text, entities)
     borders = [0, *sorted(end for end in ends if not inner[end])]
     for index, own in groupby(entities, key=lambda one: bisect_right(borders, one.start)):
         yield text[borders[index - 1] : borders[index]], list(own)
+
+
+def _row_of(block: Block) -> tuple[int, int] | None:
+    return (block.table, block.row) if block.kind == CELL else None

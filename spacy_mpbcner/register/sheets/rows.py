@@ -12,6 +12,7 @@ from .words import CHECK, in_words
 MENTION_COLUMNS = (
     *("document", "label", "text", "score", "start", "end", "context", "place", "name"),
     *("yuan", "amount", "amount to", "unit", "date", "date to", "vague", "source", CHECK),
+    *("row", "heading", "unit from", "role"),
 )
 _CONTEXT = 20
 
@@ -54,4 +55,5 @@ def mention_row(entry: Entry, one: Mention, lang: str) -> SheetRow:
         *(entry.name, label, text[start:end], score, start, end, context),
         *(describe_place(one.place, lang), one.name, one.yuan, *value),
         *(in_words(lang, one.source), in_words(lang, *one.checks)),
+        *(one.row, one.heading, one.unit_from, in_words(lang, one.role)),
     ]

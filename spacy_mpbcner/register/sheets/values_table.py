@@ -8,7 +8,7 @@ from ..mentions import Mention
 from .rows import Entry
 from .words import CHECK, in_words
 
-_COLUMNS = ("name", "label", "value", "unit", "vague", CHECK)
+_COLUMNS = ("name", "label", "value", "unit", "vague", "row", "heading", "unit from", "role", CHECK)
 
 
 def values_head(lang: str) -> list[str]:
@@ -34,4 +34,13 @@ def _row(one: Mention, lang: str) -> list[str]:
     ends = [end for end in one.value[:2] if end is not None] if one.value else []
     value = " ~ ".join(f"{end.normalize():,f}" if isinstance(end, Decimal) else end for end in ends)
     unit, vague = one.value and one.value.unit, in_words(lang, "yes") if one.is_vague else ""
-    return [one.name, one.entity.label, value, unit or "", vague, in_words(lang, *one.checks)]
+    return [
+        *(one.name, one.entity.label, value, unit or "", vague),
+        *(
+            one.row,
+            one.heading,
+            one.unit_from,
+            in_words(lang, one.role),
+            in_words(lang, *one.checks),
+        ),
+    ]

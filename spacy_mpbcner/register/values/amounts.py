@@ -3,62 +3,13 @@
 import re
 from decimal import Decimal
 
+from ...core.unit_words import CURRENCIES, CURRENCY, UNITS, any_of
 from .numerals import NUMERALS, PLAIN, TO_ARABIC, read_number
 from .value import RANGE_MARK, Value
 
-CURRENCIES = {
-    word: words.split()[0]
-    for words in (
-        "CNY RMB 人民币",
-        "USD US$ 美元 美金 美圆",
-        "HKD HK$ 港元 港币 港圆",
-        "EUR € 欧元",
-        "GBP £ 英镑",
-        "JPY JP¥ 日元 日圆 日币 円",
-        "TWD NT$ 新台币 台币",
-        "MOP 澳门元 澳门币",
-        "SGD S$ 新加坡元 新加坡币 新币 新元",
-        "AUD A$ 澳元 澳大利亚元 澳洲元 澳币",
-        "CAD C$ 加元 加拿大元 加拿大币 加币",
-        "CHF 瑞士法郎",
-        "KRW ₩ 韩元 韩币 韩圆",
-        "RUB 卢布",
-        "NZD NZ$ 新西兰元 新西兰币 纽币",
-        "THB 泰铢",
-        "MYR 林吉特 马来西亚林吉特 马币",
-        "VND 越南盾",
-        "IDR 印尼盾",
-        "INR 印度卢比",
-    )
-    for word in words.split()
-}
 # These give way to a currency that is named, as in 港币3万元.
 _SIGNS = {"$": "USD", "¥": "CNY", "元": "CNY", "圆": "CNY", "块钱": "CNY"}
-# Each spelling's base unit, and how many of those it is.
-UNITS: dict[str, tuple[str, int | Decimal]] = {
-    word: (words.split("=")[0], 1)
-    for words in re.findall(
-        r"\S+",
-        "% 个百分点 倍 米=m 平方米=平米=㎡=m²=m2 立方米=m³=m3 亩 公顷 吨 克=g 斤 升 毫升=ml=mL "
-        "毫克=mg 厘米=cm 毫米=mm 瓦 瓦时 股 人 人次 名 户 家 个 件 项 笔 次 份 台 套 辆 张 处 "
-        "座 所 起 宗 批 间 栋 头 只 株 块",
-    )
-    for word in words.split("=")
-} | {
-    "‰": ("%", Decimal("0.1")),
-    "‱": ("%", Decimal("0.01")),
-    "平方公里": ("平方米", 10**6),
-    "平方千米": ("平方米", 10**6),
-    **dict.fromkeys(("公里", "km"), ("米", 1000)),
-    **dict.fromkeys(("公斤", "kg"), ("克", 1000)),
-}
-
-
-def any_of(*words: str) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-CURRENCY, _SIGN = any_of(*CURRENCIES), any_of(*_SIGNS)
+_SIGN = any_of(*_SIGNS)
 FOREIGN = any_of(*(word for word, code in CURRENCIES.items() if code != "CNY"))
 ABOUT = (
     "大约|大概|约[合为计有达需]?|将近|接近|近|逾|[不未]?超过|超|不[足到满]|[不未]?[少低高多大小]于"
@@ -88,7 +39,7 @@ _A_FEW = re.compile(r"(?<=[0十百千拾佰仟])[几数][十百]?|(?<=[万亿])[
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")
 
 
-def read_amount(text: str) -> Value | None:
+def read_amount(text: str, *, is_quantity: bool = False) -> Value | None:
     """`text` is in half-width forms and Simplified characters."""
     # Digits are spaced in threes, or all through. Any other space parts two numbers.
     if re.search(r"\S\S", text):
@@ -104,7 +55,7 @@ def read_amount(text: str) -> Value | None:
     marks = re.finditer(RANGE_MARK, text)
     ranges = (_read_range(text[: mark.start()], text[mark.end() :]) for mark in marks)
     value = _read_one(text) or next(filter(None, ranges), None)
-    if value is None or not (value.unit or _is_quantity(text)):
+    if value is None or not (value.unit or is_quantity or _is_quantity(text)):
         return None
     # A reader of JSON would round a longer one.
     ends = (end for end in value[:2] if end is not None)

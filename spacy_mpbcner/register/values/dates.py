@@ -54,6 +54,10 @@ WRITTEN_DATE = re.compile(
     (?:左右|前后|[以之]?[前后]|以来|起)?""",
     re.VERBOSE,
 )
+#: What is a date only under a heading of dates. It has the groups of WRITTEN_DATE.
+DATE_IN_DIGITS = re.compile(r"(?P<first>\d[\d./-]{2,12}\d)(?P<last>(?!))?")
+# A spreadsheet shows 2023.10 as 2023.1.
+_RUN_TOGETHER = re.compile(rf"({_YEAR})(?:(\d\d)(\d\d)?|(?!\.1$)[./-](\d\d?))?")
 # Taiwan counts its years from 1912. With a month, a year from 100 to 139 can be no other.
 _REPUBLIC, _BEFORE_THE_REPUBLIC = re.compile("(?:中华)?民国"), 1911
 _ANY_YEAR = re.compile(
@@ -98,6 +102,16 @@ def read_date(text: str) -> Value | None:
     parts = (match["part"] for match in matches if not _edge_month(match))
     vague = any([frame["about"], frame["open"], *parts])
     return Value(_iso(first), _iso(last) if last != first else None, None, vague)
+
+
+def read_known_date(text: str) -> Value | None:
+    """Also 20230512, 2023.5 and 2023, which elsewhere may be a code or a sum."""
+    if digits := _RUN_TOGETHER.fullmatch(text):
+        fields = zip(filter(None, digits.groups()), "年月日", strict=False)
+        text = "".join(number + word for number, word in fields)
+    elif re.fullmatch(rf"1[0-3]\d{_MONTH_AND_DAY}", text):
+        text = "民国" + text
+    return read_date(text)
 
 
 def _in_common_era(year: re.Match[str]) -> str:

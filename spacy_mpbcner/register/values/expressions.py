@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .amounts import CURRENCY
-from .dates import WRITTEN_DATE
-from .flat_text import FlatText
-from .headings import Headings
+from ...core.unit_words import CURRENCY
+from .dates import DATE_IN_DIGITS, WRITTEN_DATE
+from .flat_text import CELL_END, FlatText
 from .numerals import NUMERALS
-from .restatements import Written, join_restatements
+from .outer_units import with_outer_units
+from .restatements import WrittenSum, join_restatements
 from .signs import UNCLEAR
 from .sums import UNREADABLE, WRITTEN_SUM, Sum, join_range, read_sum
-from .value import UNCLEAR_UNIT
 
 _NUMBER = re.compile(rf"[\d{NUMERALS}]")
 # How far before its first numeral a sum or a date can begin.
@@ -21,12 +20,12 @@ _RESPECTIVELY = re.compile(r"(?:分别|依次)(?:为|是|达到?):?\Z")
 _ONLY_A_UNIT = re.compile(rf"(?:{CURRENCY})?:?[百千万亿]+(?![\d余多{NUMERALS}]|分之)")
 
 
-def find_expressions(flat: FlatText) -> tuple[list[Written], list[re.Match[str]]]:
-    """The sums, and the matches of WRITTEN_DATE."""
+def find_expressions(flat: FlatText) -> tuple[list[WrittenSum], list[re.Match[str]]]:
+    """The sums, and the matches of the dates."""
     sums: list[Sum] = []
     dates, floor = [], 0
-    for match in _matches(flat.masked):
-        if match.re is WRITTEN_DATE:
+    for match in _matches(flat):
+        if match.re is not WRITTEN_SUM:
             dates.append(match)
             floor = match.end()
         elif match.start() >= floor:
@@ -38,21 +37,19 @@ def find_expressions(flat: FlatText) -> tuple[list[Written], list[re.Match[str]]
             else:
                 sums.append(one)
             floor = one.end
-    headings = Headings(flat, _with_shared_units(flat, sums))
     written = [
-        Written(one, None, UNCLEAR_UNIT, number)
-        if headings.may_change(one)
-        else Written(one, None if one.doubt else one.size, one.doubt, number)
-        for number, one in enumerate(sums)
+        WrittenSum(one, None if one.doubt else one.size, one.doubt, number)
+        for number, one in enumerate(with_outer_units(flat, _with_shared_units(flat, sums)))
     ]
     return join_restatements(flat, written), dates
 
 
-def _matches(text: str) -> Iterator[re.Match[str]]:
+def _matches(flat: FlatText) -> Iterator[re.Match[str]]:
     """Of a date and a sum that begin with the same numeral, the date."""
-    at = 0
+    text, at = flat.masked, 0
     while number := _NUMBER.search(text, at):
-        starts = range(max(number.start() - _LEAD, at), number.start() + 1)
+        floor = max(number.start() - _LEAD, at)
+        starts = range(text.rfind(CELL_END, floor, number.start()) + 1 or floor, number.start() + 1)
         found = (
             match
             for pattern in (WRITTEN_DATE, WRITTEN_SUM)
@@ -60,6 +57,9 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
             if (match := pattern.match(text, start))
         )
         match = next(found, None)
+        if match and match.re is WRITTEN_SUM and flat.meaning_at(number.start()).holds == "date":
+            digits = DATE_IN_DIGITS.match(text, number.start())
+            match = digits if digits and flat.stands_free(*digits.span()) else match
         if match and not _ONLY_A_UNIT.match(match[0]):
             yield match
         at = match.end() if match else number.end()

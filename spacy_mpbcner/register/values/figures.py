@@ -3,24 +3,28 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...core.blocks import CELL, Block
 from ...core.entities import Entity, in_reading_order
+from ...core.meaning import Holds, Meaning
 from ...core.spelling import tidy
+from ...documents.inferring import infer_blocks
 from .alone import value_of
-from .dates import read_date
+from .dates import read_date, read_known_date
 from .expressions import find_expressions
 from .flat_text import FlatText
 from .numerals import NUMERALS
-from .restatements import Written
-from .sums import CAPITALS
+from .restatements import WrittenSum
+from .sums import CAPITALS, Sum
 from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
 
 _NUMERAL = re.compile(rf"[\d{NUMERALS}]")
 _NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
 _FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]|(?<=民国)")
+_DURATION = re.compile(r"约?.{1,3}年\D*")
 # Words that a span may take in around a sum, as in 合同金额：860万元的, and still be that sum.
 _MOST_BEFORE, _MOST_BEYOND, _AFTER = 12, 3, re.compile(r"[\W的]*")
 
@@ -36,21 +40,59 @@ class SpanValue(NamedTuple):
     is_conversion: bool = False
     #: And those of one date here.
     date: int | None = None
+    holds: Holds | None = None
+    #: The unit's words where they stand elsewhere, and all that stands there.
+    unit_words: str = ""
+    unit_from: str = ""
+
+
+class NamedFigure(NamedTuple):
+    """A sum or a date under a heading or a key that says so."""
+
+    start: int
+    end: int
+    #: Its table and column.
+    column: tuple[int, int]
+    meaning: Meaning
 
 
 class Figures:
     """A text's sums and dates. They are found once, and with no regard to any span."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, blocks: Sequence[Block] = ()) -> None:
+        self.text, self._given_blocks = text, blocks
+
+    @cached_property
+    def blocks(self) -> Sequence[Block]:
+        return self._given_blocks or infer_blocks(self.text)
 
     @cached_property
     def flat(self) -> FlatText:
-        return FlatText(self.text)
+        return FlatText(self.text, self.blocks)
 
     @cached_property
-    def found(self) -> tuple[list[Written], list[re.Match[str]]]:
+    def found(self) -> tuple[list[WrittenSum], list[re.Match[str]]]:
         return find_expressions(self.flat)
+
+    def named(self) -> Iterator[NamedFigure]:
+        """Past the first of a cell or a field, one among words is a remark, as in 其中税款5万元."""
+        if not any(one.meaning.holds or one.meaning.fields for one in self.blocks):
+            return
+        flat, (sums, dates) = self.flat, self.found
+        spans = [
+            *(("money", one.sum.start, one.sum.end) for one in sums if _may_be_money(one.sum)),
+            *(("date", *one.span()) for one in dates if not _DURATION.fullmatch(one[0])),
+        ]
+        earlier = None
+        for holds, start, end in spans:
+            if (meaning := flat.meaning_at(start)).holds != holds:
+                continue
+            block = flat.block_at(start)
+            if earlier != (block.start, meaning.key) or flat.stands_free(start, end):
+                offsets = flat.to_original(start), flat.to_original(end - 1) + 1
+                column = (block.table, block.column) if block.kind == CELL else (0, 0)
+                yield NamedFigure(*offsets, column, meaning)
+            earlier = block.start, meaning.key
 
     def read(self, entities: Sequence[Entity]) -> dict[Entity, SpanValue]:
         """For the entities that are amounts or dates. Of one sum's, the best has the value."""
@@ -87,15 +129,19 @@ class Figures:
         return again
 
 
+def _may_be_money(one: Sum) -> bool:
+    last = one.high or one
+    return last.is_money or (not last.unit and (one.is_quantity or last.figure[-1] in "万亿"))
+
+
 def _best_first(readings: dict[Entity, SpanValue]) -> list[Entity]:
     """One with a value, then the surest, then the one that fits what was read best."""
 
     def rank(entity: Entity) -> tuple[object, ...]:
-        value, _, written, _, is_conversion, _ = readings[entity]
-        length = entity.end - entity.start
-        misfit = abs(length - len(written))
+        reading = readings[entity]
+        misfit = abs(entity.end - entity.start - len(reading.written))
         score = 1 if entity.score is None else entity.score
-        return value is None, is_conversion, -score, misfit, entity.key
+        return reading.value is None, reading.is_conversion, -score, misfit, entity.key
 
     return sorted(readings, key=rank)
 
@@ -121,21 +167,20 @@ class _SpanReader:
         numbered = (one for one in self._entities if _NUMERAL.search(self._text, *one[:2]))
         return {one: reading for one in numbered if (reading := self._read(one))}
 
-    def sums_at(self, entity: Entity) -> list[Written]:
+    def sums_at(self, entity: Entity) -> list[WrittenSum]:
         (start, end), sums = self._edges(entity), self._figures.found[0]
         first = bisect_right(sums, start, key=lambda one: one.sum.end)
         return sums[first : bisect_left(sums, end, key=lambda one: one.sum.start)]
 
-    def is_piece(self, entity: Entity, written: Written) -> bool:
+    def is_piece(self, entity: Entity, written: WrittenSum) -> bool:
         """As 港币 of 50万元港币 is, or 50万元拨. The name 三元食品 is none of 三元."""
         (start, end), whole = self._edges(entity), written.sum
         beyond = max(whole.start - start, 0) + max(end - whole.end, 0)
         return beyond <= (_MOST_BEYOND if _NO_NAME.match(whole.figure) else 0)
 
     def _edges(self, entity: Entity) -> tuple[int, int]:
-        return self._figures.flat.from_original(entity.start), self._figures.flat.from_original(
-            entity.end
-        )
+        flat = self._figures.flat
+        return flat.from_original(entity.start), flat.from_original(entity.end)
 
     def _read(self, entity: Entity) -> SpanValue | None:
         (start, end), dates = self._edges(entity), self._figures.found[1]
@@ -158,16 +203,17 @@ class _SpanReader:
                 and any(at in self._ending_at for at in range(date.end("last"), date.end() + 1))
             )
         )
+        is_known = flat.meaning_at(date.start()).holds == "date"
         for first, last in [(start, end), whole] if is_an_end else [whole]:
-            if value := read_date(flat.text[first:last]):
-                return SpanValue(
-                    value, written=tidy(flat.as_written(first, last)), date=date.start()
-                )
-        if whole == date.span() and _FULL_YEAR.match(flat.text, date.start("first")):
-            return SpanValue(None, UNCLEAR_DATE, tidy(flat.as_written(*whole)), date=date.start())
+            if value := (read_known_date if is_known else read_date)(flat.text[first:last]):
+                written = tidy(flat.as_written(first, last))
+                return SpanValue(value, None, written, date=date.start(), holds="date")
+        if whole == date.span() and (is_known or _FULL_YEAR.match(flat.text, date.start("first"))):
+            written = tidy(flat.as_written(*whole))
+            return SpanValue(None, UNCLEAR_DATE, written, date=date.start(), holds="date")
         return None
 
-    def _read_sum(self, entity: Entity, sums: list[Written]) -> SpanValue | None:
+    def _read_sum(self, entity: Entity, sums: list[WrittenSum]) -> SpanValue | None:
         flat, (start, end) = self._figures.flat, self._edges(entity)
         sums = [one for one in sums if one.sum.core[0] < end and start < one.sum.end] or sums
         found, last = sums[0], sums[-1].sum
@@ -194,4 +240,7 @@ class _SpanReader:
             elif doubt in (None, UNCLEAR_FIGURE):
                 value, doubt, first = rest, None, start
         written = tidy(flat.as_written(first, last.end)) if last.end - first <= LONGEST else ""
-        return SpanValue(value, doubt, written, found.group, found.is_conversion)
+        own = found.sum
+        holds: Holds | None = "money" if _may_be_money(own) else None
+        facts = found.group, found.is_conversion, None, holds, own.unit_words, own.unit_from
+        return SpanValue(value, doubt, written, *facts)

@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 
-from ...core.breaks import find_breaks
+from ...core.blocks import CELL, Block, block_at, meaning_at
+from ...core.meaning import Meaning
 from ...core.spelling import BREAK, GAP, plain_figures, spacing_of
-from .amounts import CURRENCY
+from ...core.unit_words import CURRENCY
 
 CELL_END, LINE_END = "\t", "\n"
 
@@ -35,6 +37,8 @@ _APART = re.compile(
 )
 _NEW_ITEM = re.compile(r"[。:;]\0[-–—△▲]")
 _SPACED_OUT = re.compile(r"(?<!\d)\d\0\d |(?<!\d)\d \d\0\d(?!\d)")
+_OPENS = re.compile(r"(?<![^\t\n :;])")
+_CLOSES = re.compile(r"(?![^\t\n (;。])")
 _SIDE = 12
 
 
@@ -44,15 +48,14 @@ class FlatText:
     `masked` is the same, without the words that only look like a part of a value.
     """
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, blocks: Sequence[Block]) -> None:
         plain = plain_figures(_PROSE_COMMA.sub(";", original))
         plain = re.sub("[|│]", CELL_END, re.sub("_", " ", plain))
-        has_line_ends = any(_is_line_end(gap[0]) for gap in GAP.finditer(original))
-        breaks = {one.end for one in find_breaks(original)} if has_line_ends else set()
+        self._blocks = blocks
         pieces, done = [], 0
         self._starts, self._original_starts = [0], [0]
         for gap in GAP.finditer(plain):
-            pieces += [plain[done : gap.start()], _in_place_of(gap, gap.end() in breaks)]
+            pieces += [plain[done : gap.start()], _in_place_of(gap, self._parts(gap))]
             self._starts.append(self._starts[-1] + len(pieces[-2]) + len(pieces[-1]))
             self._original_starts.append(done := gap.end())
         self.original, self.text = original, "".join([*pieces, plain[done:]])
@@ -64,7 +67,22 @@ class FlatText:
         return min(own, self._starts[at + 1]) if at + 1 < len(self._starts) else own
 
     def as_written(self, start: int, end: int) -> str:
-        return self.original[self._to_original(start) : self._to_original(end - 1) + 1]
+        return self.original[self.to_original(start) : self.to_original(end - 1) + 1]
+
+    def meaning_at(self, offset: int) -> Meaning:
+        return meaning_at(self._blocks, self.to_original(offset))
+
+    def block_at(self, offset: int) -> Block:
+        return block_at(self._blocks, self.to_original(offset)) or Block(0, 0)
+
+    def is_whole_cell(self, start: int, end: int) -> bool:
+        block = self.block_at(start)
+        edges = self.from_original(block.start), self.from_original(block.end)
+        return block.kind == CELL and start <= edges[0] and edges[1] <= end
+
+    def stands_free(self, start: int, end: int) -> bool:
+        """Whether no word touches this stretch, as the 第 and 期 of 第2期 do."""
+        return bool(_OPENS.match(self.text, start) and _CLOSES.match(self.text, end))
 
     def before(self, offset: int, count: int) -> str:
         return self.text[max(offset - count, 0) : offset]
@@ -76,9 +94,17 @@ class FlatText:
             return False
         return spacing_of(self.as_written(offset - 1, offset + 1)[1:-1]) == " "
 
-    def _to_original(self, offset: int) -> int:
+    def to_original(self, offset: int) -> int:
         at = bisect_right(self._starts, offset) - 1
         return self._original_starts[at] + offset - self._starts[at]
+
+    def _parts(self, gap: re.Match[str]) -> bool:
+        """Whether it is a line end that parts two things. Only plain text has its lines wrapped."""
+        block = _is_line_end(gap[0]) and block_at(self._blocks, gap.start())
+        if not block:
+            return False
+        is_plain = block.kind != CELL and block.place.keys() <= {"line"}
+        return not (is_plain and block.start <= gap.start() < block.end)
 
 
 def _is_line_end(gap: str) -> bool:

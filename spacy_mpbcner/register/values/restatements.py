@@ -21,7 +21,7 @@ _CONVERTED = re.compile(
 _LONGEST_JOINT = 24
 
 
-class Written(NamedTuple):
+class WrittenSum(NamedTuple):
     """A sum in a `FlatText`. Those that say the same money twice have the same `group`."""
 
     sum: Sum
@@ -32,7 +32,7 @@ class Written(NamedTuple):
     is_conversion: bool = False
 
 
-def join_restatements(flat: FlatText, written: list[Written]) -> list[Written]:
+def join_restatements(flat: FlatText, written: list[WrittenSum]) -> list[WrittenSum]:
     """Pairs that agree are joined first, so that neither half is held against a neighbour."""
     paired: set[int] = set()
     # A remark between the two may hold a figure, such as a rate of tax or of exchange.
@@ -51,7 +51,7 @@ def join_restatements(flat: FlatText, written: list[Written]) -> list[Written]:
     return written
 
 
-def _joint(flat: FlatText, one: Written, other: Written) -> str:
+def _joint(flat: FlatText, one: WrittenSum, other: WrittenSum) -> str:
     return flat.text[one.sum.end : other.sum.start]
 
 
@@ -60,11 +60,13 @@ def _holds_a_remark(joint: str) -> bool:
     return is_short and bool(_JOINT_OR_TOTAL.fullmatch(joint) or _CONVERTED.fullmatch(joint))
 
 
-def _capitals_first(one: Written, other: Written) -> list[Sum]:
+def _capitals_first(one: WrittenSum, other: WrittenSum) -> list[Sum]:
     return sorted((one.sum, other.sum), key=lambda own: own.figure[0].isdigit())
 
 
-def _agreeing(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
+def _agreeing(
+    flat: FlatText, one: WrittenSum, other: WrittenSum
+) -> tuple[WrittenSum, WrittenSum] | None:
     joint, (words, figures) = _joint(flat, one, other), _capitals_first(one, other)
     is_said = _WRITTEN_AS.search(joint) or "即" in joint or other.sum.is_bracketed
     is_beside = _JOINT_OR_TOTAL.fullmatch(joint)
@@ -95,7 +97,9 @@ def _agreeing(flat: FlatText, one: Written, other: Written) -> tuple[Written, Wr
     return one._replace(value=value, doubt=doubt), other._replace(value=value, doubt=doubt)
 
 
-def _differing(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
+def _differing(
+    flat: FlatText, one: WrittenSum, other: WrittenSum
+) -> tuple[WrittenSum, WrittenSum] | None:
     joint, (words, figures) = _joint(flat, one, other), _capitals_first(one, other)
     if words.figure[0].isdigit() or not figures.figure[0].isdigit():
         return None
@@ -122,7 +126,9 @@ def _differing(flat: FlatText, one: Written, other: Written) -> tuple[Written, W
     )
 
 
-def _converted(flat: FlatText, one: Written, other: Written) -> tuple[Written, Written] | None:
+def _converted(
+    flat: FlatText, one: WrittenSum, other: WrittenSum
+) -> tuple[WrittenSum, WrittenSum] | None:
     """As in 100万美元（折合人民币700万元）."""
     joint = _joint(flat, one, other)
     is_said = _CONVERTED.fullmatch(joint) or (

@@ -26,7 +26,7 @@ _LIST_REACH = 70
 def sign_of_mark(flat: FlatText, mark: tuple[int, int], end: int) -> str:
     """`end` is that of the sum."""
     written, before = flat.text[slice(*mark)], flat.before(mark[0], 3)
-    is_cell = _is_cell(flat, mark[0], end)
+    is_cell = flat.is_whole_cell(mark[0], end)
     if written == "+":
         return PLUS
     if written[0] in "红正+±▲▼▽\ufffd" or not written.isprintable():
@@ -47,7 +47,7 @@ def sign_of_mark(flat: FlatText, mark: tuple[int, int], end: int) -> str:
 
 def sign_of_brackets(flat: FlatText, start: int, end: int, *, is_money: bool) -> str:
     """The offsets take in the brackets. Accounts put a loss in them, and prose a remark."""
-    if _is_cell(flat, start, end) or flat.text[start - 1 : start] in ("为", "是"):
+    if flat.is_whole_cell(start, end) or flat.text[start - 1 : start] in ("为", "是"):
         return MINUS
     return UNCLEAR if is_money and not _is_in_a_list(flat, start, end) else PLUS
 
@@ -57,8 +57,3 @@ def _is_in_a_list(flat: FlatText, start: int, end: int) -> bool:
     around = flat.before(start, _LIST_REACH), flat.text[end : end + _LIST_REACH]
     is_listed = _ITEM_BEFORE.search(around[0]) or _ITEM_AFTER.match(around[1])
     return bool(is_listed) and not _MAY_BE_A_LOSS.search(around[0])
-
-
-def _is_cell(flat: FlatText, start: int, end: int) -> bool:
-    edges = {flat.text[start - 1 : start], flat.text[end : end + 1]}
-    return CELL_END in edges and edges <= {CELL_END, LINE_END, ""}

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .amounts import ABOUT, CURRENCIES, CURRENCY, FOREIGN, OR_SO, UNITS, any_of, read_amount
+from ...core.unit_words import CURRENCIES, CURRENCY, UNITS, any_of
+from .amounts import ABOUT, FOREIGN, OR_SO, read_amount
 from .flat_text import CELL_END, LINE_END, FlatText
 from .numerals import NUMERALS
 from .signs import MARK, MINUS, PLUS, UNCLEAR, sign_of_brackets, sign_of_mark
-from .value import LONGEST, RANGE_MARK, UNCLEAR_FIGURE, UNCLEAR_SIGN, Value
+from .value import LONGEST, RANGE_MARK, UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_UNIT, Value
 
 CAPITALS = "壹贰貳叁參叄肆伍陆陸柒捌玖拾佰仟"
 _SCALE = "[十百千万亿拾佰仟]"
@@ -32,13 +33,13 @@ _CHANGE = rf"""(?: 零?{_COIN}[角毛](?:零?{_COIN}分|{_COIN}(?!\w))?
     | (?:零{_COIN}|[{CAPITALS}]|{_COIN}(?=分(?:钱|整|(?!\w)))|(?<![千万亿]元){_COIN})分(?![钟之])
     | {_COIN}(?![\w%]|[.,:)、]) )"""
 # As in （万元）, （单位：人民币万元） and （港币，下同）.
-_UNIT_WORDS = rf"""(?:(?:单位|币种):?|[以按])? (?P<before>{CURRENCY})?[/,;:]?
+UNIT_WORDS = rf"""(?:(?:单位|币种):?|[以按])? (?P<before>{CURRENCY})?[/,;:]?
     (?P<scale>{_SCALE}{{0,2}}) (?P<unit>{_YUAN}|{_MEASURE})? [/,;]?(?P<after>{CURRENCY})?
     (?P<per>{_PER})? (?:计[价算]?|结算)? (?:[,;][^()\d]{{1,6}})?"""
-_IN_BRACKETS = re.compile(rf"[(\[](?=[\w%]){_UNIT_WORDS}[)\]]", re.VERBOSE)
+_IN_BRACKETS = re.compile(rf"[(\[](?=[\w%]){UNIT_WORDS}[)\]]", re.VERBOSE)
 _KEY = re.compile(
-    rf"""(?:[(\[](?:[^()\d]{{1,6}}[,;])??|/|(?=单位:|币种:|[万亿]元:)){_UNIT_WORDS}
-    (?:[)\]](?:\([^()\d]{{1,6}}\))?[:为是]?|:)[\t\n\ ]*\Z""",
+    rf"""(?:[(\[](?:[^()\d]{{1,6}}[,;])??|/|(?=单位:|币种:|[万亿]元:)){UNIT_WORDS}
+    (?:[)\]](?:\([^()\d]{{1,6}}\))?[:为是]?|:)\ *\Z""",
     re.VERBOSE,
 )
 _KEY_REACH = 30
@@ -96,6 +97,12 @@ class Sum:
     #: The words before it that gave its unit.
     key: re.Match[str] | None = None
     high: "Sum | None" = None
+    #: What stands in the place that gave its unit, and the unit's words if it has none itself.
+    unit_from: str = ""
+    unit_words: str = ""
+    has_unclear_unit: bool = False
+    #: Whether its heading shows that bare digits are no year or code.
+    is_quantity: bool = False
 
     @property
     def is_money(self) -> bool:
@@ -114,22 +121,27 @@ class Sum:
     def size(self) -> Value | None:
         """The value, as if a sign that is unclear were none."""
         written = "至".join(one._in_one_spelling() for one in (self, self.high) if one)
-        return read_amount(written) if len(written) <= LONGEST else None
+        if len(written) > LONGEST:
+            return None
+        return read_amount(written, is_quantity=self.is_quantity)
 
     @property
     def doubt(self) -> str | None:
         ends = [one for one in (self, self.high) if one]
         if self.size is None:
-            is_sum = any(
+            is_sum = self.is_quantity or any(
                 one.is_money or re.search(".[万亿]", one.figure + one.unit) for one in ends
             )
             return UNCLEAR_FIGURE if is_sum else None
+        if self.has_unclear_unit:
+            return UNCLEAR_UNIT
         return UNCLEAR_SIGN if any(one.sign == UNCLEAR for one in ends) else None
 
     def _in_one_spelling(self) -> str:
         before = "约" * bool(self.qualifier) + MINUS * (self.sign == MINUS)
         # Or a sign would make a quantity of a code.
-        if self.is_bare and not self.is_money and self.is_bracketed and self.figure.isdigit():
+        may_be_code = self.is_bare and not (self.is_money or self.is_quantity)
+        if may_be_code and self.is_bracketed and self.figure.isdigit():
             before = ""
         return before + "".join([*self.currencies, self.symbol, self.figure, self.unit, self.per])
 
@@ -150,7 +162,7 @@ def read_sum(flat: FlatText, match: re.Match[str], floor: int) -> Sum:
         qualifier=match["about"] or match["about2"] or "",
     )
     if (words := _IN_BRACKETS.match(flat.masked, one.end)) and _says_unit(words):
-        one = replace(_with_unit(one, words), end=words.end())
+        one = replace(with_unit(one, words), end=words.end())
         if rest := _REST_OF_UNIT.match(flat.masked, one.end):
             one = replace(one, unit=one.unit or rest[0], end=rest.end())
     if or_so := _OR_SO.match(flat.masked, one.end):
@@ -176,7 +188,7 @@ def join_range(flat: FlatText, low: Sum, high: Sum) -> Sum | None:
     elif not re.fullmatch(RANGE_MARK, gap):
         return None
     if low.key:
-        high = _with_unit(high, low.key)
+        high = with_unit(high, low.key)
     named = low.currencies or high.currencies
     high = replace(high, currencies=high.currencies or named)
     both = replace(low, end=high.end, core=(low.core[0], high.core[1]), currencies=named, high=high)
@@ -192,7 +204,7 @@ def _says_unit(words: re.Match[str]) -> bool:
     return any(words.group("before", "scale", "unit", "after"))
 
 
-def _with_unit(one: Sum, words: re.Match[str]) -> Sum:
+def with_unit(one: Sum, words: re.Match[str]) -> Sum:
     """What a sum says of itself beats what is said beside it."""
     named = frozenset(CURRENCIES[word] for word in words.group("before", "after") if word)
     unit = words["unit"] or "元" * bool(named)
@@ -208,19 +220,19 @@ def _with_unit(one: Sum, words: re.Match[str]) -> Sum:
 
 
 def _with_key(flat: FlatText, one: Sum, floor: int) -> Sum:
-    """As in 金额（万元）：259.07. In a row of several figures, it may not hold for each."""
+    """As in 金额（万元）：259.07, also in the middle of a sentence."""
     key = _KEY.search(flat.masked, max(one.start - _KEY_REACH, floor), one.start)
     if not (key and _says_unit(key)):
         return one
-    if key[0][-1] in (CELL_END, LINE_END) and not key[0].rstrip().endswith(":"):
-        is_row = re.match(r"\t\W?\d", flat.text[one.end : one.end + 3])
-        if LINE_END in key[0] or is_row or _YEAR.fullmatch(one.figure):
-            return one
     is_count = re.match(r"[^\W的至到]|[.)、]\D", flat.text[one.end : one.end + 2])
     if is_count and one.is_bare and one.figure.isdigit():  # Or it numbers an item.
         return one
-    keyed = _with_unit(one, key)
-    return replace(keyed, start=key.start(), key=key) if keyed != one else one
+    keyed = with_unit(one, key)
+    if keyed == one:
+        return one
+    quote = flat.meaning_at(one.core[0]).key or flat.as_written(*key.span()).rstrip(":： ")
+    words = key["scale"] + (key["unit"] or key["before"] or key["after"] or "")
+    return replace(keyed, key=key, unit_from=quote, unit_words=words * one.is_bare)
 
 
 def _with_sign(flat: FlatText, one: Sum, match: re.Match[str]) -> Sum:

@@ -14,7 +14,9 @@ from ..files.rule_file import read_rule_file
 def add_rules(
     nlp: Language, rules: str | Path | RuleSet | None = None, *, repeats: bool | None = None
 ) -> None:
-    """End the pipeline with an `mpbcner_rules` component, if it has none. It ties short names.
+    """End the pipeline with an `mpbcner_rules` component, if it has none.
+
+    It ties short names, and marks the figures in columns of amounts and dates.
 
     rules: A workbook or a CSV file. Its rules replace any that the pipeline has.
     repeats: Whether a name that was found with confidence is marked at its other occurrences.
@@ -26,8 +28,13 @@ def add_rules(
         config = {"spans_key": model.spans_key, "nested": model.nests, "set_ents": model.set_ents}
         nlp.add_pipe(FACTORY, config=config)
     pipe = rule_pipes(nlp)[-1]
+    # A list that the user has narrowed stays so.
+    is_ours = not pipe.cell_labels or {*pipe.cell_labels} == {*model.labels, *pipe.labels}
     if rules is not None:
         pipe.use(_fitted(rules, model.labels))
+    if is_ours:
+        labels = sorted({*model.labels, *pipe.labels})
+        pipe.cell_labels = nlp.get_pipe_config(pipe.name)["cell_labels"] = labels
     if repeats is not None:
         pipe.repeats = nlp.get_pipe_config(pipe.name)["repeats"] = repeats
 
