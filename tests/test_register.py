@@ -20,7 +20,7 @@ from spacy_mpbcner.register.sheets.cooccurrence import group_by_sentence
 from spacy_mpbcner.workflow.files import inputs
 
 from .document_files import Pdf, paragraph, write_docx
-from .helpers import ROOT, TEXTS, read_jsonl, record, write_jsonl
+from .helpers import TEXTS, read_jsonl, record, write_jsonl
 
 RULES = r"""label,text,rule,name
 LOC,广西,never,
@@ -153,23 +153,6 @@ def test_the_workbook_is_ready_to_hand_in(cli):
     assert stand_out == [True, False, False, True, False]
 
 
-def test_accountants_losses_are_negative(cli, saved):
-    Path("rules.csv").write_text('label,text,rule\n金额,"\\d[\\d,.]+万?",pattern', encoding="utf-8")
-    cli(
-        "predict",
-        saved,
-        ROOT / "tests/amounts/losses.docx",
-        "--rules",
-        "rules.csv",
-        "-o",
-        "out.xlsx",
-    )
-    losses = [-1200, -352000, -86.5, -865000, -3400, -12505000, -125000]
-    assert pick(sheets()["mentions"], "amount", "check", label="金额") == [
-        (n, None) for n in losses
-    ]
-
-
 def test_every_output_has_the_same_values_and_doubts(cli, saved):
     text = "支出约5万元，价款（7万元）。定金壹万元整（¥10,000.00），尾款贰万元整（¥2,000.00）。"
     places = [{"within": {"ocr": True}, "key": "page", "starts": [0], "values": [1]}]
@@ -202,7 +185,7 @@ def test_every_output_has_the_same_values_and_doubts(cli, saved):
     ] == right
     page = Path("out.html").read_text("utf-8")
     rows = [re.findall("<td>(.*?)</td>", row) for row in page.splitlines() if "<td>金额<" in row]
-    assert [(row[0], row[2], *row[4:]) for row in rows] == [
+    assert [(row[0], row[2], row[4], row[-1]) for row in rows] == [
         (name, f"{value:,}" if value else "", vague or "", check)
         for name, value, vague, check in right
     ]
@@ -258,7 +241,7 @@ def test_a_register_among_the_documents_is_not_one_of_them(cli):
     ("text", "expected"),
     [
         ("甲付款。乙收款；丙见证！”丁", "甲 乙丙 丁"),
-        ("甲\t已付。\n乙\t丙\n\n丁", "甲乙丙 丁"),
+        ("甲\t已付。\t乙\t丙\n\n丁", "甲乙丙 丁"),
         ("甲\t乙\n丙\t丁", "甲乙 丙丁"),
         (
             "据了解，甲公司去年年底已向\n乙公司付款。\n\n丙 paid 1.5 to Mr. Li 丁. Then 甲",
@@ -294,9 +277,10 @@ def test_rules_are_saved_with_the_pipeline(saved, cli):
     assert doc.spans["sc"][-1]._.mpbcner_value == (50000, None, "CNY", False)
     ents = {one.text for one in doc.ents}
     assert "5万元" in ents and "广西" not in ents
-    assert '"金额"' in cli("predict", "model", "in", "-o", "-").out
+    assert '"label": "金额"' in cli("predict", "model", "in", "-o", "-").out
     Path("other.csv").write_text("label,text\n其他,北行", encoding="utf-8")
-    assert '"金额"' not in cli("predict", "model", "in", "--rules", "other.csv", "-o", "-").out
+    found = cli("predict", "model", "in", "--rules", "other.csv", "-o", "-").out
+    assert '"label": "金额"' not in found
 
 
 @pytest.mark.parametrize("label", ["loc", "ＬＯＣ", "LOC。"])

@@ -55,7 +55,7 @@ WRITTEN_DATE = re.compile(
     re.VERBOSE,
 )
 #: What is a date only under a heading of dates. It has the groups of WRITTEN_DATE.
-DATE_IN_DIGITS = re.compile(r"(?P<first>\d[\d./-]{2,12}\d)(?P<last>(?!))?")
+DATE_IN_DIGITS = re.compile(r"(?P<first>\d[\dA-Za-z./-]{2,12}\d)(?P<last>(?!))?")
 # A spreadsheet shows 2023.10 as 2023.1.
 _RUN_TOGETHER = re.compile(rf"({_YEAR})(?:(\d\d)(\d\d)?|(?!\.1$)[./-](\d\d?))?")
 # Taiwan counts its years from 1912. With a month, a year from 100 to 139 can be no other.

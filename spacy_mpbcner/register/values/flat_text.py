@@ -38,7 +38,7 @@ _APART = re.compile(
 _NEW_ITEM = re.compile(r"[。:;]\0[-–—△▲]")
 _SPACED_OUT = re.compile(r"(?<!\d)\d\0\d |(?<!\d)\d \d\0\d(?!\d)")
 _OPENS = re.compile(r"(?<![^\t\n :;])")
-_CLOSES = re.compile(r"(?![^\t\n (;。])")
+_CLOSES = re.compile(r"(?![^\t\n (;。]| +[A-Za-z])")
 _SIDE = 12
 
 
@@ -82,7 +82,12 @@ class FlatText:
 
     def stands_free(self, start: int, end: int) -> bool:
         """Whether no word touches this stretch, as the 第 and 期 of 第2期 do."""
-        return bool(_OPENS.match(self.text, start) and _CLOSES.match(self.text, end))
+        block = self.block_at(start)
+        after = self.to_original(end - 1) + 1 - block.start
+        closes = _CLOSES.match(self.text, end) or any(
+            field.end == after for field in block.meaning.fields
+        )
+        return bool(closes and _OPENS.match(self.text, start))
 
     def before(self, offset: int, count: int) -> str:
         return self.text[max(offset - count, 0) : offset]

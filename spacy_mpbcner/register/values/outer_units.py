@@ -8,9 +8,10 @@ from ...core.blocks import CELL
 from ...core.meaning import Meaning, Unit
 from ...core.unit_words import CURRENCIES, CURRENCY
 from .flat_text import FlatText
-from .sums import UNIT_WORDS, Sum, with_unit
+from .sums import UNIT_WORDS, UNREADABLE, Sum, with_unit
 
 _UNIT = re.compile(UNIT_WORDS, re.VERBOSE)
+_WORD = re.compile("[一-鿿]")
 _FOR_ALL_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")
 # Where Traditional characters are written, 元 is the local money.
 _LOCAL_MONEY = re.compile(
@@ -39,9 +40,15 @@ def _local_money(text: str) -> Unit | None:
 
 def _with_nearest(flat: FlatText, one: Sum) -> Sum:
     meaning = flat.meaning_at(one.core[0])
-    is_named = bool(meaning.key) or flat.block_at(one.core[0]).kind == CELL
+    block = flat.block_at(one.core[0])
+    is_named = bool(meaning.key) or block.kind == CELL
     if is_named and not (one.high or one).unit:
-        return _with_named_unit(one, meaning, flat.stands_free(one.start, one.end))
+        stands_free = flat.stands_free(one.start, one.end)
+        if meaning.holds == "money" and not (
+            stands_free or _WORD.search(flat.original, *block[:2])
+        ):
+            return replace(one, figure=UNREADABLE + one.figure, is_quantity=True)  # 8O.5
+        return _with_named_unit(one, meaning, stands_free)
     if (unit := meaning.unit) and _may_be_foreign(one):
         if _is_foreign(unit.currency):
             return _in_unit(one, unit._replace(words=""))
@@ -79,5 +86,5 @@ def _in_unit(one: Sum, unit: Unit) -> Sum:
     given = replace(with_unit(one, words), high=one.high and with_unit(one.high, words))
     if given == one:
         return one
-    shown = unit.words if (one.high or one).is_bare and unit.words else one.unit_words
+    shown = unit.words if (one.high or one).is_bare and not one.per else one.unit_words
     return replace(given, unit_from=one.unit_from or unit.quote, unit_words=shown)
