@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..core.entities import Record
 from ..documents.packing import is_ours
 from .formats import inline
+from .formats.texts.documents import UNREAD_MESSAGES
 from .source import Source
 from .validation import check_length
 
@@ -43,7 +44,7 @@ def _note(record: Record, source: Source) -> None:
     if source.is_plain and (_MARKS.search(record.text) or inline.matches_line(record.text)):
         source.note("corpus:marks_in_texts")
     for key, value in record.extra.items():
-        if is_ours(key, record.extra):
+        if is_ours(key, record.extra) or key == UNREAD_MESSAGES:
             continue
         is_nested = isinstance(value, list) and any(isinstance(one, dict | list) for one in value)
         if (is_nested and source.options.uses_spans) or _MARKS.search(repr({key: value})):

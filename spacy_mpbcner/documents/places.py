@@ -1,34 +1,35 @@
 """Where each offset of a text stands in its file: as plain JSON data, and in words."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import groupby, pairwise
 from typing import Any
 
 from ..core.blocks import Block, Place
 from ..core.languages import CHINESE
+from ..core.messages import Message
 
 #: Each place, after the offset from which it holds.
 Placed = tuple[int, Place]
 
 # In the order in which they are said.
-_WORDS = {
-    "page": ("page {}", "第{}页"),
-    "sheet": ("sheet {}", "工作表“{}”"),
-    "header": ("header {}", "页眉{}"),
-    "footer": ("footer {}", "页脚{}"),
-    "footnote": ("footnote {}", "脚注{}"),
-    "endnote": ("endnote {}", "尾注{}"),
-    "paragraph": ("paragraph {}", "第{}段"),
-    "line": ("line {}", "第{}行"),
-    "table": ("table {}", "表{}"),
-    "row": ("row {}", "第{}行"),
-    "column": ("cell {}", "第{}格"),
-    "cell": ("cell {}", "单元格{}"),
-    "comment": ("comment {}", "批注{}"),
-    "text_box": ("text box {}", "文本框{}"),
+_MESSAGES: dict[str, Callable[[object], Message]] = {
+    "page": lambda value: Message("places:page", value=value),
+    "sheet": lambda value: Message("places:sheet", value=value),
+    "header": lambda value: Message("places:header", value=value),
+    "footer": lambda value: Message("places:footer", value=value),
+    "footnote": lambda value: Message("places:footnote", value=value),
+    "endnote": lambda value: Message("places:endnote", value=value),
+    "paragraph": lambda value: Message("places:paragraph", value=value),
+    "line": lambda value: Message("places:line", value=value),
+    "table": lambda value: Message("places:table", value=value),
+    "row": lambda value: Message("places:row", value=value),
+    "column": lambda value: Message("places:column", value=value),
+    "cell": lambda value: Message("places:cell", value=value),
+    "comment": lambda value: Message("places:comment", value=value),
+    "text_box": lambda value: Message("places:text_box", value=value),
 }
-_OCR = (" (OCR)", "（OCR识别）")
 
 
 def list_places(blocks: Sequence[Block]) -> Iterator[Placed]:
@@ -97,8 +98,13 @@ def _is_run(run: object) -> bool:
     return False
 
 
+def place_message(place: Place) -> Message:
+    said = [message(place[key]) for key, message in _MESSAGES.items() if key in place]
+    whole = reduce(lambda outer, inner: Message("places:within", outer=outer, inner=inner), said)
+    return Message("places:by_ocr", place=whole) if place.get("ocr") else whole
+
+
 def describe_place(place: Place, lang: str = "en") -> str:
     """The place for people: in Chinese for "zh", and otherwise in English."""
-    chinese = lang == CHINESE
-    said = [words[chinese].format(place[key]) for key, words in _WORDS.items() if key in place]
-    return ("" if chinese else ", ").join(said) + (_OCR[chinese] if place.get("ocr") else "")
+    is_known = not _MESSAGES.keys().isdisjoint(place)
+    return place_message(place).words(CHINESE if lang == CHINESE else "en") if is_known else ""

@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from lxml import etree
 
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
 from .. import limits
 
 Element = Any  # lxml has no types.
 _SAFE: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
-_AGAIN = "If you trust the file, open it and save it again."
-_UNPACKED = "bytes of unpacked XML"
+_UNPACKED = "office:xml_bytes"
 
 
 def name_of(element: Element) -> str:
@@ -81,14 +81,14 @@ class Package:
 
     def _open(self, name: str) -> IO[bytes]:
         if name not in self._parts:
-            raise ValueError(f"{name} is missing")
+            raise ValueError(Message("office:part_missing", name=name))
         part = self._parts[name]
         # Only with these does zipfile stop at the size that the archive declares.
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("Office does not compress like this")
+            raise ValueError(Message("office:odd_compression"))
         if part.file_size > limits.DENSE_BYTES:
             ratio = part.file_size // max(part.compress_size, 1)
-            limits.refuse_past(limits.DENSITY, ratio, "unpacked bytes for each packed one", _AGAIN)
+            limits.refuse_past(limits.DENSITY, ratio, "files:density", "office:save_again")
         self._unpacked += part.file_size
         limits.refuse_past(self._limit, self._unpacked, _UNPACKED)
         return self._archive.open(part)
@@ -96,5 +96,5 @@ class Package:
 
 def _without_doctype(element: Element) -> Element:
     if element.getroottree().docinfo.internalDTD is not None:
-        raise MpbcnerError(f"its XML defines entities, which Office never does. {_AGAIN}")
+        raise MpbcnerError("office:xml_entities")
     return element

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...core.blocks import Place
-from ..places import describe_place
+from ...core.messages import Message
+from ..places import place_message
 from ..text import CELL_BREAK
 
 
@@ -129,12 +130,15 @@ class LeftOut:
     """Counts the places that hold text which the page does not show."""
 
     def __init__(self) -> None:
-        self._count, self._first = 0, ""
+        self._count = 0
+        self._first: Place = {}
 
     def add(self, place: Place) -> None:
         self._count += 1
-        self._first = self._first or describe_place(place)
+        self._first = self._first or place
 
-    def notes(self, remedy: str) -> list[str]:
-        note = f"hidden or struck-out text was left out in {self._count:,} place(s), first at"
-        return [f"{note} {self._first}. {remedy}"] if self._count else []
+    def notes(self, remedy: Message) -> list[Message]:
+        if not self._count:
+            return []
+        first = place_message(self._first)
+        return [Message("office:left_out", count=self._count, first=first, remedy=remedy)]

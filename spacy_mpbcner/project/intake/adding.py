@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ...core.blocks import place_at
 from ...core.entities import Record
 from ...core.partial import complete_labels
+from ...corpus.formats.texts.documents import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...documents.packing import packed_keys
 from ..store import documents
 from ..store.database import Database, count_up, transaction
@@ -48,7 +49,8 @@ def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
     for batch in _batches(records):
         with transaction(db):
             for document in batch:
-                number = documents.claim_document(db, document.digest, origin, document.name)
+                digest, name, record, _ = document
+                number = documents.claim_document(db, digest, origin, name, record)
                 if number is None:
                     number, added = _insert(db, document, origin), added + 1
                 present.add(number)
@@ -117,9 +119,7 @@ def _move_examples_home(db: Database) -> None:
 def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
     batch, size, repeats, begun = [], 0, Counter[bytes](), time.monotonic()
     for number, record in enumerate(records, 1):
-        keys = packed_keys(record, with_blocks=False)  # As stored projects know it.
-        digest = hashlib.sha256(json.dumps([record.text, keys], default=str).encode())
-        repeats[key := digest.digest()] += 1
+        repeats[key := _digest(record)] += 1
         name = record.name(number).encode("utf-8", "backslashreplace").decode()
         batch.append(_Document(key + b"%d;" % repeats[key], name, record, list(cut(record))))
         size += len(batch[-1].excerpts) + 1
@@ -127,6 +127,15 @@ def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
             yield batch
             batch, size, begun = [], 0, time.monotonic()
     yield batch
+
+
+def _digest(record: Record) -> bytes:
+    """Of the keys that stored projects know a document by, whatever the user's language."""
+    keys = packed_keys(record, with_blocks=False)
+    if reasons := reasons_of(record):
+        keys[UNREAD] = [one.words("en") for one in reasons]
+        keys.pop(UNREAD_MESSAGES, None)
+    return hashlib.sha256(json.dumps([record.text, keys], default=str).encode()).digest()
 
 
 def _insert(db: Database, document: _Document, origin: str | None) -> int:

@@ -17,10 +17,9 @@ _PRESENT = "origin IS NOT NULL"
 def insert_document(
     db: Database, digest: bytes, origin: str | None, name: str, record: Record
 ) -> int:
-    extra = json.dumps(without_partial_keys(packed_keys(record)), default=str)
     [(number,)] = db.execute(
         "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
-        [digest, origin, name, extra, record.text],
+        [digest, origin, name, _stored_keys(record), record.text],
     )
     return number
 
@@ -38,12 +37,15 @@ def insert_passage(db: Database, document: int, start: int, text: str, place: ob
     return number
 
 
-def claim_document(db: Database, digest: bytes, origin: str, name: str) -> int | None:
-    """Give a known document this origin and name. If it was retired, it is offered again."""
+def claim_document(
+    db: Database, digest: bytes, origin: str, name: str, record: Record
+) -> int | None:
+    """Give a known document this origin, name and blocks. A retired one is offered again."""
     query = "SELECT id, origin IS NULL FROM documents WHERE digest = ?"
     number, is_back = db.execute(query, [digest]).fetchone() or (None, False)
     if number is not None:
-        db.execute("UPDATE documents SET origin = ?, name = ? WHERE id = ?", [origin, name, number])
+        update = "UPDATE documents SET origin = ?, name = ?, extra = ? WHERE id = ?"
+        db.execute(update, [origin, name, _stored_keys(record), number])
     if is_back:
         update = "UPDATE passages SET state = 'new' WHERE document = ? AND state = ?"
         db.execute(update, [number, HIDDEN])
@@ -94,6 +96,10 @@ def _twins(db: Database, text: str, test: str) -> list[int]:
         "SELECT id FROM passages INDEXED BY passages_by_checksum WHERE checksum = ? AND text = ?"
     )
     return [number for (number,) in db.execute(f"{query} AND {test}", [_checksum(text), text])]
+
+
+def _stored_keys(record: Record) -> str:
+    return json.dumps(without_partial_keys(packed_keys(record)), default=str)
 
 
 def _checksum(text: str) -> int:

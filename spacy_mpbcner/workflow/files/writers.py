@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...core.messages import Message
-from ...corpus.formats.texts.documents import UNREAD, reasons_of
+from ...corpus.formats.texts.documents import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...corpus.sink import Sink
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import CORPUS_WRITERS, Writer
@@ -22,8 +22,8 @@ def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
     """Spans that come from a file may have been edited, so their values are read again."""
     read = stored_mentions if sink.options.just_predicted else describe
     for record in records:
-        unread = reasons_of(record)
-        ours = {"file": True, UNREAD: unread}
+        unread = [one.words(sink.options.headers) for one in reasons_of(record)]
+        ours = {"file": True, UNREAD: unread, UNREAD_MESSAGES: unread}
         keys = {key: value for key, value in record.extra.items() if not ours.get(key)}
         yield Entry(record.name(sink.count), record, read(record), keys, unread)
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ....core.blocks import Place
+from ....core.messages import Message
 from ... import limits
 from ...text import Cell, Paragraph, Table
 from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
 from ..symbols import in_font
 from .formats import show_text
 
-PASSWORD = "it has a password. Open it, and save a copy without one."
 TRUTH = ("FALSE", "TRUE")
 WHITE = "FFFFFF"
 COLUMNS = 16_384
@@ -50,17 +50,10 @@ class WorkbookTally:
     cells: int = 0
     uncalculated: list[str] = field(default_factory=list)
 
-    def notes(self) -> list[str]:
-        notes = self.left_out.notes(
-            "To have it read, clear the filters, unhide the rows, columns and sheets, and make "
-            "it ordinary text."
-        )
-        if self.uncalculated:
-            notes.append(
-                f"{len(self.uncalculated):,} formula(s) have no stored result, first at "
-                f"{self.uncalculated[0]}, and were left out. Open the workbook in Excel or WPS, "
-                "and save it."
-            )
+    def notes(self) -> list[Message]:
+        notes = self.left_out.notes(Message("office:show_in_excel"))
+        if cells := self.uncalculated:
+            notes.append(Message("office:uncalculated", count=len(cells), first=cells[0]))
         return notes
 
 

@@ -11,10 +11,11 @@ import xlrd
 from xlrd.formatting import std_format_strings
 
 from ....core.errors import MpbcnerError
+from ....core.messages import Message
 from ...text import Content
 from ..runs import Look
 from .formats import BUILT_IN, EPOCH, EPOCH_1904, show_number
-from .sheet import PASSWORD, TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
+from .sheet import TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
 _SOLID, _CENTRED_ACROSS = 1, 6
@@ -22,7 +23,7 @@ _FORMULA, _BEGIN, _WORKSHEET = 0x0006, 0x0809, b"\x10\0"
 _NO_RESULTS = (bytes(8), b"\3\0\0\0\0\0\xff\xff")  # 0, and an empty text.
 
 
-def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> Iterator[Content]:
+def read_old_workbook(content: bytes, notes: list[Message], with_hidden: bool) -> Iterator[Content]:
     stream = _workbook_stream(content)
     try:
         book = xlrd.open_workbook(
@@ -33,7 +34,7 @@ def read_old_workbook(content: bytes, notes: list[str], with_hidden: bool) -> It
             on_demand=True,
         )
     except xlrd.XLRDError as error:
-        raise MpbcnerError(PASSWORD) if "encrypted" in str(error) else error from None
+        raise MpbcnerError("files:password") if "encrypted" in str(error) else error from None
     tally, fonts = WorkbookTally(with_hidden), [_font(book, font) for font in book.font_list]
     styles = [_style(book, one, fonts) for one in book.xf_list]
     uncalculated = _uncalculated(stream)
@@ -52,7 +53,7 @@ def _workbook_stream(content: bytes) -> bytes:
         name = "Workbook" if wrapping.exists("Workbook") else "Book"
         stream = wrapping.openstream(name).read()
         if not stream or len(stream) < wrapping.get_size(name):
-            raise ValueError("its sheets are cut off")
+            raise ValueError(Message("office:sheets_cut_off"))
     return stream
 
 

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from ....core.blocks import Place
+from ....core.messages import Message
 from ... import limits
 from ...text import Content, Paragraph
 from ..office import Element, Package, attribute, name_of
@@ -25,7 +26,7 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _FILLING = ("conditionalFormatting", "tablePart", "picture")
 
 
-def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iterator[Content]:
+def read_workbook(package: Package, notes: list[Message], with_hidden: bool) -> Iterator[Content]:
     package.limit_to(limits.EXCEL_BYTES)
     root = package.tree(package.main)
     tally, cells = WorkbookTally(with_hidden), _Cells(package, root)
@@ -47,10 +48,7 @@ def read_workbook(package: Package, notes: list[str], with_hidden: bool) -> Iter
                     yield Paragraph(join_runs(runs), place)
     notes += tally.notes()
     if pictured:
-        notes.append(
-            f"the pictures on sheet {', '.join(dict.fromkeys(pictured))} were not read. If they "
-            "are scans, save them as picture files, which the ocr extra reads."
-        )
+        notes.append(Message("office:sheet_pictures_unread", sheets=[*dict.fromkeys(pictured)]))
 
 
 class _Cells:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ....core.blocks import Place
+from ....core.messages import Message
 from ... import limits
 from ...text import Content, Paragraph, paragraphs_in
 from ..office import Element, Package, attribute, name_of
@@ -31,11 +32,11 @@ class _SharedState:
     unread_fields: int = 0
 
 
-def read_word(package: Package, notes: list[str], read_chunk: ChunkReader) -> Iterator[Content]:
+def read_word(package: Package, notes: list[Message], read_chunk: ChunkReader) -> Iterator[Content]:
     package.limit_to(limits.WORD_BYTES)
     root = package.tree(package.main)
     if name_of(root) != "document":
-        raise ValueError("it has no body")
+        raise ValueError(Message("office:no_body"))
     shared = _SharedState(package, Styles(package, root), read_chunk)
     body = list(_Story(shared).contents(root))
     yield from body
@@ -43,7 +44,7 @@ def read_word(package: Package, notes: list[str], read_chunk: ChunkReader) -> It
         yield from _notes(shared, kind)
     for kind in ("header", "footer"):
         yield from _running_heads(shared, kind)
-    notes += shared.left_out.notes("To have it read, make it ordinary text in Word.")
+    notes += shared.left_out.notes(Message("office:show_in_word"))
     has_text = any(piece.text.strip() for one in body for piece in paragraphs_in(one))
     notes += _unread(root, has_text, shared.unread_fields)
 
@@ -156,18 +157,12 @@ def _running_heads(shared: _SharedState, kind: str) -> Iterator[Content]:
                 yield content
 
 
-def _unread(root: Element, has_text: bool, fields: int) -> Iterator[str]:
+def _unread(root: Element, has_text: bool, fields: int) -> Iterator[Message]:
     if objects := fields + sum(1 for _ in root.iter(*_OBJECTS)):
-        yield (
-            f"{objects} embedded object(s), such as a workbook, a chart or an old kind of formula, "
-            "were not read. Save the document as PDF to have their text."
-        )
+        yield Message("office:objects_unread", count=objects)
     large = any(
         int(extent.get("cx", 0)) * int(extent.get("cy", 0)) > _LARGE_PICTURE
         for extent in root.iterfind(".//{*}pic/{*}spPr/{*}xfrm/{*}ext")
     )
     if large or (not has_text and any(True for _ in root.iter("{*}blip", "{*}imagedata"))):
-        yield (
-            ("its pictures were not read." if has_text else "it has pictures, but no text.")
-            + " If they are scans, save them as picture files, which the ocr extra reads."
-        )
+        yield Message("office:pictures_unread") if has_text else Message("files:only_pictures")
