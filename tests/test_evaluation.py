@@ -19,7 +19,8 @@ from .strategies import records
 def test_errors_are_sorted_into_kinds():
     gold = [Entity(*one) for one in [(0, 4, "A"), (5, 7, "A"), (8, 9, "A"), (20, 22, "B")]]
     given = [Entity(*one) for one in [(0, 1, "A"), (0, 3, "A"), (5, 7, "B"), (20, 22, "B")]]
-    assert [(kind, [one[:2] for one in own]) for kind, own in find_mistakes(gold, given)] == [
+    mistakes = find_mistakes(gold, given)
+    assert [(str(kind), [one[:2] for one in own]) for kind, own in mistakes] == [
         ("spurious", [(0, 1)]),
         ("wrong boundary", [(0, 4), (0, 3)]),
         ("wrong label", [(5, 7), (5, 7)]),

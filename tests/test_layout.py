@@ -143,5 +143,5 @@ def test_what_training_entities_do_is_learned_and_saved(encoder):
 
 
 def test_a_slip_is_reported_as_out_of_reach(encoder):
-    with pytest.warns(MpbcnerWarning, match="out of reach: 1 holding a tab"):
+    with pytest.warns(MpbcnerWarning, match="out of reach: 1 holding a break"):
         fit_tiny(encoder, [*RECORDS * 8, record("北\t京", ("北\t京", "LOC"))])

@@ -139,6 +139,17 @@ def test_the_working_folder_or_a_new_disk_takes_a_pipeline(trained):
         assert spacy.load(Path()).pipe_names == ["mpbcner"] and os.path.isdir("lost+found")
 
 
+def test_outputs_and_their_new_folders_get_ordinary_permissions(cli, encoder, corpus, monkeypatch):
+    os.mkdir("folder")
+    usual = {Path(name).is_dir(): os.stat(name).st_mode for name in ("folder", corpus)}
+    after(monkeypatch, training, "train", lambda: os.makedirs("taken/mine"))
+    cli("convert", corpus, "-o", "a/b/out.xlsx")
+    outputs = ["-o", "taken", "--checkpoints", "c/steps"]
+    cli("train", corpus, *train_arguments(encoder, 3), *outputs, status=1)
+    assert len([*Path().glob("taken-kept-*"), *Path().glob("c/steps/step-*")]) == 4
+    assert [one for one in Path().rglob("*") if one.stat().st_mode != usual[one.is_dir()]] == []
+
+
 def press_ctrl_c():
     """A real signal would be ignored where the tests run as a background job."""
     raise KeyboardInterrupt

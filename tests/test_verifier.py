@@ -130,7 +130,7 @@ def test_each_setting_changes_what_is_learned_and_is_saved(encoder):
     ("settings", "message"),
     [
         ({"fusion": "s+e"}, "fusion must be one of"),
-        ({"negative_prototypes": 3}, "1, 2 or n"),
+        ({"negative_prototypes": 3}, "one of 1, 2, n"),
         ({"cross_entropy": 0.0, "beta": 0.0}, "prototype contrast is off"),
         ({"context": 300}, "context must be at most 222"),
     ],

@@ -22,6 +22,7 @@ _SEPARATORS = {
     "": {"en": ", ", "zh": "、"},
     "and": {"en": " and ", "zh": " 和 "},
     "or": {"en": " or ", "zh": " 或 "},
+    "clauses": {"en": "; ", "zh": "；"},
     "sentences": {"en": " ", "zh": ""},
     "lines": {"en": "\n", "zh": "\n"},
 }

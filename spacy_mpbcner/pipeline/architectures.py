@@ -8,6 +8,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..core.errors import MpbcnerError
+from ..core.messages import Message
 from ..model.engine.blueprint import PointerBlueprint
 from ..model.engine.decoding import find_entities
 from ..model.engine.preparing import Text
@@ -43,9 +44,9 @@ class PointerBridge(Bridge[PointerBlueprint]):
 
     def _check(self, blueprint: PointerBlueprint) -> None:
         if (self.parser is None) != (blueprint.graph_labels is None):
-            raise self._mismatch("the graph is switched on in only one of them")
+            raise self._mismatch(Message("pipeline:graph_differs"))
         if isinstance(self.settings, PointerSettings) == (blueprint.shape is None):
-            raise self._mismatch("only one of them has its own encoder")
+            raise self._mismatch(Message("pipeline:encoder_differs"))
 
 
 @architecture("mpbcner.MPBCNER.v1", PointerSettings)
@@ -88,7 +89,4 @@ def _check_upstream(model: Model[Request, Any], docs: Sequence[Doc]) -> None:
     """A listener whose component has not run gives zeros, without a word."""
     listens = any(node.name == "transformer-listener" for node in model.walk())
     if listens and any(len(doc) and doc._.trf_data is None for doc in docs):
-        raise MpbcnerError(
-            "mpbcner listens to a transformer that has not read this doc. Keep the "
-            "transformer enabled, and before mpbcner in the pipeline."
-        )
+        raise MpbcnerError("pipeline:transformer_not_run")

@@ -11,6 +11,7 @@ from thinc.api import Model, Optimizer, Shim
 from thinc.util import get_torch_default_device
 
 from ..core.errors import MpbcnerError, require_torch
+from ..core.messages import Message
 from ..model.engine.backend import ONNX_FILE, WEIGHTS_FILE, Backend
 from ..model.engine.blueprint import Blueprint
 from ..model.runtime.backend import OnnxBackend
@@ -82,10 +83,7 @@ class Bridge(Shim, Generic[AnyBlueprint]):
     @property
     def network(self) -> Any:
         if not hasattr(self.backend, "network"):
-            raise MpbcnerError(
-                f"The {self.factory} component is exported, so it only predicts. Use the pipeline "
-                "that it was exported from."
-            )
+            raise MpbcnerError("pipeline:only_predicts", factory=self.factory)
         return self.backend.network
 
     @property
@@ -113,10 +111,7 @@ class Bridge(Shim, Generic[AnyBlueprint]):
         from ..model.network.export import export
 
         if self.blueprint.shape is None:
-            raise MpbcnerError(
-                "A listener cannot be exported, since its encoder belongs to another component. "
-                "Train with --preset default."
-            )
+            raise MpbcnerError("pipeline:listener_export")
         self.finish_training()
         self._model = self.blueprint, OnnxBackend(export(self.network, int8=int8))
 
@@ -149,7 +144,7 @@ class Bridge(Shim, Generic[AnyBlueprint]):
         if ONNX_FILE in files:
             self._model = blueprint, OnnxBackend(files)
             return
-        require_torch("A pipeline that is not exported")
+        require_torch("pipeline:not_exported")
         import safetensors.torch
 
         network, device = self.build(blueprint), get_torch_default_device()
@@ -177,14 +172,8 @@ class Bridge(Shim, Generic[AnyBlueprint]):
 
     def _built(self) -> tuple[AnyBlueprint, Backend]:
         if not self.is_built:
-            raise MpbcnerError(
-                f"The {self.factory} component has no weights yet. Train it with `mpbcner train`, "
-                "`spacy train` or spacy_mpbcner.fit, or call nlp.initialize with examples."
-            )
+            raise MpbcnerError("pipeline:untrained", factory=self.factory)
         return self._model
 
-    def _mismatch(self, cause: str) -> MpbcnerError:
-        return MpbcnerError(
-            f"The saved weights do not fit the model in the config: {cause}. Load the pipeline "
-            f"with the [components.{self.factory}.model] settings that it was trained with."
-        )
+    def _mismatch(self, cause: Message | str) -> MpbcnerError:
+        return MpbcnerError("pipeline:weights_do_not_fit", cause=cause, factory=self.factory)

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from ..core.entities import DEFAULT_SPANS_KEY, Entity
 from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
 from ..corpus.layout import given_blocks
-from ..model.engine.settings import require
+from ..model.engine.settings import FROM_0_TO_1, require
 from ..register.marking.rule_set import RuleSet
 from ..register.marking.steps import find_mentions
 from ..register.mentions import MODEL
@@ -62,7 +62,7 @@ class MpbcnerRules:
         self.repeats, self.confidence = repeats, confidence
         self.nested, self.set_ents = nested, set_ents
         self.cell_labels = cell_labels
-        require(self, "confidence", "from 0 to 1")
+        require(self, "confidence", FROM_0_TO_1)
         self.rules = RuleSet()
 
     @property

@@ -17,7 +17,7 @@ from ..core.labels import default_words, read_label_words
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
 from ..corpus.docs import example_record, size_of
 from ..corpus.layout import given_blocks
-from ..model.engine.settings import require
+from ..model.engine.settings import FROM_0_TO_1, one_of, require
 from . import storage
 from .bridge import Bridge
 from .scorer import score_examples
@@ -44,7 +44,7 @@ class SpanPipe(TrainablePipe):
     ) -> None:
         super().__init__(nlp.vocab, model, name)
         if not (model.shims and isinstance(model.shims[0], self.bridge_type)):
-            raise MpbcnerError(f"{name} cannot use that architecture. Copy one from a preset.")
+            raise MpbcnerError("pipeline:wrong_architecture", name=name)
         self.spans_key, self.threshold = spans_key, threshold
         self.overlaps, self.set_ents = overlaps, set_ents
         self._check_settings()
@@ -149,16 +149,13 @@ class SpanPipe(TrainablePipe):
         self, get_examples: Callable[[], Iterable[Example]], labels: object
     ) -> tuple[list[Example], list[Record]]:
         """Forget all but the labels, and take those given and those of the examples."""
-        require_torch("Training")
+        require_torch("pipeline:training")
         self.finish_training()
         self._overlaps_seen, examples = set(), list(get_examples())
         records = self._take_sample(examples)
         self._set_labels(_labels_in(records) | self._label_words | read_label_words(labels or {}))
         if not self.labels:
-            raise MpbcnerError(
-                f"The training examples hold no entity in doc.spans[{self.spans_key!r}] or "
-                "doc.ents. Check the file, and the component's spans_key."
-            )
+            raise MpbcnerError("pipeline:no_entities", key=self.spans_key)
         return examples, records
 
     def _take_sample(self, examples: list[Example]) -> list[Record]:
@@ -192,8 +189,8 @@ class SpanPipe(TrainablePipe):
         return resolve_overlaps(candidates, allowed)
 
     def _check_settings(self) -> None:
-        require(self, "threshold", "from 0 to 1")
-        require(self, "overlaps", f"one of {', '.join(_OVERLAPS)}", self.overlaps in _OVERLAPS)
+        require(self, "threshold", FROM_0_TO_1)
+        require(self, "overlaps", one_of(_OVERLAPS))
 
 
 def _labels_in(records: Iterable[Record]) -> dict[str, str]:

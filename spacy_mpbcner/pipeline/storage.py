@@ -10,6 +10,7 @@ import safetensors.numpy
 import srsly
 
 from ..core.errors import MpbcnerError
+from ..core.messages import Message
 
 FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
@@ -27,7 +28,7 @@ def read_folder(folder: Path) -> Files:
     def read(name: str) -> bytes | None:
         return (folder / name).read_bytes() if (folder / name).is_file() else None
 
-    return _verified(read, str(folder))
+    return _verified(read, folder)
 
 
 def pack(files: Files) -> bytes:
@@ -36,11 +37,11 @@ def pack(files: Files) -> bytes:
 
 
 def unpack(packed: bytes) -> Files:
-    place = "these bytes"
+    place = Message("pipeline:these_bytes")
     try:
         files = dict(srsly.msgpack_loads(packed))
     except (ValueError, TypeError):
-        raise _damaged(place, "they are cut short, or are something else") from None
+        raise _damaged(place, Message("pipeline:cut_short")) from None
     return _verified(files.get, place)
 
 
@@ -50,25 +51,24 @@ def _with_manifest(files: Files) -> Files:
     return {**files, MANIFEST: manifest.encode()}
 
 
-def _verified(read: Callable[[str], bytes | None], place: str) -> Files:
+def _verified(read: Callable[[str], bytes | None], place: Path | Message) -> Files:
     try:
         manifest = json.loads(read(MANIFEST) or b"")
         version = int(manifest["format"])
         checksums = dict(manifest["sha256"]) if version <= FORMAT_VERSION else {}
     except (ValueError, KeyError, TypeError):
-        raise _damaged(place, f"{MANIFEST} is missing or unreadable") from None
+        raise _damaged(place, Message("pipeline:unreadable_file", name=MANIFEST)) from None
     if version > FORMAT_VERSION:
         raise MpbcnerError(
-            f"The mpbcner component in {place} has format version {version}, and this release "
-            f"reads up to {FORMAT_VERSION}. Upgrade spacy-mpbcner."
+            "pipeline:newer_format", place=place, version=version, known=FORMAT_VERSION
         )
     files = {}
     for name, checksum in checksums.items():
         content = read(name) if Path(name).name == name else None
         if content is None:
-            raise _damaged(place, f"{name} is missing")
+            raise _damaged(place, Message("pipeline:missing_file", name=name))
         if hashlib.sha256(content).hexdigest() != checksum:
-            raise _damaged(place, f"{name} does not match its checksum")
+            raise _damaged(place, Message("pipeline:wrong_checksum", name=name))
         files[name] = content
     return _migrated(files, version)
 
@@ -88,7 +88,5 @@ def _migrated(files: dict[str, bytes], version: int) -> dict[str, bytes]:
     return files
 
 
-def _damaged(place: str, cause: str) -> MpbcnerError:
-    return MpbcnerError(
-        f"The mpbcner component in {place} is damaged: {cause}. Copy or train the pipeline again."
-    )
+def _damaged(place: Path | Message, cause: Message) -> MpbcnerError:
+    return MpbcnerError("pipeline:damaged", place=place, cause=cause)

@@ -71,9 +71,11 @@ class PointerBlueprint(Blueprint):
         window, prompts = self.settings.window + 2, sum(self.prompt_lengths)
         if self.shape and prompts + window > self.shape.max_positions:
             raise MpbcnerError(
-                f"The encoder reads {self.shape.max_positions} positions, but a window takes "
-                f"{window} and the prompts of {len(self.labels)} labels take {prompts}. Use fewer "
-                'labels or shorter label words, a smaller window, or prompts = "none".'
+                "model:too_many_positions",
+                most=self.shape.max_positions,
+                window=window,
+                labels=len(self.labels),
+                prompts=prompts,
             )
 
     @property

@@ -1,27 +1,45 @@
 """The architectures' config keys and their defaults. docs/configuration.md explains them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
 from ...core.positions import DEFAULT_MAX_SPAN
 
 _PROMPTS = ("full", "slot", "hard", "soft", "none")
-_RANGES: dict[str, Callable[[Any], bool]] = {
-    "above 0": lambda value: value > 0,
-    "0 or more": lambda value: value >= 0,
-    "from 0 to 1": lambda value: 0 <= value <= 1,
-    "from 0 to under 1": lambda value: 0 <= value < 1,
-}
 
 
-def require(owner: object, names: str, wanted: str, holds: bool | None = None) -> None:
-    """Check the attributes in `names`. `holds` is needed unless `wanted` is a known range."""
+class Allowed(NamedTuple):
+    """The values that a setting may have."""
+
+    wording: Message
+    includes: Callable[[Any], bool]
+
+
+def at_least(least: int) -> Allowed:
+    return Allowed(Message("model:at_least", least=least), lambda value: value >= least)
+
+
+def under(limit: float) -> Allowed:
+    return Allowed(Message("model:from_0_to_under", limit=limit), lambda value: 0 <= value < limit)
+
+
+def one_of(choices: Collection[object]) -> Allowed:
+    return Allowed(Message("model:one_of", choices=[*choices]), lambda value: value in choices)
+
+
+ABOVE_0 = Allowed(Message("model:above_0"), lambda value: value > 0)
+FROM_0_TO_1 = Allowed(Message("model:from_0_to_1"), lambda value: 0 <= value <= 1)
+
+
+def require(owner: object, names: str, allowed: Allowed) -> None:
     for name in names.split():
-        value = getattr(owner, name)
-        if not (_RANGES[wanted](value) if holds is None else holds):
-            raise MpbcnerError(f"The setting {name} must be {wanted}, but is {value!r}.")
+        if not allowed.includes(value := getattr(owner, name)):
+            raise MpbcnerError(
+                "model:bad_setting", name=name, wanted=allowed.wording, value=repr(value)
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,9 +56,9 @@ class EncoderSettings:
     mixed_precision: bool = True
 
     def __post_init__(self) -> None:
-        require(self, "depth start_rate", "above 0")
-        require(self, "frozen_layers rank encoder_rate", "0 or more")
-        require(self, "encoder_dropout", "from 0 to under 1")
+        require(self, "depth start_rate", ABOVE_0)
+        require(self, "frozen_layers rank encoder_rate", at_least(0))
+        require(self, "encoder_dropout", under(1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +79,11 @@ class HeadSettings:
     calibration_slope: float = 2.2
 
     def __post_init__(self) -> None:
-        require(self, "width graph_heads max_span head_rate positive_weight span_weight", "above 0")
-        least = 2 * self.max_span
-        require(self, "window", f"at least twice max_span, {least}", self.window >= least)
-        require(self, "dropout", "from 0 to under 1")
-        require(self, "smoothing", "from 0 to under 0.5", 0 <= self.smoothing < 0.5)
+        require(self, "width graph_heads max_span head_rate positive_weight span_weight", ABOVE_0)
+        twice = Message("model:twice_max_span", least=2 * self.max_span)
+        require(self, "window", Allowed(twice, lambda window: window >= 2 * self.max_span))
+        require(self, "dropout", under(1))
+        require(self, "smoothing", under(0.5))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,4 +99,4 @@ class PointerSettings(HeadSettings, EncoderSettings):
     def __post_init__(self) -> None:
         HeadSettings.__post_init__(self)
         EncoderSettings.__post_init__(self)
-        require(self, "prompts", f"one of {', '.join(_PROMPTS)}", self.prompts in _PROMPTS)
+        require(self, "prompts", one_of(_PROMPTS))

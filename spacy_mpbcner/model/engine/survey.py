@@ -5,11 +5,20 @@ from collections.abc import Sequence
 
 from ...core.entities import Record
 from ...core.errors import warn
+from ...core.mending import HALF_A_PAIR, IN_NUMBER, IN_WORD, TWO_AMOUNTS
+from ...core.messages import Message
 from ...core.positions import out_of_reach
 from .blueprint import PointerBlueprint
 from .preparing import Text
 
 _WORRYING_UNKNOWN_SHARE = 0.2
+_FAULTS = {
+    IN_NUMBER: Message("model:cut_number"),
+    IN_WORD: Message("model:cut_word"),
+    HALF_A_PAIR: Message("model:lone_bracket"),
+    TWO_AMOUNTS: Message("model:second_amount"),
+}
+_BREAK = Message("model:break")
 
 
 def warn_of_limits(
@@ -18,11 +27,11 @@ def warn_of_limits(
     vocabulary, whole_words = blueprint.vocabulary, blueprint.whole_words
     mentions = Counter(entity.label for record in records for entity in record.entities)
     if unseen := [label for label in blueprint.labels if label not in mentions]:
-        warn(f"No training example has the label {', '.join(unseen)}. Check the spelling.")
-    reasons: Counter[str] = Counter()
+        warn("model:unseen_labels", labels=unseen)
+    reasons: Counter[Message] = Counter()
     for record, text in zip(records, texts, strict=True):
         missed = {
-            entity: f"holding a {min(faults)}, which few of their label do"
+            entity: Message("model:rare_fault", fault=_FAULTS.get(min(faults), _BREAK))
             for entity in record.entities
             if (faults := text.mender.faults(entity) - {*blueprint.habits.get(entity.label, ())})
         }
@@ -30,19 +39,13 @@ def warn_of_limits(
         missed.update(out_of_reach(record, text.positions, max_span, whole_words=whole_words))
         reasons.update(missed.values())
     if reasons:
-        details = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+        details = [Message("model:counted", count=n, reason=one) for one, n in reasons.items()]
         total = mentions.total()
-        warn(f"{reasons.total():,} of {total:,} gold entities are out of reach: {details}.")
+        warn("model:out_of_reach", count=reasons.total(), total=total, details=details)
     for index, label in enumerate(blueprint.labels):
         if not any(text.complete[index] for text in texts):
-            warn(
-                f"No text has all its {label} entities marked, so nothing teaches what is not one, "
-                "and the model will mark far too much. Label some texts in full."
-            )
+            warn("model:never_complete", label=label)
     unknown = sum((text.ids == vocabulary.unknown_id).sum() for text in texts) if vocabulary else 0
     if unknown > _WORRYING_UNKNOWN_SHARE * (read := sum(len(text.ids) for text in texts)):
-        unit = "words" if whole_words else "characters"
-        warn(
-            f"The encoder does not know {unknown / read:.0%} of the {unit}. Check the "
-            "file's encoding, and that the encoder was made for this language."
-        )
+        unit = Message("model:words" if whole_words else "model:characters")
+        warn("model:unknown_text", share=unknown / read, unit=unit)

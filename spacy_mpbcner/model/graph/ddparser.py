@@ -127,10 +127,10 @@ def read_tree(tree: JsonObject) -> tuple[str, list[Word]]:
     classes = optional(tree, "postag", list) or [""] * len(forms)
     if not len(forms) == len(heads) == len(relations) == len(classes):
         raise RecordError("model:uneven_tree")
-    visible = ["".join(expect(form, str, "a word").split()) for form in forms]
+    visible = ["".join(expect(form, str, Message("model:a_word")).split()) for form in forms]
     words, start = [], 0
     for form, head, relation, word_class in zip(visible, heads, relations, classes, strict=True):
-        if not 0 <= expect(head, int, "a head") <= len(forms):
+        if not 0 <= expect(head, int, Message("model:a_head")) <= len(forms):
             raise RecordError("model:bad_head", head=head)
         governor = int(head) - 1 if head else None
         words.append(Word(start, start + len(form), str(word_class), governor, str(relation)))

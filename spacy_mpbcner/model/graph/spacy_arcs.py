@@ -10,17 +10,13 @@ from thinc.api import Config
 
 from ...core.errors import MpbcnerError
 from ...core.local_paths import reveal
+from ...core.messages import Message
 from .parser import Parser, Word, parse_by_sentence
 
 _MAX_SENTENCE = 1000
 _CONFIG, _WEIGHTS = "parser.cfg", "parser.msgpack"
 # The PyPI package of the same name is not spaCy's, so this must never say `pip install`.
-_HOW_TO_GET = (
-    "Get a parser with `python -m spacy download zh_core_web_sm`, or with `conda install -c "
-    "conda-forge spacy-model-zh_core_web_sm spacy-pkuseg`. Or give a pipeline's folder as the "
-    "graph's name: in the paper preset, `--set paths.parser=DIR`. To use the embedded word graph "
-    """and no parser, add --set 'components.mpbcner.model.graph={"@misc": "mpbcner.Words.v1"}'."""
-)
+_HOW_TO_GET = Message("model:get_a_parser")
 
 
 def doc_words(doc: Doc) -> list[Word]:
@@ -41,10 +37,7 @@ class DocArcs(Parser):
 
     def parse(self, docs: Sequence[Doc]) -> list[list[Word]]:
         if not all(doc.has_annotation("DEP") for doc in docs):
-            raise MpbcnerError(
-                "The graph takes the doc's own arcs, and a doc has none. Put a parser before "
-                "mpbcner. To train, list the parser and its tok2vec in annotating_components."
-            )
+            raise MpbcnerError("model:no_arcs")
         return [doc_words(doc) for doc in docs]
 
 
@@ -66,9 +59,11 @@ class SpacyParser(Parser):
             nlp = spacy.load(reveal(self._name), exclude=["ner", "senter", "lemmatizer"])
         except (OSError, ImportError) as error:
             cause = str(error).partition("\n")[0]
-            raise MpbcnerError(f"Cannot load the parser: {cause}\n{_HOW_TO_GET}") from None
+            raise MpbcnerError(
+                "model:cannot_load_parser", cause=cause, remedy=_HOW_TO_GET
+            ) from None
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
-            raise MpbcnerError(f"The pipeline {self._name!r} has no parser. {_HOW_TO_GET}")
+            raise MpbcnerError("model:no_parser", name=self._name, remedy=_HOW_TO_GET)
         self._nlp = nlp
         self._files = {_CONFIG: nlp.config.to_bytes(), _WEIGHTS: nlp.to_bytes()}
 
@@ -88,23 +83,17 @@ class SpacyParser(Parser):
     def _parse(self, sentences: list[str]) -> Iterator[list[Word]]:
         for text, doc in zip(sentences, self._loaded().pipe(sentences, batch_size=64), strict=True):
             if doc.text != text:
-                raise MpbcnerError(
-                    f"The tokenizer of {self._name!r} changed the text {text!r:.60}, so its arcs "
-                    "would shift. Choose another parser."
-                )
+                raise MpbcnerError("model:text_changed", name=self._name, text=text[:60])
             yield doc_words(doc)
 
     def _loaded(self) -> Language:
         if self._nlp is None:
             if _CONFIG not in self._files:
-                raise MpbcnerError(
-                    "The saved pipeline holds no parser. Load it with the graph that it was "
-                    "trained with."
-                )
+                raise MpbcnerError("model:no_saved_parser")
             config = Config().from_bytes(self._files[_CONFIG], interpolate=False)
             try:
                 nlp = spacy.util.load_model_from_config(config)
                 self._nlp = nlp.from_bytes(self._files[_WEIGHTS])
             except ImportError as error:
-                raise MpbcnerError(f"The pipeline's parser lacks a package: {error}") from None
+                raise MpbcnerError("model:parser_lacks_package", error=error) from None
         return self._nlp

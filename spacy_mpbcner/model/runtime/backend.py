@@ -55,9 +55,7 @@ class OnnxBackend:
         try:
             import onnxruntime
         except ModuleNotFoundError:
-            raise MpbcnerError(
-                "An exported pipeline needs onnxruntime. Install it, or the export extra."
-            ) from None
+            raise MpbcnerError("model:needs_onnxruntime") from None
         # For a program that imported it before us, and for Windows builds that ignore the variable.
         onnxruntime.disable_telemetry_events()
         self._opened_for = os.getpid(), self._threads()

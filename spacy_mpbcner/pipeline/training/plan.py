@@ -29,10 +29,7 @@ def make_plan(
         training = nlp.config["training"]
         settled = nlp.config.interpolate()
         if settled["training"]["max_epochs"] > 0:
-            raise MpbcnerError(
-                "This config plans its run in steps. Set training.max_steps, and leave "
-                "training.max_epochs at 0."
-            )
+            raise MpbcnerError("pipeline:planned_in_steps")
         frozen = settled["training"]["frozen_components"]
         pipes = [p for name, p in nlp.components if isinstance(p, SpanPipe) and name not in frozen]
         for pipe in pipes:

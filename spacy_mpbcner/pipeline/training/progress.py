@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.util import registry
 from tqdm import tqdm
 
+from ...core.messages import say
 from ..scorer import MAIN_SCORE
 
 Log = tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]
@@ -21,8 +22,8 @@ def make_logger() -> Callable[[Language, IO[str], IO[str]], Log]:
         bar = tqdm(
             # spaCy runs the steps from 0 to max_steps, both included.
             total=steps + 1 if steps else None,
-            desc="Training",
-            unit="step",
+            desc=say("pipeline:training"),
+            unit=say("pipeline:step"),
             file=stderr,
             mininterval=0.2 if stderr.isatty() else 15,
             maxinterval=60,
@@ -32,7 +33,7 @@ def make_logger() -> Callable[[Language, IO[str], IO[str]], Log]:
             bar.update()
             if info is not None and info["step"] and config["paths"].get("dev"):
                 f1 = 100 * info["other_scores"].get(MAIN_SCORE, info["score"])
-                bar.write(f"Step {info['step']}: F1 {f1:.1f} on the development set", file=stderr)
+                bar.write(say("pipeline:step_score", step=info["step"], f1=f1), file=stderr)
 
         return log_step, bar.close
 

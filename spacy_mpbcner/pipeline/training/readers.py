@@ -29,7 +29,7 @@ def make_train_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
-            raise MpbcnerError("There is no training file. Give --paths.train.")
+            raise MpbcnerError("pipeline:no_training_file")
         passages: Iterable[Record] = (
             one
             for record in _records(path, nlp)

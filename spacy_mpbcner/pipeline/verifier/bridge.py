@@ -75,4 +75,4 @@ def _forward(
 
 
 def _refuse_backprop(_: Any) -> None:
-    raise MpbcnerError("The verifier draws its own training spans. Call its component's update.")
+    raise MpbcnerError("pipeline:verifier_draws_spans")

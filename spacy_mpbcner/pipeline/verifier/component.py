@@ -13,7 +13,7 @@ from ...core.entities import Entity, Record, in_reading_order
 from ...core.errors import MpbcnerError
 from ...corpus.docs import add_ents, read_group, rewrite_group
 from ...corpus.layout import given_blocks
-from ...model.engine.settings import require
+from ...model.engine.settings import FROM_0_TO_1, at_least, require
 from .. import storage
 from ..component import Mpbcner
 from ..scorer import MAIN_SCORE
@@ -155,10 +155,7 @@ class MpbcnerVerifier(SpanPipe):
 
     def _candidates(self, doc: Doc) -> list[Entity]:
         if self.spans_key not in doc.spans:
-            raise MpbcnerError(
-                f"{self.name} has no doc.spans[{self.spans_key!r}] to check. Put it after the "
-                "component that proposes spans, and give both the same spans_key."
-            )
+            raise MpbcnerError("pipeline:nothing_to_verify", name=self.name, key=self.spans_key)
         return read_group(doc.spans[self.spans_key])
 
     def _decide(
@@ -180,8 +177,8 @@ class MpbcnerVerifier(SpanPipe):
 
     def _check_settings(self) -> None:
         super()._check_settings()
-        require(self, "trust", "from 0 to 1")
-        require(self, "certain budget kept_mentions", "0 or more")
+        require(self, "trust", FROM_0_TO_1)
+        require(self, "certain budget kept_mentions", at_least(0))
 
 
 _OWN_DEFAULTS = {"trust": 0.2, "certain": 0.95, "budget": 1.8, "kept_mentions": 1000}

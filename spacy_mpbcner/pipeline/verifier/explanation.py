@@ -60,7 +60,7 @@ class Precedents:
         self, bridge: VerifierBridge, text: str, entities: Sequence[Entity], nearest: int
     ) -> list[Explanation]:
         if nearest < 0:
-            raise MpbcnerError(f"nearest must be 0 or more, but is {nearest}.")
+            raise MpbcnerError("pipeline:negative_nearest", nearest=nearest)
         labels, vectors = bridge.blueprint.labels, bridge.vectors(_mark_all(bridge, text, entities))
         to_prototypes = (vectors @ bridge.prototypes.T).tolist()
         return [
@@ -90,5 +90,5 @@ def _mark_all(bridge: VerifierBridge, text: str, spans: Sequence[Entity]) -> lis
     marked, _ = bridge.mark(Record(text, list(spans)))
     for start, end, _, _ in spans:
         if (start, end) not in marked:
-            raise MpbcnerError(f"The span {text[start:end]!r}, at {start}, holds nothing to read.")
+            raise MpbcnerError("pipeline:blank_span", text=text[start:end], start=start)
     return [marked[span[:2]] for span in spans]

@@ -2,8 +2,17 @@
 
 from dataclasses import dataclass
 
+from ...core.messages import Message
 from ...model.engine.blueprint import Blueprint, EncoderShape
-from ...model.engine.settings import EncoderSettings, require
+from ...model.engine.settings import (
+    ABOVE_0,
+    Allowed,
+    EncoderSettings,
+    at_least,
+    one_of,
+    require,
+    under,
+)
 from ...model.engine.vocabulary import Vocabulary
 
 #: Which of the states at [CLS], [S] and [E] each fusion takes.
@@ -34,16 +43,15 @@ class VerifierSettings(EncoderSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self, "dimension temperature head_rate", "above 0")
-        require(self, "context cross_entropy alpha beta", "0 or more")
-        require(self, "dropout", "from 0 to under 1")
-        require(self, "mentions_per_step", "2 or more", self.mentions_per_step >= 2)
-        require(
-            self, "negative_prototypes", "1, 2 or n+1", self.negative_prototypes in (1, 2, "n+1")
-        )
-        require(self, "fusion", f"one of {', '.join(FUSIONS)}", self.fusion in FUSIONS)
-        learns_labels = bool(self.cross_entropy or (self.beta and self.prototype_contrast))
-        require(self, "cross_entropy", "above 0 while the prototype contrast is off", learns_labels)
+        require(self, "dimension temperature head_rate", ABOVE_0)
+        require(self, "context cross_entropy alpha beta", at_least(0))
+        require(self, "dropout", under(1))
+        require(self, "mentions_per_step", at_least(2))
+        require(self, "negative_prototypes", one_of((1, 2, "n+1")))
+        require(self, "fusion", one_of(FUSIONS))
+        if not (self.beta and self.prototype_contrast):
+            wording = Message("pipeline:above_0_without_contrast")
+            require(self, "cross_entropy", ABOVE_0._replace(wording=wording))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,4 +64,5 @@ class VerifierBlueprint(Blueprint):
 
     def __post_init__(self) -> None:
         room = (self.shape.max_positions - LONGEST_SPAN - ADDED_ROWS) // 2
-        require(self.settings, "context", f"at most {room} here", self.settings.context <= room)
+        fitting = Allowed(Message("pipeline:at_most_here", most=room), lambda size: size <= room)
+        require(self.settings, "context", fitting)

@@ -24,8 +24,14 @@ _DOUBT_COLOUR, _HEAD_COLOUR = "#FFE9B3", "#DDE5F0"
 def workbook_bytes(entries: Iterable[Entry], lang: str) -> Iterator[bytes]:
     from xlsxwriter import Workbook
 
-    with sheets_of(entries, lang) as sheets, tempfile.TemporaryFile() as file:
-        with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    with (
+        sheets_of(entries, lang) as sheets,
+        tempfile.TemporaryFile() as file,
+        tempfile.TemporaryDirectory() as scratch,  # xlsxwriter leaves its files when it fails.
+    ):
+        with Workbook(
+            file, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
+        ) as book:
             book.set_custom_property(REGISTER_MARK, True)
             writer = _SheetWriter(book)
             for sheet in sheets:

@@ -25,4 +25,4 @@ def export_pipeline(nlp: Language, *, int8: bool) -> None:
 
 def require_exporter() -> None:
     if missing := [name for name in _NEEDED if find_spec(name) is None]:
-        raise MpbcnerError(f"Exporting needs {missing[0]}. Install the export extra.")
+        raise MpbcnerError("workflow:export_needs", package=missing[0])

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from ...core.entities import Entity, Record
 from ...core.errors import MpbcnerError, warn
+from ...core.messages import say
 from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...core.scoring import Scores
@@ -101,31 +102,18 @@ def _find_pointer(nlp: Language, gold: Sequence[Record]) -> Mpbcner:
     find_component(nlp)
     pointer = span_pipes(nlp)[0]
     if not isinstance(pointer, Mpbcner) or pointer.bridge.network.encoder is None:
-        raise MpbcnerError(
-            "Only an mpbcner component with its own encoder can be distilled. "
-            "Train with --preset default."
-        )
+        raise MpbcnerError("workflow:cannot_distil")
     if new := {one.label for record in gold for one in record.entities} - {*pointer.labels}:
-        raise MpbcnerError(
-            f"The gold has labels that the pipeline lacks: {', '.join(sorted(new))}. Train it on "
-            "them first, or its own predictions would teach that the texts hold none."
-        )
+        raise MpbcnerError("workflow:gold_has_new_labels", labels=sorted(new))
     return pointer
 
 
 def _choose(texts: Iterable[str], gold: Sequence[Record], recipe: Recipe) -> list[Record]:
-    passages = choose_passages(texts, gold, "The input", most=recipe.taught)
-    has = f"The texts have only {(size := _size(passages)):,} characters, without repeats"
-    if size < _FEWEST_CHARACTERS:
-        raise MpbcnerError(
-            f"{has}. That is too little to distil on: give about {_ENOUGH_CHARACTERS:,}, or use "
-            "`mpbcner export --int8`, which needs none."
-        )
+    passages = choose_passages(texts, gold, say("workflow:the_input"), most=recipe.taught)
+    if (size := _size(passages)) < _FEWEST_CHARACTERS:
+        raise MpbcnerError("workflow:too_little_to_distil", size=size, enough=_ENOUGH_CHARACTERS)
     if size < min(_ENOUGH_CHARACTERS, recipe.taught / 2):
-        warn(
-            f"{has}. That is too little for the student to match its teacher: give "
-            f"{_ENOUGH_CHARACTERS:,} or more, if you can."
-        )
+        warn("workflow:little_to_distil", size=size, enough=_ENOUGH_CHARACTERS)
     return passages
 
 
@@ -140,11 +128,11 @@ def _name_job(nlp: Language, *parts: object) -> str:
 def _teach(nlp: Language, passages: list[Record], state: State, progress: bool) -> list[Record]:
     done = len(state.taught)
     found = _found(nlp, passages[done:])
-    for entities in _shown(found, "Labelling", done, len(passages), progress):
+    for entities in _shown(found, say("workflow:labelling"), done, len(passages), progress):
         state.taught.append(entities)
         state.save_if_due()
     if not any(state.taught):
-        raise MpbcnerError("The pipeline finds no entity in these texts, so it has none to teach.")
+        raise MpbcnerError("workflow:nothing_to_teach")
     return [Record(one.text, own) for one, own in zip(passages, state.taught, strict=True)]
 
 
@@ -185,7 +173,9 @@ def _study(
     rates, optimizer = Schedule(_RATE, len(steps)), Adam()
     rest = [(step, next(rates)) for step in steps][state.step :]
     later = nlp.pipe_names[nlp.pipe_names.index(pointer.name) :]
-    for step, optimizer.learn_rate in _shown(rest, "Training", state.step, len(steps), progress):
+    for step, optimizer.learn_rate in _shown(
+        rest, say("pipeline:training"), state.step, len(steps), progress
+    ):
         docs = nlp.pipe([one.text for one in step], disable=later)
         examples = [
             Example(doc, gold_doc(doc, one.entities, pointer.spans_key, complete_labels(one.extra)))

@@ -35,17 +35,12 @@ class State:
                 saved = json.loads(file.metadata()[_KEY])
             weights = safetensors.torch.load(path.read_bytes())
         except (OSError, SafetensorError, KeyError, TypeError):
-            raise MpbcnerError(
-                f"{path} is in the way, and is not a stopped distillation. Move it."
-            ) from None
+            raise MpbcnerError("workflow:not_a_distillation", path=path) from None
         if saved["job"] == job:
             self.taught = [[Entity(*one) for one in own] for own in saved["taught"]]
             self.step, self.weights = saved["step"], weights
         elif not overwrite:
-            raise MpbcnerError(
-                f"{path} is from a distillation with another pipeline, texts or settings. Give "
-                "those again to go on, or give --overwrite to start afresh."
-            )
+            raise MpbcnerError("workflow:other_distillation", path=path)
 
     def save_if_due(self, student: nn.Module | None = None) -> None:
         if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_SAVES:

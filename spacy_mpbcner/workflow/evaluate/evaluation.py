@@ -11,6 +11,7 @@ from thinc.api import Config
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, MpbcnerWarning, warn
+from ...core.messages import say
 from ...core.outcomes import Outcome
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...corpus.sampling import count_mentions
@@ -30,7 +31,7 @@ def read_outcomes(nlp: Language, gold: Iterable[Record]) -> list[Outcome]:
     known = set(find_component(nlp).labels).union(*(one.labels for one in rule_pipes(nlp)))
     for label, count in sorted(count_mentions(one.gold for one in outcomes).items()):
         if label not in known:
-            warn(f"The model lacks the label {label}. Its gold entities count as missed: {count:,}")
+            warn("workflow:unknown_label_missed", label=label, count=count)
     return outcomes
 
 
@@ -50,7 +51,7 @@ def cross_validate(
     with tempfile.TemporaryDirectory() as scratch:
         _settings_of(nlp).to_disk(preset := Path(scratch, "settings.cfg"), interpolate=False)
         for fold in range(folds):
-            tell(f"Fold {fold + 1} of {folds}")
+            tell(say("workflow:fold", number=fold + 1, folds=folds))
             seen = [record for record in records if fold_of[record.text] != fold]
             unseen = [record for record in records if fold_of[record.text] == fold]
             own = {label: words[label] for label in count_mentions(seen) if label in words}
@@ -69,18 +70,13 @@ def _enough_texts(gold: Sequence[Record], folds: int) -> Sequence[Record]:
         return len({record.text for record in records if record.entities})
 
     if folds < 2:
-        raise MpbcnerError("Cross-validation needs 2 folds or more.")
+        raise MpbcnerError("workflow:too_few_folds")
     if count(gold) >= folds:
         return gold
     passages = [one for record in gold for one in split_passages(record, PASSAGE_LENGTH)]
     if count(passages) < folds:
-        raise MpbcnerError(
-            f"{folds} folds need as many texts with entities, and there are {count(passages)}. "
-            "Give fewer folds, or label more."
-        )
-    warn(
-        "There are fewer texts than folds, so their passages are dealt out. That flatters a model."
-    )
+        raise MpbcnerError("workflow:too_many_folds", folds=folds, count=count(passages))
+    warn("workflow:folds_of_passages")
     return passages
 
 

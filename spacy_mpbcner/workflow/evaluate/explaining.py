@@ -21,7 +21,7 @@ def explain_text(
     if phrase is not None:
         spans = [match.span() for match in re.finditer(re.escape(phrase), text)]
         if not spans:
-            raise MpbcnerError(f"The text does not hold {phrase!r}. Copy the span from it.")
+            raise MpbcnerError("workflow:phrase_not_in_text", phrase=phrase)
     explanations = verifier.explain_all(
         text, [Entity(*span, "") for span in spans], nearest=nearest
     )

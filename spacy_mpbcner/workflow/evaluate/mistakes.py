@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...core.entities import Entity, overlapping_pairs
+from ...core.messages import Message
 
-KINDS = MISSED, SPURIOUS, BOUNDARY, LABEL = "missed", "spurious", "wrong boundary", "wrong label"
+MISSED, SPURIOUS = Message("workflow:missed"), Message("workflow:spurious")
+BOUNDARY, LABEL = Message("workflow:wrong_boundary"), Message("workflow:wrong_label")
+KINDS = MISSED, SPURIOUS, BOUNDARY, LABEL
 
 
 class Mistake(NamedTuple):
     """`entities` holds the gold one and then the predicted one, or the only one that there is."""
 
-    kind: str
+    kind: Message
     entities: tuple[Entity, ...]
 
     def describe(self, text: str) -> str:

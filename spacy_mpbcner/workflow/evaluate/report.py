@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.entities import Entity, Record
+from ...core.messages import Message, say
 from ...core.outcomes import Outcome, describe_unjudged, score_outcomes
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...core.scoring import Scores, Tally
@@ -26,7 +27,7 @@ class Case(NamedTuple):
 
     @property
     def faults(self) -> dict[tuple[int, int, str], str]:
-        return {entity.key: one.kind for one in self.errors for entity in one.entities}
+        return {entity.key: str(one.kind) for one in self.errors for entity in one.entities}
 
     @property
     def tags(self) -> list[tuple[str, str]]:
@@ -39,7 +40,7 @@ class Row(NamedTuple):
     name: str
     scores: dict[str, float]
     intervals: dict[str, list[float]]
-    errors: Counter[str] | None
+    errors: Counter[Message] | None
     is_label: bool = False
 
 
@@ -87,5 +88,5 @@ def _rows(cases: Sequence[Case]) -> list[Row]:
         own_row = row(label, lambda scores, label=label: scores.by_label[label], errors)
         rows.append(own_row._replace(is_label=True))
     if total.nested != Tally():
-        rows.append(row("(nested)", lambda scores: scores.nested, None))
-    return [*rows, row("(all)", lambda scores: scores.overall, mistakes)]
+        rows.append(row(say("workflow:nested_row"), lambda scores: scores.nested, None))
+    return [*rows, row(say("workflow:total_row"), lambda scores: scores.overall, mistakes)]

@@ -43,7 +43,7 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     labels, chance = bridge.blueprint.labels, random.Random(0)
     unknown = Counter(e.label for one in gold for e in one.entities if e.label not in labels)
     for label, count in sorted(unknown.items()):
-        warn(f"The model lacks the label {label}. Its entities are left off the map: {count:,}")
+        warn("workflow:unknown_label_unmapped", label=label, count=count)
     lessons = []
     entities: list[tuple[ShownText, int, int, int]] = []
     for record in chance.sample(list(gold), len(gold)):
@@ -54,14 +54,12 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
             entities += [(lessons[-1].reading, *entity) for entity in lessons[-1].gold]
     spans = chance.sample(entities, min(len(entities), MAX_ENTITIES))
     if len(spans) < _FEWEST_ENTITIES:
-        raise MpbcnerError(
-            f"A map needs {_FEWEST_ENTITIES} entities or more, and has {len(spans)}."
-        )
+        raise MpbcnerError("workflow:too_few_for_a_map", least=_FEWEST_ENTITIES, count=len(spans))
     negatives = draw_negatives(lessons, int(len(spans) * _NEGATIVES_FOR_EACH), chance)
     spans += [(lessons[index].reading, *ends, len(labels)) for index, ends in negatives]
     classes = np.array([span[-1] for span in spans])
     if not 1 < len(set(classes)) < len(classes):
-        raise MpbcnerError("A map needs two kinds of span, and two spans of one. Give more texts.")
+        raise MpbcnerError("workflow:one_kind_on_a_map")
     marked = [mark(*span[:3], context=bridge.settings.context) for span in spans]
     vectors = bridge.vectors(marked)
     points = np.concatenate([vectors, bridge.prototypes])

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from ...core.messages import say
 from .figures import new_figure
 from .span_map import SpanMap
 
-_NO_ENTITY = "(no entity)"
 # Matplotlib's ten colours, less the grey that "no entity" takes.
 _COLOURS = [f"C{index}" for index in (0, 1, 2, 3, 4, 5, 6, 8, 9)]
 _MARKERS = "o^sDvP"
@@ -27,7 +27,7 @@ def draw_maps(maps: Sequence[tuple[str, SpanMap]], stream: BinaryIO, kind: str) 
         }
         for index, label in enumerate(labels)
     }
-    styles[_NO_ENTITY] = {"color": "0.65", "marker": "o"}
+    styles[say("workflow:no_entity")] = {"color": "0.65", "marker": "o"}
     columns = math.ceil(math.sqrt(len(maps)))
     rows = math.ceil(len(maps) / columns)
     size = columns * _PANEL_INCHES + 1.6, rows * _PANEL_INCHES
@@ -36,17 +36,19 @@ def draw_maps(maps: Sequence[tuple[str, SpanMap]], stream: BinaryIO, kind: str) 
             _draw_map(figure.add_subplot(rows, columns, index), title, one, styles)
         keys = [Line2D([], [], linestyle="", **style) for style in styles.values()]
         keys.append(Line2D([], [], linestyle="", marker="*", markersize=11, color="k", mfc="w"))
-        figure.legend(keys, [*styles, "prototype"], loc="outside right upper", frameon=False)
+        figure.legend(
+            keys, [*styles, say("workflow:prototype")], loc="outside right upper", frameon=False
+        )
 
 
 def _draw_map(axes: Axes, title: str, one: SpanMap, styles: dict[str, dict[str, Any]]) -> None:
-    names = [*one.labels, _NO_ENTITY]
+    names = [*one.labels, say("workflow:no_entity")]
     for index, name in reversed(list(enumerate(names))):
         xs, ys = one.spans[one.classes == index].T
         axes.scatter(xs, ys, s=10, alpha=0.7, lw=0, **styles[name])
     for index, (x, y) in enumerate(one.prototypes):
         colour = styles[names[min(index, len(one.labels))]]["color"]
         axes.scatter(x, y, s=220, marker="*", color=colour, edgecolors="k")
-    scores = f"silhouette {one.silhouette:.2f}, Davies-Bouldin {one.davies_bouldin:.2f}"
+    scores = say("workflow:map_scores", silhouette=one.silhouette, db=one.davies_bouldin)
     axes.set_title(f"{title}\n{scores}", fontsize=10)
     axes.set(xticks=[], yticks=[])

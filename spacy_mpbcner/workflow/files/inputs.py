@@ -24,9 +24,7 @@ def refuse_inputs(output: Path, inputs: Iterable[Path]) -> None:
             if (read := _identity(file)) and written in (read, *map(_identity, folders)):
                 if file != given and written == read and is_own_output(file):
                     continue
-                raise MpbcnerError(
-                    f"Writing {output} would destroy the input {file}. Name another output."
-                )
+                raise MpbcnerError("workflow:output_is_input", output=output, file=file)
 
 
 def _files_of(path: Path) -> Iterator[Path]:

@@ -15,17 +15,15 @@ from ...pipeline.verifier.component import MpbcnerVerifier
 def use_device(gpu_id: int) -> None:
     if gpu_id < 0:
         return
-    require_torch("A GPU")
+    require_torch("workflow:a_gpu")
     import torch
 
     try:
-        if gpu_id >= torch.accelerator.device_count():
-            raise ValueError(f"torch {torch.__version__} sees {torch.accelerator.device_count()}")
+        if gpu_id >= (count := torch.accelerator.device_count()):
+            raise MpbcnerError("workflow:gpus_seen", version=torch.__version__, count=count)
         spacy.require_gpu(gpu_id)
     except (ValueError, RuntimeError) as error:
-        raise MpbcnerError(
-            f"Cannot use GPU {gpu_id}: {error}. Leave out --gpu-id to use the CPU."
-        ) from None
+        raise MpbcnerError("workflow:no_gpu", gpu_id=gpu_id, error=error) from None
 
 
 def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
@@ -33,20 +31,19 @@ def load_pipeline(name: str | Path, *, gpu_id: int = -1) -> Language:
     use_device(gpu_id)
     folder = Path(name)
     if not (folder / "config.cfg").is_file() and not spacy.util.is_package(str(name)):
-        inner = folder / "model-best"
-        remedy = f"Try {inner}." if inner.is_dir() else "Give the folder that `train -o` wrote."
-        raise MpbcnerError(f"{name} is not a pipeline: it has no config.cfg. {remedy}")
+        if (inner := folder / "model-best").is_dir():
+            raise MpbcnerError("workflow:pipeline_inside", name=name, inner=inner)
+        raise MpbcnerError("workflow:not_a_pipeline", name=name)
     try:
         nlp = spacy.load(folder if (folder / "config.cfg").is_file() else str(name))
     except MpbcnerError:
         raise
     except Exception as error:  # spaCy's own files fail in as many ways as they have formats.
         raise MpbcnerError(
-            f"Cannot load the pipeline {name}: {str(error).strip() or repr(error)}\n"
-            "If it is damaged, copy or train it again."
+            "workflow:cannot_load", name=name, cause=str(error).strip() or repr(error)
         ) from error
     if gpu_id >= 0 and any(pipe.bridge.is_exported for pipe in span_pipes(nlp)):
-        raise MpbcnerError(f"{name} is exported, and runs on a CPU. Give a GPU its source.")
+        raise MpbcnerError("workflow:export_on_gpu", name=name)
     return nlp
 
 
@@ -62,15 +59,12 @@ def find_component(nlp: Language) -> SpanPipe:
     """The component whose spans are the pipeline's result: the verifier, if there is one."""
     pipes = span_pipes(nlp)
     if not pipes or len(set(map(type, pipes))) < len(pipes):
-        raise MpbcnerError(
-            "The pipeline must have one mpbcner component, one mpbcner_verifier, or one of each. "
-            f"Its components are: {', '.join(nlp.pipe_names) or 'none'}."
-        )
+        raise MpbcnerError("workflow:wrong_components", names=nlp.pipe_names or "-")
     return pipes[-1]
 
 
 def find_verifier(nlp: Language) -> MpbcnerVerifier:
     component = find_component(nlp)
     if not isinstance(component, MpbcnerVerifier):
-        raise MpbcnerError("The pipeline has no verifier. Train one with --preset verified.")
+        raise MpbcnerError("workflow:no_verifier")
     return component

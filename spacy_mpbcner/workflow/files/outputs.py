@@ -8,20 +8,22 @@ import errno
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
+from ...core.messages import Message
+from ...core.scratch import scratch_in
 from ...corpus.sink import Sink, WriteOptions
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import write_corpus
-from .writers import WRITERS, choose_writer
+from .writers import choose_writer
 
-_NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+_NO_ROOM = [OSError(one, os.strerror(one)) for one in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+_STANDARD_OUTPUT = Message("workflow:standard_output")
 
 
 def save_records(
@@ -34,9 +36,8 @@ def save_records(
     """Return the number of records taken."""
     options = options or WriteOptions()
     writer = choose_writer(path, options.format)
-    sink = Sink("standard output" if str(path) == STANDARD_STREAM else str(path), options)
-    tidying = _own_temporary_folder() if writer is WRITERS["xlsx"] else nullcontext()
-    with new_file(path, overwrite=overwrite) as stream, tidying:
+    sink = Sink(str(_STANDARD_OUTPUT if str(path) == STANDARD_STREAM else path), options)
+    with new_file(path, overwrite=overwrite) as stream:
         write_corpus(records, stream, writer, sink)
     return sink.count
 
@@ -45,7 +46,7 @@ def save_records(
 def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """Give a stream whose file takes the name `path` when it is done. "-" is standard output."""
     if str(path) == STANDARD_STREAM:
-        with writing("standard output"):
+        with writing(_STANDARD_OUTPUT):
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         return
@@ -60,9 +61,9 @@ def claim_file(path: Path, *, overwrite: bool) -> Path:
     target = Path(os.path.realpath(path))
     if path.exists() or target.is_symlink():
         if not path.is_file():
-            raise MpbcnerError(f"{path} is not a file. Name a file, or - for standard output.")
+            raise MpbcnerError("workflow:not_a_file", path=path)
         if not overwrite:
-            raise MpbcnerError(f"{path} exists. Give --overwrite to replace it.")
+            raise MpbcnerError("workflow:exists", path=path)
     return target
 
 
@@ -74,26 +75,6 @@ def place_file(finished: Path, path: Path, *, overwrite: bool) -> None:
 
 
 @contextmanager
-def making(folder: Path) -> Iterator[None]:
-    """Make a folder and its parents, and take back those that stay empty."""
-    missing = [one for one in (folder, *folder.parents) if not os.path.lexists(one)]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    finally:
-        for one in missing:
-            with suppress(OSError):
-                one.rmdir()
-
-
-@contextmanager
-def scratch_in(folder: Path) -> Iterator[Path]:
-    """It is hidden, because `folder` may be an input too, and readers skip what is hidden."""
-    with making(folder), tempfile.TemporaryDirectory(".partial", ".", folder) as scratch:
-        yield Path(scratch)
-
-
-@contextmanager
 def writing(name: object) -> Iterator[None]:
     """Turn a failure to write into one message."""
     try:
@@ -102,24 +83,13 @@ def writing(name: object) -> Iterator[None]:
         raise
     except Exception as error:
         if cause := lack_of_room(error):
-            raise MpbcnerError(f"Cannot write {name}: {cause}") from None
+            raise MpbcnerError("workflow:cannot_write", path=name, cause=cause) from None
         if isinstance(error, OSError):
-            raise MpbcnerError(f"Cannot write {name}: {error.strerror or error}.") from None
+            raise MpbcnerError("workflow:write_failed", path=name, error=error) from None
         raise
 
 
-def lack_of_room(error: Exception) -> str | None:
+def lack_of_room(error: Exception) -> Message | None:
     """Libraries wrap the system's error in their own, but they keep its words."""
-    remedy = "Free some space on its disk, and in the temporary folder, which TMPDIR can move."
-    return next((f"{words}. {remedy}" for words in _NO_ROOM if words in str(error)), None)
-
-
-@contextmanager
-def _own_temporary_folder() -> Iterator[None]:
-    """xlsxwriter leaves its temporary files behind when it fails."""
-    with tempfile.TemporaryDirectory() as scratch:
-        usual, tempfile.tempdir = tempfile.tempdir, scratch
-        try:
-            yield
-        finally:
-            tempfile.tempdir = usual
+    found = (one for one in _NO_ROOM if str(one.strerror) in str(error))
+    return next((Message("workflow:no_room", error=one) for one in found), None)

@@ -6,12 +6,15 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from ...core.errors import MpbcnerError, warn
-from .outputs import making, scratch_in, writing
+from ...core.messages import Message
+from ...core.scratch import making, scratch_in
+from .outputs import writing
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -30,84 +33,86 @@ _NOT_CONTENT = re.compile(r"\.DS_Store|lost\+found|\.\w{8}\.partial")
 
 def claim_folder(path: Path, *, overwrite: bool) -> None:
     """Fail before the work if `save_pipeline` would after it."""
-    with writing(path), _scratch_for(path):
+    with _scratch_for(path):
         _replaceable(path, overwrite)
 
 
 def save_pipeline(nlp: "Language", path: Path, *, overwrite: bool) -> None:
     try:
-        with writing(path), _scratch_for(path) as scratch:
-            _write(nlp, new := scratch / "new")
-            old = _replaceable(path, overwrite)
-            if path.exists():
-                # The folder itself stays: it may be a mount point, or a shell may stand in it.
-                moves = [(one, scratch / f"old-{one.name}") for one in old]
-                _move_all(moves + [(one, path / one.name) for one in new.iterdir()])
-            else:
-                new.rename(os.path.realpath(path))
+        _save(nlp, path, overwrite)
     except MpbcnerError as error:
-        raise MpbcnerError(f"{error} {_keep_elsewhere(nlp, path)}") from None
+        raise MpbcnerError("core:sentences", sentences=[error, _rescue(nlp, path)]) from None
     except KeyboardInterrupt:
-        warn(_keep_elsewhere(nlp, path))
+        warn(_rescue(nlp, path))
         raise
-
-
-def claim_checkpoints(path: Path) -> None:
-    with writing(path), _scratch_for(path):
-        if _contents(path):
-            raise MpbcnerError(f"{path} exists and is not an empty folder. Name a new one.")
 
 
 @contextmanager
 def saving_checkpoints(path: Path) -> Iterator[None]:
     """A run that fails takes its checkpoints back, so that the same command can be given again."""
-    before = set(path.glob("step-*"))
+    with _scratch_for(path):
+        if _contents(path):
+            raise MpbcnerError("workflow:not_empty", path=path)
     with making(path):
         try:
             yield
         except BaseException:
-            for step in set(path.glob("step-*")) - before:
+            for step in path.glob("step-*"):
                 with suppress(MpbcnerError, OSError):
                     _replaceable(step, overwrite=True)
                     shutil.rmtree(step)
             raise
 
 
-def _write(nlp: "Language", folder: Path) -> None:
+def _save(nlp: "Language", path: Path, overwrite: bool) -> None:
     from ...pipeline.sharing import shareable
 
-    shareable(nlp).to_disk(folder)
+    with _scratch_for(path) as scratch, ExitStack() as undoing:
+        shareable(nlp).to_disk(new := scratch / "new")
+        moves = {one: scratch / f"old-{one.name}" for one in _replaceable(path, overwrite)}
+        # A folder that exists stays: it may be a mount point, or a shell may stand in it.
+        target = Path(os.path.realpath(path))
+        moves |= {one: path / one.name for one in new.iterdir()} if path.exists() else {new: target}
+        for source, moved in moves.items():
+            undoing.callback(lambda back, away: back.exists() or away.rename(back), source, moved)
+            source.rename(moved)
+        undoing.pop_all()
+
+
+def _rescue(nlp: "Language", path: Path) -> Message:
+    """Try beside `path`, and then on disks that may be other ones."""
+    target = Path(os.path.realpath(path))
+    for find_place in (lambda: target.parent, tempfile.gettempdir, Path.home):
+        with suppress(MpbcnerError, OSError):
+            _save(nlp, kept := Path(find_place(), f"{target.name[:40]}-kept-{token_hex(4)}"), False)
+            return Message("workflow:pipeline_kept", path=kept)
+    return Message("workflow:pipeline_lost")
 
 
 @contextmanager
 def _scratch_for(path: Path) -> Iterator[Path]:
-    target = Path(os.path.realpath(path))
-    if os.path.lexists(target) and not target.is_dir():
-        raise MpbcnerError(f"{path} exists and is not a folder. Name a new one.")
-    with scratch_in(target if target.is_dir() else target.parent) as scratch:
+    if os.path.lexists(target := Path(os.path.realpath(path))) and not os.path.isdir(target):
+        raise MpbcnerError("workflow:not_a_folder", path=path)
+    with writing(path), scratch_in(target if target.is_dir() else target.parent) as scratch:
         yield scratch
 
 
 def _contents(folder: Path) -> list[Path]:
-    entries = sorted(folder.iterdir()) if folder.exists() else []
+    entries = sorted(folder.iterdir()) if folder.is_dir() else []
     return [one for one in entries if not _NOT_CONTENT.fullmatch(one.name)]
 
 
 def _replaceable(folder: Path, overwrite: bool) -> list[Path]:
     """What `folder` holds, if all of it may be deleted."""
-    if not (contents := _contents(folder)):
-        return []
-    own, pending = _own_paths(folder), contents.copy()
-    for one in pending:
-        if one.is_symlink() or one not in own:
-            raise MpbcnerError(
-                f"{folder} holds {one.relative_to(folder)}, which is no part of the pipeline and "
-                "would be deleted. Move it, or name a new folder."
-            )
-        pending += _contents(one) if one.is_dir() else []
-    if not overwrite:
-        raise MpbcnerError(f"{folder} exists. Give --overwrite to replace it.")
-    return contents
+    if pending := _contents(folder):
+        own = _own_paths(folder)
+        for one in pending:
+            if one.is_symlink() or one not in own:
+                raise MpbcnerError("workflow:stranger", path=folder, name=one.relative_to(folder))
+            pending += _contents(one)
+        if not overwrite:
+            raise MpbcnerError("workflow:exists", path=folder)
+    return [one for one in pending if one.parent == folder]
 
 
 def _own_paths(folder: Path) -> set[Path]:
@@ -121,33 +126,5 @@ def _own_paths(folder: Path) -> set[Path]:
                 names = [MANIFEST, *json.loads(manifest.read_bytes())["sha256"]]
             files += [folder / component / name for name in names]
     except (OSError, ValueError, KeyError, TypeError):
-        raise MpbcnerError(
-            f"{folder} exists and is not a pipeline, so it is never replaced. Name a new folder."
-        ) from None
+        raise MpbcnerError("workflow:not_replaced", path=folder) from None
     return {one for file in files for one in (file, *file.parents)}
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """All or none."""
-    begun = []
-    try:
-        for source, target in moves:
-            begun.append((source, target))
-            source.rename(target)
-    except BaseException:
-        for source, target in reversed(begun):
-            if not source.exists():
-                target.rename(source)
-        raise
-
-
-def _keep_elsewhere(nlp: "Language", path: Path) -> str:
-    """Try beside `path`, and then on disks that may be other ones."""
-    target = Path(os.path.realpath(path))
-    for find_place in (lambda: target.parent, tempfile.gettempdir, Path.home):
-        with suppress(MpbcnerError), writing(path), scratch_in(Path(find_place())) as scratch:
-            _write(nlp, scratch / "new")
-            kept = scratch.with_name(f"{target.name[:40]}-kept-{scratch.stem[1:]}")
-            (scratch / "new").rename(kept)
-            return f"The finished pipeline is kept in {kept}"
-    return "Nor could it be saved beside that, in the temporary folder or in your home folder."

@@ -47,18 +47,18 @@ class Workers:
 def open_project(session: Session) -> Iterator[Workers]:
     folder, documents = session.folder, session.documents
     if documents is None and not is_project(folder):
-        raise MpbcnerError(f"{folder} is not a project yet. Name the documents to begin it with.")
+        raise MpbcnerError("workflow:no_project_yet", folder=folder)
     if documents is not None and not os.path.exists(documents):
-        raise MpbcnerError(f"{documents} does not exist. Name a folder of documents, or a file.")
+        raise MpbcnerError("workflow:no_documents", path=documents)
     if documents is not None and documents.resolve() == folder.resolve():
-        raise MpbcnerError(f"{folder} holds the documents. Name a new folder for the project.")
+        raise MpbcnerError("workflow:project_among_documents", folder=folder)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / ".lock", timeout=0)
         try:
             lock.acquire()
         except Timeout:
-            raise MpbcnerError(f"{folder} is open already. Use that page, or stop it.") from None
+            raise MpbcnerError("workflow:project_open", folder=folder) from None
     workers = Workers(session)
     try:
         with in_use(folder):

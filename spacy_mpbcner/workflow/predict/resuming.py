@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, warn
+from ...core.scratch import making, scratch_in
 from ...corpus.formats import native
 from ...corpus.sink import Sink, WriteOptions
-from ..files.outputs import claim_file, making, place_file, save_records, scratch_in, writing
+from ..files.outputs import claim_file, place_file, save_records, writing
 from ..files.writers import choose_writer
 from .journal import Journal
 

@@ -27,34 +27,34 @@ def configure(
     with explaining_config(path):
         config = spacy.util.load_config(path, overrides=dict(overrides))
     if "mpbcner" not in config.get("components", {}) or not {"nlp", "paths"} <= config.keys():
-        raise MpbcnerError(f"{path} needs [paths], [nlp] and [components.mpbcner]. Copy a preset.")
+        raise MpbcnerError("workflow:config_lacks_sections", path=path)
     training = config.setdefault("training", {})
     if unknown := sorted(training.keys() - DEFAULT_CONFIG["training"].keys()):
-        raise MpbcnerError(f"spaCy has no setting training.{unknown[0]}. Check the spelling.")
+        raise MpbcnerError("workflow:unknown_setting", name=unknown[0])
     if missing := sorted({"seed", "gpu_allocator"} - training.keys()):
-        raise MpbcnerError(f"{path} needs training.{missing[0]}. Copy it from a preset.")
+        raise MpbcnerError("workflow:missing_setting", path=path, name=missing[0])
     if isinstance(training.get("dropout"), int):
         training["dropout"] = float(training["dropout"])  # spaCy takes a 0 for a schedule.
     if encoder is not None:
         if "encoder" not in config["paths"]:
-            raise MpbcnerError(f"{path} has no paths.encoder to set. Name the encoder in it.")
+            raise MpbcnerError("workflow:no_encoder_path", path=path)
         config["paths"]["encoder"] = str(encoder)
     if seed is not None:
         if not 0 <= seed <= _MAX_SEED:
-            raise MpbcnerError(f"The seed must be from 0 to {_MAX_SEED}, but is {seed}.")
+            raise MpbcnerError("workflow:bad_seed", most=_MAX_SEED, seed=seed)
         config.setdefault("system", {})["seed"] = seed
     if lang is not None and lang != config["nlp"].get("lang"):
         try:
             spacy.blank(lang)
         except ImportError as error:
-            raise MpbcnerError(f"spaCy cannot tokenize the language {lang!r}: {error}") from None
+            raise MpbcnerError("workflow:unknown_language", lang=lang, error=error) from None
         config["nlp"]["lang"] = lang
         config["nlp"].pop("tokenizer", None)
         if encoder is None and config["paths"].get("encoder") == CHINESE_ENCODER:
             config["paths"]["encoder"] = default_encoder(lang)
     reveal_paths(config)
     if "transformer" in config["components"] and not spacy.util.is_package("spacy-transformers"):
-        raise MpbcnerError("This config needs spacy-transformers. Install the listener extra.")
+        raise MpbcnerError("workflow:needs_listener")
     return config
 
 
@@ -63,7 +63,7 @@ def explaining_config(name: str | Path) -> Iterator[None]:
     try:
         yield
     except (ConfigValidationError, RegistryError) as error:
-        raise MpbcnerError(f"The config {name} cannot be used:\n{str(error).strip()}") from None
+        raise MpbcnerError("workflow:bad_config", name=name, cause=str(error).strip()) from None
 
 
 def with_located_encoder(config: Config) -> Config:

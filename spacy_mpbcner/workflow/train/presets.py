@@ -15,7 +15,5 @@ def find_preset(preset: str | Path) -> Path:
     if preset in PRESETS:
         return _FOLDER / f"{preset}.cfg"
     if not Path(preset).is_file():
-        raise MpbcnerError(
-            f"No preset is named {str(preset)!r}. Choose {', '.join(PRESETS)}, or a .cfg file."
-        )
+        raise MpbcnerError("workflow:unknown_preset", name=preset, presets=PRESETS)
     return Path(preset)

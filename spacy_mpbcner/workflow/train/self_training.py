@@ -41,7 +41,7 @@ def choose_passages(
                 kept.remove(dropped)
                 size -= len(dropped)
     if not ranked:
-        raise MpbcnerError(f"{name} holds no text beyond the labelled examples. Give other texts.")
+        raise MpbcnerError("workflow:no_new_text", name=name)
     return [Record(passage) for _, passage in sorted(ranked)]
 
 

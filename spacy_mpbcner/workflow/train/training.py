@@ -29,7 +29,7 @@ from ...pipeline.training.plan import PLANNED
 from ...project.as_corpus import read_input
 from ..files.loading import load_pipeline, span_pipes, use_device
 from ..files.outputs import save_records
-from ..files.saving import claim_checkpoints, saving_checkpoints
+from ..files.saving import saving_checkpoints
 from ..predict.prediction import predict_records
 from . import self_training
 from .configuration import configure, explaining_config, with_located_encoder
@@ -71,8 +71,6 @@ def fit(
     checkpoints: A new folder, for the pipeline as it was before training and after a third and
         two thirds of it.
     """
-    if checkpoints is not None:
-        claim_checkpoints(Path(checkpoints))
     config = configure(find_preset(preset), encoder, lang, seed, overrides or {})
     key = config["components"]["mpbcner"].get("spans_key", DEFAULT_SPANS_KEY)
     label_words = (
@@ -82,10 +80,7 @@ def fit(
     )
     if examples is None:
         if not label_words or any(one is not None for one in (dev, unlabelled, checkpoints)):
-            raise MpbcnerError(
-                "With no examples, give the labels, and no development set, unlabelled texts or "
-                "checkpoints."
-            )
+            raise MpbcnerError("workflow:labels_alone")
         use_device(gpu_id)
         with explaining_config(preset):
             return _from_words(config, label_words)
@@ -97,24 +92,26 @@ def fit(
         settings, saves = config.copy(), is_last and checkpoints is not None
         if saves:
             settings["training"]["before_update"] = _CHECKPOINTS | {"path": str(checkpoints)}
-        saving = saving_checkpoints(Path(checkpoints)) if is_last and checkpoints else nullcontext()
-        with explaining_config(preset), saving:
+        with explaining_config(preset):
             nlp = _train(settings, lessons, dev_records, label_words, gpu_id, progress)
         if saves:
             nlp.config["training"]["before_update"] = None
         return nlp
 
-    nlp = run(records, is_last=not passages)
-    if not passages:
-        return nlp
-    guessed = list(predict_records(nlp, passages))
-    given_steps = config["training"].get("max_steps", 0)
-    if steps := nlp.config.interpolate()["training"]["max_steps"]:
-        config["training"]["max_steps"] = steps + self_training.extra_steps(guessed, nlp)
-    del nlp  # The second run needs its memory.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", MpbcnerWarning)  # The first run gave them, rightly counted.
-        nlp = run(self_training.mix(records, guessed), is_last=True)
+    with nullcontext() if checkpoints is None else saving_checkpoints(Path(checkpoints)):
+        nlp = run(records, is_last=not passages)
+        if not passages:
+            return nlp
+        guessed = list(predict_records(nlp, passages))
+        given_steps = config["training"].get("max_steps", 0)
+        if steps := nlp.config.interpolate()["training"]["max_steps"]:
+            config["training"]["max_steps"] = steps + self_training.extra_steps(guessed, nlp)
+        del nlp  # The second run needs its memory.
+        with warnings.catch_warnings():
+            warnings.simplefilter(
+                "ignore", MpbcnerWarning
+            )  # The first run gave them, rightly counted.
+            nlp = run(self_training.mix(records, guessed), is_last=True)
     if steps:
         nlp.meta.setdefault(PLANNED, {})["max_steps"] = given_steps
     return nlp
@@ -123,7 +120,7 @@ def fit(
 def _from_words(config: Config, label_words: dict[str, str]) -> Language:
     model = config["components"]["mpbcner"].get("model", {})
     if config["nlp"]["pipeline"] != ["mpbcner"] or "MPBCNER" not in model.get("@architectures", ""):
-        raise MpbcnerError("This preset needs examples. Give some, or use default or fast.")
+        raise MpbcnerError("workflow:preset_needs_examples")
     model["start"] = model.get("start") or "bundled"
     nlp = load_model_from_config(config, auto_fill=True)
     cast(Mpbcner, nlp.get_pipe("mpbcner")).initialize(list, nlp=nlp, labels=label_words)

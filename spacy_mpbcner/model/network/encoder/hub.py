@@ -7,12 +7,8 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from ....core.errors import MpbcnerError
+from ....core.messages import Message, say
 
-_REMEDY = (
-    "Give a model's name on the hub, or a folder with its config.json, vocabulary and weights. "
-    "If the hub is out of reach, set HF_ENDPOINT to a mirror, or copy that folder from a machine "
-    "that has it."
-)
 _CONFIG = "config.json"
 # A checkpoint has one file of each line. The weights come last, so they end a whole download.
 _PARTS = (
@@ -32,7 +28,7 @@ def locate(name: str) -> str:
     try:
         config = try_to_load_from_cache(name, _CONFIG)
     except HFValidationError:
-        raise unusable(name, "there is no such folder.") from None
+        raise unusable(name, Message("model:no_such_folder")) from None
     if isinstance(config, str):
         folder = Path(config).parent
         if all(any((folder / file).is_file() for file in part) for part in _PARTS):
@@ -42,9 +38,12 @@ def locate(name: str) -> str:
     return name
 
 
-def unusable(name: str, cause: object) -> MpbcnerError:
-    first_line = str(cause).strip().partition("\n")[0]
-    return MpbcnerError(f"Cannot load the encoder {name!r}: {first_line}\n{_REMEDY}")
+def unusable(name: str, cause: Message | str) -> MpbcnerError:
+    return MpbcnerError("model:cannot_load_encoder", name=name, cause=cause)
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _reach_hub(name: str) -> None:
@@ -60,15 +59,11 @@ def _reach_hub(name: str) -> None:
         except Exception as error:
             answer.set_exception(error)
 
-    print(
-        f"The encoder {name} is not on this machine, or not all of it. Downloading it once, from "
-        f"{constants.ENDPOINT}. None of your text is sent.",
-        file=sys.stderr,
-    )
+    print(say("model:downloading", name=name, address=constants.ENDPOINT), file=sys.stderr)
     threading.Thread(target=ask, daemon=True).start()
     try:
         error = answer.exception(_SECONDS_TO_ANSWER)
     except TimeoutError:
-        raise unusable(name, f"the hub did not answer in {_SECONDS_TO_ANSWER} seconds.") from None
+        raise unusable(name, Message("model:hub_silent", seconds=_SECONDS_TO_ANSWER)) from None
     if error:
-        raise unusable(name, f"asking the hub for it failed. {error}") from error
+        raise unusable(name, Message("model:hub_failed", cause=first_line(error))) from error

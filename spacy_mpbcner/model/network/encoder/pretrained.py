@@ -16,7 +16,7 @@ from ....core.local_paths import reveal
 from ...engine.blueprint import EncoderShape
 from ...engine.settings import EncoderSettings
 from ...engine.vocabulary import Characters, Vocabulary, WordPieces
-from .hub import locate, unusable
+from .hub import first_line, locate, unusable
 from .layer import ACTIVATIONS
 
 _POSITIONS_FOLLOW_PADDING = {"roberta", "xlm-roberta"}
@@ -65,10 +65,7 @@ class Pretrained:
             else WordPieces(tokenizer.backend_tokenizer.to_str(), **special_ids)
         )
         if not characters:
-            raise MpbcnerError(
-                f"The encoder {name!r} has no vocabulary. Put its vocab.txt or "
-                "tokenizer.json beside its weights."
-            )
+            raise MpbcnerError("model:no_vocabulary", name=name)
 
     def word_ids(self, words: str) -> list[int]:
         """Label words in the encoder's own pieces, since they need no character offsets."""
@@ -124,19 +121,18 @@ def _load(name: str) -> tuple[Any, Any]:
         config = _read_config(source := locate(name))
     if config.model_type not in _MODEL_TYPES or config.hidden_act not in ACTIVATIONS:
         raise MpbcnerError(
-            f"The encoder {name!r} is a {config.model_type} model that cannot be used. Choose one "
-            f"of type {', '.join(sorted(_MODEL_TYPES))}, whose activation is "
-            f"{' or '.join(ACTIVATIONS)}."
+            "model:unknown_encoder_type",
+            name=name,
+            type=config.model_type,
+            types=sorted(_MODEL_TYPES),
+            activations=[*ACTIVATIONS],
         )
     with _explaining(name):
         tokenizer = AutoTokenizer.from_pretrained(source, config=config, trust_remote_code=False)
         options = {"dtype": torch.float32, "add_pooling_layer": False, "output_loading_info": True}
         model, report = AutoModel.from_pretrained(source, config=config, **options)
     if missing := sorted(report["missing_keys"]):
-        raise MpbcnerError(
-            f"The encoder {name!r} lacks {len(missing)} of its weights, such as {missing[0]}. "
-            "Download it again."
-        )
+        raise MpbcnerError("model:missing_weights", name=name, count=len(missing), first=missing[0])
     return tokenizer, model
 
 
@@ -154,6 +150,6 @@ def _explaining(name: str) -> Iterator[None]:
     except MpbcnerError:
         raise
     except Exception as error:  # The hub, the file system and three formats each raise their own.
-        raise unusable(name, error) from error
+        raise unusable(name, first_line(error)) from error
     finally:
         logging.set_verbosity(verbosity)

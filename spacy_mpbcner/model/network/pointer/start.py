@@ -75,10 +75,7 @@ class Start:
                 about = json.loads(file.metadata()["start"])
                 self._weights = {key: file.get_tensor(key).float() for key in file.keys()}  # noqa: SIM118
         except (OSError, SafetensorError, KeyError, TypeError) as error:
-            raise MpbcnerError(
-                f"Cannot read the start {name}: {error}. "
-                'Give "bundled", null or a file that the recipe wrote.'
-            ) from None
+            raise MpbcnerError("model:cannot_read_start", name=name, error=error) from None
         self.model: dict[str, object] = about["model"]
         self.graph_labels = GraphLabels(about["classes"], [])
         #: The score offset that suits labels with no example.
@@ -118,10 +115,9 @@ def open_start(
     differing += [] if has_words else ["graph"]
     if not differing:
         return start
-    cause = f"The pre-trained start was made for other settings ({', '.join(differing)})"
     if not has_sample:
-        raise MpbcnerError(f"{cause}, so it needs examples. Give some, or keep the defaults.")
-    warn(f"{cause}, so training starts cold.")
+        raise MpbcnerError("model:start_needs_examples", names=differing)
+    warn("model:starts_cold", names=differing)
     return None
 
 
