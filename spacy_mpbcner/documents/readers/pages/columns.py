@@ -1,7 +1,6 @@
 """Find a table's columns by the white space between them."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
 from typing import NamedTuple
 
 from .page import TextLine, is_wide
@@ -43,17 +42,15 @@ def _joined(stripes: list[Stripe], levels: list[list[TextLine]]) -> list[Stripe]
             first, end = covered(stripes, line)
             if end == first + 1:
                 own[first].append((number, line))
-    while True:
-        gaps = [
-            (after.left - before.right, index)
-            for index, (before, after) in enumerate(pairwise(stripes))
-            if not _stand_abreast(own[index], own[index + 1])
-        ]
-        if not gaps:
-            return stripes
-        _, index = min(gaps)
-        stripes[index : index + 2] = [Stripe(stripes[index].left, stripes[index + 1].right)]
-        own[index : index + 2] = [own[index] + own[index + 1]]
+    joined, beside = stripes[:1], own[0]
+    for at, (stripe, lines) in enumerate(zip(stripes[1:], own[1:], strict=True), 1):
+        # Where the corner is empty, the first heading is not that of the rows' names.
+        is_past_corner = at == 1 and own[2:] and lines and beside and lines[-1][0] < beside[0][0]
+        if _stand_abreast(beside, lines) or (is_past_corner and not _stand_abreast(lines, own[2])):
+            joined, beside = [*joined, stripe], lines
+        else:
+            joined[-1], beside = Stripe(joined[-1].left, stripe.right), beside + lines
+    return joined
 
 
 def _stand_abreast(left: list[tuple[int, TextLine]], right: list[tuple[int, TextLine]]) -> bool:

@@ -17,6 +17,7 @@ from .watermarks import find_watermarks
 
 UNKNOWN = "\ufffd"
 _SLANT = 0.12  # In quarter turns. The text layer of a crooked scan stays within it.
+_UNFILLED = 0.45  # In font sizes.
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|simhei|heiti|biaosong|xbs|\xba\xda\xcc\xe5")
 ABOVE_BASELINE = 0.35  # A character's middle, in font sizes.
 
@@ -67,6 +68,9 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyp
     firsts, settings = np.array(indices)[is_new].tolist(), np.cumsum(is_new) - 1
     turns, x, y, sizes = (one[settings] for one in _settings(handle, firsts))
     is_bold = np.array(_are_bold(handle, firsts))[settings]
+    spaced &= ~_are_past_their_space(
+        handle, indices, spaced, characters, np.c_[left, top, right, bottom], sizes
+    )
     is_special = sight.suspects or pale or (turns < 0).any()
     objects = ask("FPDFText_GetTextObject", handle, indices) if is_special else []
     seen, nudges = np.full(len(indices), Seen.SHOWN), np.zeros((2, len(indices)))
@@ -115,6 +119,32 @@ def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
         for at in unmapped:
             characters[at] = UNKNOWN
     return indices, characters, spaced[:-1]
+
+
+def _are_past_their_space(
+    text_page: int,
+    indices: list[int],
+    spaced: np.ndarray,
+    characters: list[str],
+    boxes: np.ndarray,
+    sizes: np.ndarray,
+) -> np.ndarray:
+    """Word ends each cell with a space, which does not fill the gap as a typed one does."""
+    found = np.zeros_like(spaced)
+    # Between words of letters, a justified line's spaces are stretched.
+    chosen = [
+        at
+        for at in np.flatnonzero(spaced)
+        if not (characters[at].isascii() and characters[at].isalpha())
+    ]
+    if chosen:
+        spaces = [indices[at] - 1 for at in chosen]
+        own = fill("FPDFText_GetLooseCharBox", np.float32, 4, text_page, spaces)
+        gaps = np.maximum(
+            own[:, [0, 3]] - boxes[chosen][:, [2, 1]], boxes[chosen][:, [0, 3]] - own[:, [2, 1]]
+        )
+        found[chosen] = gaps.max(axis=1) > _UNFILLED * sizes[chosen]
+    return found
 
 
 def _as_drawn(character: str, text_page: Any, index: int) -> str:

@@ -19,7 +19,7 @@ _MENDED = {
 }
 _TO_MEND = re.compile("[\x02\xad\u2e80-\u2fdf\ud800-\ufb06\ufffe]")
 # Gaps, in font sizes.
-_WORD_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.8, 1.7
+_WORD_GAP, _FIGURE_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.5, 0.8, 1.7
 _SCRIPT_GAP, _LONGEST_SCRIPT = 0.35, 12
 _TOUCHING = 0.35
 _TYPED_HIGH = re.compile("[⁰¹²³⁴-⁹]")
@@ -162,11 +162,12 @@ def _between(before: Glyph, after: Glyph, strokes: Strokes) -> str | None:
     if abs(after.middle - before.middle) > 0.6 * size or after.left < before.left - 0.6 * size:
         return None
     if gap > _WORD_GAP:
-        too_wide = gap > (_SPACED_CELL_GAP if after.spaced else _CELL_GAP)
+        pair = before.character + after.character
+        widest = _FIGURE_GAP if pair.isdigit() else _CELL_GAP
+        too_wide = gap > (_SPACED_CELL_GAP if after.spaced else widest)
         if too_wide or any(before.right <= x <= after.left for x in strokes.walls(after.middle)):
             return None
         # Word widens the gap between Chinese and digits, and letter spacing parts no number.
-        pair = before.character + after.character
         if not any(map(is_wide, pair)) and (gap > 0.3 or pair.strip("0123456789.,")):
             return " "
     return " " if after.spaced else ""

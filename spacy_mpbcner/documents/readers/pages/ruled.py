@@ -48,6 +48,10 @@ def _cell_boxes(page: Page, snap: float) -> list[list[Box]]:
     crossings = len({one[1] // snap for one in level}) * len({one[0] // snap for one in upright})
     if not 0 < crossings <= _MOST_CROSSINGS:
         return []
+    for end, outermost in (1, min), (3, max):  # A page's end leaves a table open.
+        y = outermost(one[end] for one in upright)
+        xs = [one[0] for one in upright if abs(one[end] - y) < snap]
+        level.add((min(xs), y, max(xs), y))
     tolerances = {
         f"{step}_{axis}_tolerance": snap
         for step, axis in product(("snap", "join", "intersection"), "xy")

@@ -9,7 +9,7 @@ from .columns import Stripe, covered, find_stripes
 from .grids import Grid
 from .merging import place_cells
 from .page import Page, TextLine, box_around, level_rows
-from .rows import rows_by_drawing, rows_by_height
+from .rows import Columns, rows_by_drawing, rows_by_height
 from .wrapping import ENDED, KEY, LEADERS, MARKER, is_figure, is_long, is_prose
 
 # In font sizes.
@@ -78,8 +78,9 @@ def _ends(abreast: list[_Level], last: _Level, level: _Level) -> bool:
     if last.lines[1:] or last.page is not level.page or any(map(is_figure, level.lines)):
         return False
     figures = [line for line in abreast[-1].lines[1:] if is_figure(line)]
-    above = last.lines[0]
-    is_title = above.top > abreast[-1].lines[0].bottom and above.bottom < level.lines[0].top
+    title, heights = last.lines[0], [one.lines[0].middle for one in (abreast[-1], last, level)]
+    before, after = (b - a for a, b in pairwise(heights))
+    is_title = len(title.text) > 2 and before > 0.95 * after > title.size
     return is_title and bool(figures) and all(_overlapped(one, level.lines) for one in figures)
 
 
@@ -89,9 +90,9 @@ def _overlapped(line: TextLine, others: list[TextLine]) -> int:
 
 def _bridges(line: TextLine, others: list[TextLine]) -> bool:
     """Whether it runs from the first column into the next, as no heading of columns does."""
-    return line.left < others[0].right + 2 * line.size and (
-        _overlapped(line, others) > 1 or (is_long(line) and line.right > others[1].left)
-    )
+    if _overlapped(line, others) > 1:
+        return line.left < min(others[0].right + 2 * line.size, others[1].left - line.size / 2)
+    return is_long(line) and line.left < others[0].right and line.right > others[1].left
 
 
 def _grids(region: list[_Level]) -> Iterator[tuple[Page, Grid]]:
@@ -111,7 +112,7 @@ def _grids(region: list[_Level]) -> Iterator[tuple[Page, Grid]]:
     for line, (first, end) in columns.items():
         line.room = stripes[first].left, stripes[end - 1].right
     parts = [(page, _rows([*own], columns)) for page, own in groupby(region, lambda one: one.page)]
-    _drop_strays(parts, region)
+    _drop_strays(parts, columns, region)
     rows = [row for _, own in parts for row in own]
     kept = {*chain(*rows)} if _is_table(rows, columns, region) else set()
     for line in rooms.keys() - kept:
@@ -156,9 +157,7 @@ def _trimmed(region: list[_Level], side: int) -> list[_Level]:
     return region
 
 
-def _running_text(
-    region: list[_Level], columns: dict[TextLine, tuple[int, int]], count: int
-) -> set[TextLine]:
+def _running_text(region: list[_Level], columns: Columns, count: int) -> set[TextLine]:
     """An outer column that is a column of the page. A scan's are put in reading order."""
     page = region[0].page
     own = [line for line in page.lines if line in columns]
@@ -179,20 +178,24 @@ def _running_text(
     return set()
 
 
-def _rows(levels: list[_Level], columns: dict[TextLine, tuple[int, int]]) -> list[list[TextLine]]:
+def _rows(levels: list[_Level], columns: Columns) -> list[list[TextLine]]:
     page = levels[0].page
     own = {line: columns[line] for level in levels for line in level.lines}
     drawn = None if page.ocr else rows_by_drawing([one for one in page.lines if one in own], own)
     return drawn or rows_by_height([level.lines for level in levels], own, page)
 
 
-def _drop_strays(parts: list[tuple[Page, list[list[TextLine]]]], region: list[_Level]) -> None:
+def _drop_strays(
+    parts: list[tuple[Page, list[list[TextLine]]]], columns: Columns, region: list[_Level]
+) -> None:
     """A line alone before or after a table is none of its rows, unless a rule takes it in."""
     for end, side in (0, -1), (-1, 1):
         if _has_rule(region, end % len(region), side):
             continue
         for _, rows in parts[::-side]:
             while rows and (len({line.room for line in rows[end]}) == 1 or _is_form(rows[end])):
+                if end and not rows[1:] and is_prose(rows[0][0]) and columns[rows[0][0]][0]:
+                    break  # The rest of a cell, on a new page.
                 rows.pop(end)
             if rows:
                 break
@@ -202,9 +205,7 @@ def _is_form(lines: list[TextLine]) -> bool:
     return sum(KEY.match(line.text) is not None for line in lines) > 0.4 * len(lines)
 
 
-def _is_table(
-    rows: list[list[TextLine]], columns: dict[TextLine, tuple[int, int]], region: list[_Level]
-) -> bool:
+def _is_table(rows: list[list[TextLine]], columns: Columns, region: list[_Level]) -> bool:
     """Not a form, a numbered list, a table of contents, or sentences with blanks."""
     full = [row for row in rows if len({columns[line] for line in row}) > 1]
     lines = [*chain(*full)]

@@ -53,12 +53,12 @@ def wraps_in_cell(last: TextLine, after: TextLine) -> bool:
     spare = (right - left - last.right + last.left) / em
     if is_figure(last) and (is_figure(after) or after.text[0].isdigit()):
         # Two figures that were joined would be a third, so only a clear case is one.
-        return (
-            spare < 0.6
-            and len(after.text) < len(last.text) > 5
-            and not _AMOUNT.fullmatch(last.text)
-            and _FIGURE.fullmatch(last.text + after.text) is not None
-        )
+        joined = last.text + after.text
+        if _AMOUNT.fullmatch(last.text) or not _FIGURE.fullmatch(joined):
+            return False
+        if _AMOUNT.fullmatch(joined) and "," in last.text:
+            return spare < 1.5
+        return spare < 0.6 and len(after.text) < len(last.text) > 5
     if len(last.text) == len(after.text) == 1:
         return True  # Written downwards.
     if MARKER.match(after.text) and (ENDED.search(last.text) or not is_prose(last)):
