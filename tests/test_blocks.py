@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import pytest
 import spacy
@@ -15,17 +17,19 @@ from spacy_mpbcner.core.breaks import find_breaks
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.meaning import Field, Meaning, Unit
 from spacy_mpbcner.core.mending import Mender
+from spacy_mpbcner.corpus.doc_blocks import given_blocks, make_doc
 from spacy_mpbcner.corpus.docs import gold_entities
 from spacy_mpbcner.corpus.formats import native
-from spacy_mpbcner.corpus.layout import blocks_of_doc, given_blocks, make_doc
 from spacy_mpbcner.corpus.opening import read_corpus, read_examples
 from spacy_mpbcner.corpus.sink import Sink, WriteOptions
 from spacy_mpbcner.corpus.writing import write_corpus
+from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.assembling import assemble
 from spacy_mpbcner.documents.inferring import infer_blocks
 from spacy_mpbcner.documents.text import Paragraph, Sequel
 from spacy_mpbcner.workflow.files.writers import choose_writer
 
+from .document_files import INPUTS
 from .helpers import write_jsonl
 
 NLP = spacy.blank("zh")
@@ -208,18 +212,11 @@ def test_a_doc_is_copied_with_its_blocks(copy):
     assert gold_entities(doc) == []
 
 
-def test_a_bare_doc_gets_its_blocks_once():
-    doc = NLP(TEXT)
-    assert not given_blocks(doc)
-    assert blocks_of_doc(doc) is blocks_of_doc(doc)
-    assert [span.text for span in doc.spans["layout"]] == ["户名：北行", "水利局", "86"]
-
-
 def test_the_layout_of_another_tool_is_taken():
     doc = NLP("概况北京银行\n\n|名|额|\n|甲|5|\n\n完")
     labels = [(0, 2, "section_header"), (2, 6, "text"), (3, 4, "text"), (7, 18, "table")]
     doc.spans["layout"] = [Span(doc, *one) for one in labels]
-    blocks = blocks_of_doc(doc)
+    blocks = given_blocks(doc)
     assert outline(doc.text, blocks) == "h概况 p北京银行 100名 101额 110甲 1115 p完"
     spans = [Entity(1, 4, "LOC"), Entity(2, 4, "LOC")]
     assert Mender(doc.text, blocks).mend(spans, {}) == spans[1:]
@@ -234,3 +231,27 @@ def test_the_model_reads_a_block_alone(trained):
         w.start for w in text.windows[1:]
     ]
     assert len(text.positions.of(Entity(len(first), len(doc), ""))) == len(second)
+
+
+def test_a_later_part_of_a_long_table_keeps_its_headings(monkeypatch):
+    [whole] = read_document(INPUTS / "unit-above.docx")
+    monkeypatch.setattr(limits, "PART_LENGTH", 60)
+    parts = read_document(INPUTS / "unit-above.docx")
+    assert len(parts) > 2
+    assert [one.meaning for part in parts for one in part.blocks] == [
+        one.meaning for one in whole.blocks
+    ]
+    assert parts[-1].blocks[-1].meaning.headings == ("金额（万元）",)
+
+
+def test_a_converted_document_gives_the_register_of_its_file(cli, saved):
+    Path("in").mkdir()
+    for name in ("unit-above.docx", "empty-cells.docx", "whole-numbers.xlsx", "merged.xls"):
+        shutil.copy(INPUTS / name, "in")
+    Path("rules.csv").write_text("label,text\nAMOUNT,860\n", "utf-8")
+    cli("convert", "in", "-o", "texts.jsonl")
+    cli("predict", saved, "in", "--rules", "rules.csv", "-o", "a.csv")
+    cli("predict", saved, "texts.jsonl", "--rules", "rules.csv", "-o", "found.jsonl")
+    cli("convert", "found.jsonl", "-o", "b.csv")
+    assert Path("a.csv").read_text("utf-8") == Path("b.csv").read_text("utf-8")
+    assert ",8600000," in Path("a.csv").read_text("utf-8")

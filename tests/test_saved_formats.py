@@ -1,10 +1,14 @@
 """What each format version saved must open for ever. Add to `saved/`, and never rewrite it."""
 
+import json
+from hashlib import sha256
+
 import pytest
 import spacy
 
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.pipeline.storage import FORMAT_VERSION
+from spacy_mpbcner.project.intake.adding import _digest
 
 from .helpers import ROOT, read_jsonl, scored
 
@@ -46,3 +50,13 @@ def test_an_old_corpus_opens_whole(folder, name):
     for record, wanted in zip(read_corpus(folder / name), expected, strict=True):
         assert (record.text, record.extra) == (wanted["text"], {"id": wanted["id"]})
         assert {one.key: one.score for one in record.entities} == pytest.approx(scores_in(wanted))
+
+
+def test_documents_that_were_converted_without_blocks_get_them():
+    """From their places. A project that holds them also knows their files for the same."""
+    folder = ROOT / "tests" / "saved" / "documents-1"
+    old, new = (list(read_corpus(folder / name)) for name in ("converted.jsonl", "files"))
+    assert old == new
+    for record, stored in zip(new, read_jsonl(folder / "converted.jsonl"), strict=True):
+        keys = {key: stored[key] for key in ("file", "places")}
+        assert _digest(record) == sha256(json.dumps([stored["text"], keys]).encode()).digest()

@@ -54,10 +54,11 @@ def meaning_at(blocks: Sequence[Block], offset: int) -> Meaning:
     """That of the block, but with the key and unit of the field at `offset`, if there is one."""
     if (block := block_at(blocks, offset)) is None:
         return Meaning()
-    for field in block.meaning.fields:
-        if field.start <= offset - block.start < field.end:
-            return block.meaning._replace(key=field.key, holds=field.holds, unit=field.unit)
-    return block.meaning
+    meaning, at = block.meaning, offset - block.start
+    index = bisect_right(meaning.fields, at, key=_START) - 1
+    if index < 0 or (field := meaning.fields[index]).end <= at:
+        return meaning
+    return meaning._replace(key=field.key, holds=field.holds, unit=field.unit)
 
 
 def blocks_within(blocks: Sequence[Block], start: int, end: int) -> list[Block]:
@@ -77,12 +78,10 @@ def _clipped(block: Block, start: int, end: int) -> Block:
         last = bisect_left(block.later_places, end, key=itemgetter(0))
         later = tuple((at - start, place) for at, place in block.later_places[first:last])
         moved = moved._replace(place=place_at([block], start + moved.start), later_places=later)
-    if block.meaning.fields:
+    if fields := block.meaning.fields:
         cut = max(start - block.start, 0)
-        fields = tuple(
-            field._replace(start=field.start - cut, end=field.end - cut)
-            for field in block.meaning.fields
-            if cut <= field.start and field.end <= end - block.start
-        )
+        first = bisect_left(fields, cut, key=_START)
+        whole = fields[first : bisect_right(fields, end - block.start, key=_END)]
+        fields = tuple(one._replace(start=one.start - cut, end=one.end - cut) for one in whole)
         moved = moved._replace(meaning=block.meaning._replace(fields=fields))
     return moved

@@ -35,7 +35,7 @@ def infer_blocks(text: str, known: Sequence[Block] = ()) -> list[Block]:
     done, tables = 0, max((block.table for block in known), default=0)
     for block in [*known, Block(len(text), len(text))]:
         if _FILLED.search(text, done, block.start):
-            found = list(_bare_blocks(text[done : block.start], tables))
+            found = list(bare_blocks(text[done : block.start], tables))
             blocks += [one._replace(start=one.start + done, end=one.end + done) for one in found]
             tables = max([tables, *(one.table for one in found)])
         blocks.append(block)
@@ -49,7 +49,8 @@ def trimmed(text: str, start: int, end: int) -> _Span | None:
     return filled.span() if filled else None
 
 
-def _bare_blocks(text: str, tables: int) -> Iterator[Block]:
+def bare_blocks(text: str, tables: int = 0) -> Iterator[Block]:
+    """With no meaning yet. `tables` is how many came before this text."""
     lines = [line.span() for line in _LINE.finditer(text) if _FILLED.search(line[0])]
     is_one_line = len(lines) < 2
     parted = set() if is_one_line else {one.end for one in find_breaks(text) if one.kind != SPACE}

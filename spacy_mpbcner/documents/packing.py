@@ -141,12 +141,12 @@ def _cells_at(text: str, places: Sequence[tuple[int, Place]]) -> list[Block]:
         if len(places) > 1 and (address := _address(place)) and (span := trimmed(text, start, end))
     ]
     blocks: list[Block] = []
-    number, last = 0, None
+    numbers: dict[object, int] = {}
     for (table, row), own in groupby(found, lambda cell: cell[:2]):
         cells = list(own)
         # Word's places count a merged cell as one, so only rows of one length line up.
         shape = table if isinstance(table, str) else (table, cells[-1][2])
-        number, last = number + (shape != last), shape
+        number = numbers.setdefault(shape, len(numbers) + 1)
         blocks += [Block(*at, CELL, table=number, row=row, column=n) for _, _, n, at in cells]
     return blocks
 

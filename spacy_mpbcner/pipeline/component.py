@@ -14,8 +14,8 @@ from ..core.entities import Entity, Record
 from ..core.mending import find_habits
 from ..core.overlaps import NESTED_ACROSS_LABELS
 from ..core.positions import Positions, find_positions
+from ..corpus.doc_blocks import given_blocks
 from ..corpus.docs import add_ents, add_to_group
-from ..corpus.layout import given_blocks
 from ..model.engine.preparing import Text, prepare
 from ..model.engine.survey import warn_of_limits
 from ..model.graph.cache import Parses

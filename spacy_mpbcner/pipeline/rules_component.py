@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..core.entities import DEFAULT_SPANS_KEY, Entity
+from ..corpus.doc_blocks import given_blocks
 from ..corpus.docs import CERTAIN, add_ents, read_group, rewrite_group
-from ..corpus.layout import given_blocks
 from ..model.engine.settings import FROM_0_TO_1, require
 from ..register.marking.rule_set import RuleSet
 from ..register.marking.steps import find_mentions

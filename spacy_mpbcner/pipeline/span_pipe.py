@@ -15,8 +15,8 @@ from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError, require_torch
 from ..core.labels import default_words, read_label_words
 from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
+from ..corpus.doc_blocks import given_blocks
 from ..corpus.docs import example_record, size_of
-from ..corpus.layout import given_blocks
 from ..model.engine.settings import FROM_0_TO_1, one_of, require
 from . import storage
 from .bridge import Bridge

@@ -19,8 +19,8 @@ _EXTRA_KEY = "mpbcner.extra"
 
 
 def parse_doc(doc: "Doc", source: Source) -> Record:
+    from ..doc_blocks import given_blocks
     from ..docs import LAYOUT, gold_complete, gold_entities
-    from ..layout import given_blocks
 
     extra, key = json.loads(doc.user_data.get(_EXTRA_KEY, "{}")), source.options.spans_key
     blocks = given_blocks(doc)
@@ -59,8 +59,8 @@ def write(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
     import spacy
     from spacy.tokens import DocBin
 
+    from ..doc_blocks import set_blocks
     from ..docs import gold_doc
-    from ..layout import set_blocks
 
     try:
         nlp = spacy.blank(sink.options.lang)

@@ -11,9 +11,9 @@ from ...core.entities import DEFAULT_SPANS_KEY, Record
 from ...core.errors import MpbcnerError
 from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
+from ...corpus.doc_blocks import make_doc
 from ...corpus.docs import gold_doc
 from ...corpus.label_file import read_label_file
-from ...corpus.layout import make_doc
 from ...corpus.opening import require_entities
 from ...corpus.sampling import thin_empty
 from ...corpus.source import ReadOptions

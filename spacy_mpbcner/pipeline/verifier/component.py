@@ -11,8 +11,8 @@ from thinc.api import Model
 
 from ...core.entities import Entity, Record, in_reading_order
 from ...core.errors import MpbcnerError
+from ...corpus.doc_blocks import given_blocks
 from ...corpus.docs import add_ents, read_group, rewrite_group
-from ...corpus.layout import given_blocks
 from ...model.engine.settings import FROM_0_TO_1, at_least, require
 from .. import storage
 from ..component import Mpbcner

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, SpanGroup
 
 from ...core.children import map_in_children
 from ...core.entities import Entity, Record
+from ...corpus.doc_blocks import make_doc
 from ...corpus.docs import read_group
-from ...corpus.layout import make_doc
 from ...pipeline.rules_component import figures_of
 from ...register.describing import describe
 from ..files.loading import find_component

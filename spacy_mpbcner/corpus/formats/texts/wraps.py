@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from statistics import median_high
 
-from ....core.breaks import find_breaks
+from ....documents.inferring import bare_blocks
 
 _ENDED = re.compile(r"(?:[。！？；：!?;:…]|(?<!\d)\.)[”’」』）)\"']*$")
 _CLAUSE_MARK = re.compile(r"[，。；、]|[,.;](?!\d)")
@@ -82,5 +82,5 @@ def _fill_a_column(sizes: Sequence[int], unended: Sequence[int], slack: float) -
 
 def _runs_on(lines: Sequence[str], index: int) -> bool:
     above = "\n".join(lines[max(index - 1, 0) : index + 1])
-    breaks = find_breaks("\n".join([above, *lines[index + 1 : index + 3]]))
-    return all(gap.start != len(above) for gap in breaks)
+    blocks = bare_blocks("\n".join([above, *lines[index + 1 : index + 3]]))
+    return any(block.start < len(above) < block.end for block in blocks)

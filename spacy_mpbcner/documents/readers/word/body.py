@@ -12,8 +12,8 @@ from ..office import Element, Package, attribute, name_of
 from ..pages.running_heads import is_page_number
 from ..runs import LeftOut, Run, has_unseen, join_runs
 from .chunks import ChunkReader, placed
-from .grid import Grid
-from .inline import Inline, find
+from .merged_cells import WordGrid
+from .paragraph_runs import Inline, find
 from .styles import Outline, Styles, is_on
 
 _OBJECTS = ("{*}OLEObject", "{*}chart", "{*}relIds")
@@ -85,7 +85,7 @@ class _Story:
     def _table(self, table: Element, within: Place | None) -> Iterator[Content]:
         """The table, and then the text boxes that are anchored in it."""
         table_place = within or self._next("table")
-        grid, boxes = Grid(table), list[Element]()
+        grid, boxes = WordGrid(table), list[Element]()
         for number, row in enumerate(grid.rows):
             row_place = within or {**table_place, "row": number + 1}
             if is_on(row.find("{*}trPr/{*}hidden")):

@@ -19,7 +19,7 @@ _LEVELS = {str(level - 1): level for level in range(1, 10)}
 _DEEPEST_STYLE = 20  # Also ends a circle of styles that are based on each other.
 
 
-class Setting(NamedTuple):
+class RunFormat(NamedTuple):
     look: Look
     font: str
     size: float
@@ -76,7 +76,7 @@ class Styles:
             return Outline(LIST_ITEM, _LEVELS.get(value_at(found["numPr"], "{*}ilvl"), 1))
         return Outline()
 
-    def setting(self, run: Element, paragraph_style: str) -> Setting:
+    def setting(self, run: Element, paragraph_style: str) -> RunFormat:
         own = _properties(run, "{*}rPr/*")
         styles = [self._of(name, "rPr") for name in (paragraph_style, _value(own.get("rStyle")))]
         found = self._defaults | styles[0] | styles[1] | own
@@ -99,7 +99,7 @@ class Styles:
             look = _SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
         fonts = found.get("rFonts")
         font = "" if fonts is None else attribute(fonts, "ascii") or attribute(fonts, "hAnsi")
-        return Setting(look, font, size or 21, rise)
+        return RunFormat(look, font, size or 21, rise)
 
     def _of(self, name: str, kind: str) -> Properties:
         if (name, kind) not in self._resolved:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..office import Element, attribute, name_of
 from ..runs import GAP, SUBSCRIPTS, SUPERSCRIPTS, UNSEEN, Look, Run, join_runs, look_at_height
 from ..symbols import in_font
-from .styles import Setting, Styles, is_on, value_at
+from .styles import RunFormat, Styles, is_on, value_at
 
 # Deleted or moved away, a second copy for old programs, pinyin above a word, and tab stops.
 _SKIPPED = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
@@ -47,13 +47,13 @@ class Inline:
         self.references: list[Element] = []
         self.unread_fields = 0
         self._styles, self._style = styles, styles.of_paragraph(paragraph)
-        self._found: list[tuple[str, Setting]] = []
+        self._found: list[tuple[str, RunFormat]] = []
         self._fields: list[_Field] = []
-        self._plain = Setting(Look.PLAIN, "", 0, 0)
+        self._plain = RunFormat(Look.PLAIN, "", 0, 0)
         self._visit(paragraph, self._plain)
         self.runs = self._as_runs(self._found)
 
-    def _visit(self, parent: Element, setting: Setting) -> None:
+    def _visit(self, parent: Element, setting: RunFormat) -> None:
         for child in parent:
             if (name := name_of(child)) == "r":
                 own = self._styles.setting(child, self._style)
@@ -80,7 +80,7 @@ class Inline:
             elif name not in _SKIPPED:
                 self._wrapper(child, name, setting)
 
-    def _wrapper(self, element: Element, name: str, setting: Setting) -> None:
+    def _wrapper(self, element: Element, name: str, setting: RunFormat) -> None:
         count = len(self._found)
         is_hidden = "visibility:hidden" in element.get("style", "") or any(
             one.get("hidden") in ("1", "true") for one in element.iterchildren("{*}docPr")
@@ -93,7 +93,7 @@ class Inline:
         elif name == "fldSimple" and not self._has_text_since(count):
             self._draw_field(_Field(element, count, attribute(element, "instr")), setting)
 
-    def _field(self, element: Element, setting: Setting) -> None:
+    def _field(self, element: Element, setting: RunFormat) -> None:
         kind = attribute(element, "fldCharType")
         if kind == "begin":
             self._fields.append(_Field(element, len(self._found)))
@@ -104,7 +104,7 @@ class Inline:
         elif self._fields:
             self._fields[-1].code += element.text or ""
 
-    def _draw_field(self, field: _Field, setting: Setting) -> None:
+    def _draw_field(self, field: _Field, setting: RunFormat) -> None:
         """Word stores no result for these, and draws them from their definitions."""
         if (choices := field.start.find("{*}ffData/{*}ddList")) is not None:
             index = int(value_at(choices, "{*}result") or value_at(choices, "{*}default") or 0)
@@ -121,7 +121,7 @@ class Inline:
             self.unread_fields += 1
             self._gap()
 
-    def _formula(self, element: Element, setting: Setting) -> None:
+    def _formula(self, element: Element, setting: RunFormat) -> None:
         """Written on one line, as it would be typed."""
         parts: dict[str, list[str]] = {}
         unseen = []
@@ -135,11 +135,11 @@ class Inline:
         self._found += [(text, own._replace(look=Look.HIDDEN)) for text, own in unseen]
         self._add_apart(_on_one_line(element, parts), setting)
 
-    def _add(self, text: str, setting: Setting) -> None:
+    def _add(self, text: str, setting: RunFormat) -> None:
         if text:
             self._found.append((text, setting))
 
-    def _add_apart(self, text: str, setting: Setting) -> None:
+    def _add_apart(self, text: str, setting: RunFormat) -> None:
         self._gap()
         self._add(text, setting)
         self._gap()
@@ -151,7 +151,7 @@ class Inline:
         return any(text.strip() for text, _ in self._found[count:])
 
     @staticmethod
-    def _as_runs(found: list[tuple[str, Setting]]) -> list[Run]:
+    def _as_runs(found: list[tuple[str, RunFormat]]) -> list[Run]:
         """Text that was raised by hand is known by the text around it."""
         if not any(setting.rise for _, setting in found):
             return [Run(text, setting.look) for text, setting in found]

@@ -41,13 +41,6 @@ def set_blocks(doc: Doc, blocks: Sequence[Block]) -> None:
         doc.spans[LAYOUT] = group
 
 
-def blocks_of_doc(doc: Doc) -> Sequence[Block]:
-    """A doc that has none gets them from its text, and keeps them for the next component."""
-    if LAYOUT not in doc.spans:
-        set_blocks(doc, infer_blocks(doc.text))
-    return given_blocks(doc)
-
-
 def given_blocks(doc: Doc) -> Sequence[Block]:
     """None are inferred for a doc with no layout."""
     if (group := doc.spans.get(LAYOUT)) is None:

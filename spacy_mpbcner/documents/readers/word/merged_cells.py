@@ -5,14 +5,14 @@ from itertools import accumulate
 
 from ...text import Cell, Content, Table
 from ..office import Element, attribute
-from .inline import find
+from .paragraph_runs import find
 from .styles import is_on, value_at
 
 # In twentieths of a point. A border that was dragged a little leaves a column too thin to see.
 _THINNEST_COLUMN = 150
 
 
-class Grid:
+class WordGrid:
     def __init__(self, table: Element) -> None:
         self.rows = [row for row in find(table, {"tr"}) if row.find("{*}trPr/{*}del") is None]
         self._widths = [attribute(one, "w") for one in table.iterfind("{*}tblGrid/{*}gridCol")]
@@ -42,7 +42,10 @@ class Grid:
     def table(self) -> Table:
         """Without the columns that are too thin to see, unless a cell's text stands in one."""
         are_wide = (not one.isdecimal() or int(one) >= _THINNEST_COLUMN for one in self._widths)
-        lines, cells = [0, *accumulate(are_wide)], [cell for cell in self._cells if cell.content]
+        lines, cells = (
+            [*accumulate(are_wide, initial=0)],
+            [cell for cell in self._cells if cell.content],
+        )
         if any(cell.column + cell.column_span >= len(lines) for cell in cells):
             return Table(cells)
         edges = [(lines[cell.column], lines[cell.column + cell.column_span]) for cell in cells]
