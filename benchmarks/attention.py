@@ -10,7 +10,7 @@ from spacy_mpbcner.core.entities import Entity
 from spacy_mpbcner.pipeline.verifier.bridge import VerifierBridge
 from spacy_mpbcner.pipeline.verifier.marking import Marked, mark, read
 from spacy_mpbcner.pipeline.verifier.settings import LONGEST_SPAN
-from spacy_mpbcner.workflow.evaluate.figures import new_figure
+from spacy_mpbcner.view.evaluation.plotting import new_figure
 from spacy_mpbcner.workflow.files.loading import find_verifier, load_pipeline
 
 

@@ -12,10 +12,11 @@ from typing import Any
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.core.outcomes import Outcome, score_outcomes
+from spacy_mpbcner.corpus.picking.pool import LONGEST_WHOLE_TEXT
 from spacy_mpbcner.corpus.sampling import count_mentions
 from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.workflow.predict.prediction import with_predictions
-from spacy_mpbcner.workflow.suggest.suggesting import LONGEST_WHOLE_TEXT, pick_doubtful
+from spacy_mpbcner.workflow.suggest.suggesting import pick_doubtful
 
 from .corpora import load_corpus
 from .markdown import format_markdown

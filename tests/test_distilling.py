@@ -14,8 +14,8 @@ from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.model.network.encoder.shrinking import shrink
 from spacy_mpbcner.pipeline.component import Mpbcner
+from spacy_mpbcner.pipeline.training.student_steps import steps_over, swap_names
 from spacy_mpbcner.workflow.distil import distilling, state
-from spacy_mpbcner.workflow.distil.lessons import steps_over, swap_names
 
 from .helpers import RECORDS, TEXTS, batch_of, found, gold, record, run_without_torch, write_jsonl
 

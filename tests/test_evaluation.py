@@ -6,11 +6,11 @@ from hypothesis import given
 
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.core.intervals import intervals
 from spacy_mpbcner.core.scoring import Scores, Tally, percent
 from spacy_mpbcner.pipeline.training.plan import unplanned
+from spacy_mpbcner.view.evaluation.mistakes import find_mistakes
 from spacy_mpbcner.workflow.evaluate import evaluation
-from spacy_mpbcner.workflow.evaluate.intervals import intervals
-from spacy_mpbcner.workflow.evaluate.mistakes import find_mistakes
 
 from .helpers import RECORDS, TINY, fit_tiny, record, write_jsonl
 from .strategies import records

@@ -6,7 +6,8 @@ import spacy
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.workflow.train import self_training, training
+from spacy_mpbcner.pipeline.training import self_training
+from spacy_mpbcner.workflow.train import training
 
 from .helpers import RECORDS, TEXTS, fit_tiny, found, gold, record
 from .test_cli import train_arguments

@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.opening import read_corpus
+from spacy_mpbcner.corpus.picking.coverage import choose_covering
+from spacy_mpbcner.corpus.picking.pool import draw_pool, pick_varied
+from spacy_mpbcner.corpus.picking.ranking import rank_texts
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.predict import prediction
-from spacy_mpbcner.workflow.suggest.coverage import choose_covering
-from spacy_mpbcner.workflow.suggest.ranking import rank_texts
-from spacy_mpbcner.workflow.suggest.suggesting import draw_pool, pick_doubtful, pick_varied
+from spacy_mpbcner.workflow.suggest.suggesting import pick_doubtful
 
 from .helpers import RECORDS, TEXTS, gold, read_jsonl, record, write_jsonl
 

@@ -12,7 +12,7 @@ from thinc.api import Adam
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.docs import gold_doc
 from spacy_mpbcner.pipeline.training.schedule import Schedule
-from spacy_mpbcner.workflow.distil.lessons import steps_over
+from spacy_mpbcner.pipeline.training.student_steps import steps_over
 
 _CHARACTERS = 1_500_000
 _RATE = 0.002

@@ -48,8 +48,8 @@ def run(arguments: Namespace) -> None:
     ]
     path, folds = arguments.html, arguments.folds
     with new_file(path, overwrite=arguments.overwrite) if path else nullcontext() as page:
+        from ..view.evaluation.report import render_report
         from ..workflow.evaluate.evaluation import cross_validate, read_outcomes
-        from ..workflow.evaluate.report import render_report
         from ..workflow.files.loading import find_component
 
         nlp = options.open_pipeline(arguments)

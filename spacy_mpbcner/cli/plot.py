@@ -34,8 +34,8 @@ def run(arguments: Namespace) -> None:
     gold = list(require_entities(records, str(arguments.gold)))
     with new_file(arguments.output, overwrite=arguments.overwrite) as stream:
         try:
+            from ..view.evaluation.span_plot import draw_maps
             from ..workflow.evaluate.span_map import map_spans
-            from ..workflow.evaluate.span_plot import draw_maps
         except ModuleNotFoundError as error:
             raise MpbcnerError("cli:plot_extra", name=error.name) from None
         from ..workflow.files.loading import load_pipeline

@@ -9,9 +9,10 @@ from pathlib import Path
 from ..core.entities import Record
 from ..core.errors import MpbcnerError, MpbcnerWarning, warn
 from ..core.messages import Message, say
+from ..corpus.picking.pool import DEFAULT_POOL, draw_pool, pick_varied
 from ..corpus.source import ReadOptions
 from ..project.as_corpus import read_input
-from ..workflow.suggest.suggesting import DEFAULT_POOL, draw_pool, pick_doubtful, pick_varied
+from ..workflow.suggest.suggesting import pick_doubtful
 from . import options
 
 SUMMARY = Message("help:suggest")

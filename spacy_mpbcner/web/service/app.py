@@ -32,13 +32,13 @@ class Span(BaseModel, extra="allow"):
     source: str = Field(description="What marked it, such as `model` or `rule`.")
 
 
-class Record(BaseModel, extra="allow"):
+class RecordBody(BaseModel, extra="allow"):
     text: str
     spans: list[Span]
 
 
 class Records(BaseModel):
-    records: list[Record]
+    records: list[RecordBody]
 
 
 class Health(BaseModel):
@@ -47,7 +47,7 @@ class Health(BaseModel):
     requests: int = Field(description="How many are being read, or wait.")
 
 
-class Refusal(BaseModel):
+class RefusalBody(BaseModel):
     detail: str
 
 
@@ -60,7 +60,7 @@ def serve(nlp: Language, site: Site) -> None:
 
 
 def make_app(site: Site, batcher: Batcher, version: str) -> FastAPI:
-    refusals: dict[Any, Any] = {"4XX": {"model": Refusal, "description": "The cause, in words"}}
+    refusals: dict[Any, Any] = {"4XX": {"model": RefusalBody, "description": "The cause, in words"}}
     app = guarded_app(site, title="mpbcner", most_bytes=MOST_BYTES, responses=refusals)
 
     @app.get("/", include_in_schema=False)

@@ -25,11 +25,11 @@ from ...corpus.docs import CERTAIN, gold_doc
 from ...model.network.encoder.shrinking import shrink
 from ...pipeline.component import Mpbcner
 from ...pipeline.training.schedule import Schedule
+from ...pipeline.training.self_training import choose_passages
+from ...pipeline.training.student_steps import steps_over
 from ..deploy.exporting import export_pipeline, require_exporter
 from ..files.loading import find_component, rule_pipes, span_pipes
 from ..predict.prediction import lowered_threshold, with_predictions
-from ..train.self_training import choose_passages
-from .lessons import steps_over
 from .state import State
 
 _FEWEST_CHARACTERS, _ENOUGH_CHARACTERS = 2_000, 100_000
@@ -58,7 +58,7 @@ class Recipe:
     studied: int = 750_000
 
 
-class Outcome(NamedTuple):
+class Distilled(NamedTuple):
     """The figures are on held-out passages, with the teacher's entities for the gold ones."""
 
     characters_a_second: float
@@ -76,7 +76,7 @@ def distil(
     state_file: Path | None = None,
     overwrite: bool = False,
     progress: bool = True,
-) -> Outcome:
+) -> Distilled:
     """Change `nlp` itself. Its verifier goes, and its other components stay as they are."""
     pointer = _find_pointer(nlp, gold)
     passages = _choose(texts, gold, recipe)
@@ -199,12 +199,12 @@ def _calibrate(nlp: Language, pointer: Mpbcner, held: Sequence[Record]) -> None:
         pointer.bridge.network.calibration += float(torch.tensor(threshold).logit(1e-3) - edge)
 
 
-def _judge(nlp: Language, held: Sequence[Record], lessons: list[Record]) -> Outcome:
+def _judge(nlp: Language, held: Sequence[Record], lessons: list[Record]) -> Distilled:
     scores, started = Scores(), time.perf_counter()
     for record, entities in zip(held, _found(nlp, held), strict=True):
         scores.add(record.entities, entities)
     speed = _size(held) / (time.perf_counter() - started)
-    return Outcome(speed, scores.to_dict(), len(held), lessons)
+    return Distilled(speed, scores.to_dict(), len(held), lessons)
 
 
 def _found(nlp: Language, passages: Sequence[Record]) -> Iterable[list[Entity]]:

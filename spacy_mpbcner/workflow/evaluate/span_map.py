@@ -4,10 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 from spacy.language import Language
 from umap import UMAP
@@ -17,6 +15,7 @@ from ...core.errors import MpbcnerError, warn
 from ...model.engine.shown_text import ShownText
 from ...pipeline.verifier.marking import mark
 from ...pipeline.verifier.negatives import draw_negatives, make_lesson
+from ...view.evaluation.span_plot import SpanMap
 from ..files.loading import find_verifier
 
 #: A larger file gives a seeded draw of this many entities.
@@ -24,17 +23,6 @@ MAX_ENTITIES = 1000
 _FEWEST_ENTITIES = 5
 _NEIGHBOURS, _MIN_DISTANCE = 30, 0.1
 _NEGATIVES_FOR_EACH = 0.5
-
-
-class SpanMap(NamedTuple):
-    """`spans`, `prototypes`: (n, 2). A class indexes `labels`, and one past them is no entity."""
-
-    labels: list[str]
-    spans: NDArray[np.float32]
-    classes: NDArray[np.int64]
-    prototypes: NDArray[np.float32]
-    silhouette: float
-    davies_bouldin: float
 
 
 def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:

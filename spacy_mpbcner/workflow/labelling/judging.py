@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.entities import Entity, Record
+from ...core.intervals import intervals
 from ...core.partial import complete_labels, judgeable
 from ...core.scoring import Scores
 from ...project.learner.models import TrainFold
 from ...project.store.guesses import Disputes
 from ...project.store.types import Type
 from ..evaluate.evaluation import assign_folds, read_outcomes
-from ..evaluate.intervals import intervals
 from ..files.loading import find_component
 
 _FOLDS = 3

@@ -13,6 +13,7 @@ from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
+from ...corpus.picking.pool import draw_pool
 from ...model.network.pointer.kept_states import keeping_states
 from ...project.learner.models import Model
 from ...project.learner.turns import Learner
@@ -23,7 +24,7 @@ from ...project.store.types import Type
 from ..files.loading import load_pipeline
 from ..files.saving import save_pipeline
 from ..predict.prediction import predict_records
-from ..suggest.suggesting import draw_pool, pick_doubtful
+from ..suggest.suggesting import pick_doubtful
 from ..train.training import fit
 from .judging import judge_unseen
 

@@ -25,13 +25,13 @@ from ...corpus.opening import read_examples, require_entities
 from ...corpus.source import ReadOptions
 from ...pipeline.component import Mpbcner
 from ...pipeline.sharing import forget_training
+from ...pipeline.training import self_training
 from ...pipeline.training.plan import PLANNED
 from ...project.as_corpus import read_input
 from ..files.loading import load_pipeline, span_pipes, use_device
 from ..files.outputs import save_records
 from ..files.saving import saving_checkpoints
 from ..predict.prediction import predict_records
-from . import self_training
 from .configuration import configure, explaining_config, with_located_encoder
 from .presets import find_preset
 

@@ -9,7 +9,7 @@ from ....core.messages import Message
 from ....core.overlaps import resolve_overlaps
 from ...sink import Sink
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
-from .layout import DOCUMENT_MARK, Layout, filled_rows, find_layout, split_cells
+from .column_roles import DOCUMENT_MARK, ColumnRoles, filled_rows, find_roles, split_cells
 from .tags import TagReader, prefixed
 from .tokens import CJK
 
@@ -22,14 +22,14 @@ _LONGEST_USUAL_WORD = 3
 
 def detect(head: Sequence[str], *, surely: bool) -> str | None:
     """Prose holds words like O, S-400 and B-cell, so the tags must behave as tags do."""
-    if (layout := find_layout(head)) is None:
+    if (roles := find_roles(head)) is None:
         return None
-    rows = [*filter(None, map(layout.split, head))]
+    rows = [*filter(None, map(roles.split, head))]
     _refuse_whole_sentences(rows)
-    words = [row[layout.word] for row in rows]
-    tags = [prefixed(row[column]) for column in layout.tags for row in rows]
+    words = [row[roles.word] for row in rows]
+    tags = [prefixed(row[column]) for column in roles.tags for row in rows]
     has_labels = any(tag[2:3].isalpha() for tag in tags)
-    is_table = layout.word > 0 or layout.tags[-1] == layout.width - 1
+    is_table = roles.word > 0 or roles.tags[-1] == roles.width - 1
     behave = (
         any(
             a[0] in "BIM" and b[0] in "IMEL" and a[2:] == b[2:] and a != b
@@ -39,7 +39,7 @@ def detect(head: Sequence[str], *, surely: bool) -> str | None:
         or (is_table and all(len(word) == 1 for word in words))
     )
     if surely:
-        enough = max(ENOUGH_MARKS, 0.75 * len(filled_rows(head, layout.delimiter)))
+        enough = max(ENOUGH_MARKS, 0.75 * len(filled_rows(head, roles.delimiter)))
         fits = behave and len(rows) >= enough
     else:
         fits = behave or (is_table and len(rows) > 1 and (has_labels or "O" in tags))
@@ -50,18 +50,18 @@ def detect(head: Sequence[str], *, surely: bool) -> str | None:
 
 
 def read(source: FileSource, *, positions: bool = False) -> Iterator[Record]:
-    layout = find_layout(source.head) or Layout()
-    first_rows = [*filter(None, map(layout.split, source.head))]
+    roles = find_roles(source.head) or ColumnRoles()
+    first_rows = [*filter(None, map(roles.split, source.head))]
     _refuse_whole_sentences(first_rows)
-    reader = TagReader(source, (row[column] for row in first_rows for column in layout.tags))
-    for rows, places, text in _sentences(source, layout, has_begun=not first_rows):
-        words = [row[layout.word] for row in rows]
+    reader = TagReader(source, (row[column] for row in first_rows for column in roles.tags))
+    for rows, places, text in _sentences(source, roles, has_begun=not first_rows):
+        words = [row[roles.word] for row in rows]
         words = [*map(_without_position, words)] if positions else words
-        yield reader.read(words, ([row[c] for row in rows] for c in layout.tags), places, text)
+        yield reader.read(words, ([row[c] for row in rows] for c in roles.tags), places, text)
 
 
 def _sentences(
-    source: FileSource, layout: Layout, *, has_begun: bool
+    source: FileSource, roles: ColumnRoles, *, has_begun: bool
 ) -> Iterator[tuple[list[list[str]], list[str], str | None]]:
     """Each sentence's rows, their lines, and its text if a comment gives that."""
     rows: list[list[str]] = []
@@ -70,15 +70,15 @@ def _sentences(
     for line in chain(source.lines(), [""]):
         # Joining files with `cat` leaves their byte-order marks before tokens.
         line = line if rows else re.sub(r"^\ufeff(?=\S)", "", line)
-        place, is_blank = source.place, not "".join(split_cells(line, layout.delimiter)).strip()
-        row = None if is_blank or line.startswith(DOCUMENT_MARK) else layout.split(line)
-        if line.startswith("#") and not rows and (row is None or layout.word):
+        place, is_blank = source.place, not "".join(split_cells(line, roles.delimiter)).strip()
+        row = None if is_blank or line.startswith(DOCUMENT_MARK) else roles.split(line)
+        if line.startswith("#") and not rows and (row is None or roles.word):
             text = match[1] if (match := _SENTENCE_TEXT.fullmatch(line)) else text
-            source.note("formats:comments_skipped", not layout.word)
+            source.note("formats:comments_skipped", not roles.word)
             continue
         if row is None and not (is_blank or line.startswith(DOCUMENT_MARK)):
-            row = _misfit(line, layout, source, has_begun=has_begun)
-        if rows and (row is None or _opens_sentence(row, rows, layout)):
+            row = _misfit(line, roles, source, has_begun=has_begun)
+        if rows and (row is None or _opens_sentence(row, rows, roles)):
             yield rows, places, text
             rows, places, text, source.place = [], [], None, place
         if row is not None:
@@ -89,21 +89,23 @@ def _sentences(
             raise RecordError("formats:sentence_too_long", limit=MAX_TEXT_LENGTH)
 
 
-def _misfit(line: str, layout: Layout, source: FileSource, *, has_begun: bool) -> list[str] | None:
+def _misfit(
+    line: str, roles: ColumnRoles, source: FileSource, *, has_begun: bool
+) -> list[str] | None:
     """None for a header or a title. Any other line has a bad tag, but still gives its token."""
-    row = [*layout.readings(line), split_cells(line, layout.delimiter) + [" "] * layout.width][0]
-    if not has_begun and layout.is_header(line):
+    row = [*roles.readings(line), split_cells(line, roles.delimiter) + [" "] * roles.width][0]
+    if not has_begun and roles.is_header(line):
         return None
-    if not has_begun and len(row[layout.word].strip()) != 1:
+    if not has_begun and len(row[roles.word].strip()) != 1:
         source.note("formats:rows_above_skipped")
         return None
-    source.bad_span("formats:bad_columns", width=layout.width, column=layout.tags[0] + 1, line=line)
+    source.bad_span("formats:bad_columns", width=roles.width, column=roles.tags[0] + 1, line=line)
     return row
 
 
-def _opens_sentence(row: list[str], rows: list[list[str]], layout: Layout) -> bool:
-    counts = ((rows[-1][column], row[column]) for column in layout.counters)
-    return any(row[column] not in (" ", rows[0][column]) for column in layout.sentences) or any(
+def _opens_sentence(row: list[str], rows: list[list[str]], roles: ColumnRoles) -> bool:
+    counts = ((rows[-1][column], row[column]) for column in roles.counters)
+    return any(row[column] not in (" ", rows[0][column]) for column in roles.sentences) or any(
         (above + own).isdecimal() and own.zfill(20) <= above.zfill(20) for above, own in counts
     )
 

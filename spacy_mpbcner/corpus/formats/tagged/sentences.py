@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ....core.entities import Record
 from ...source import FileSource, RecordError
-from .layout import split_cells
+from .column_roles import split_cells
 from .tags import TAG, TagReader
 
 # PaddleNLP parts its tokens with U+0002.

@@ -18,7 +18,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _CHUNKS = ("NP", "VP", "PP")
 
 
-class Layout(NamedTuple):
+class ColumnRoles(NamedTuple):
     """A change in one of `sentences` opens a sentence, and so does a fall in one of `counters`."""
 
     delimiter: str = " "
@@ -64,8 +64,8 @@ def split_cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip(" ") or " " for cell in cells]
 
 
-def find_layout(head: Sequence[str]) -> Layout | None:
-    """The layout that most of the first lines fit."""
+def find_roles(head: Sequence[str]) -> ColumnRoles | None:
+    """The roles that most of the first lines fit."""
     layouts = filter(None, (_with_delimiter(head, delimiter) for delimiter in _DELIMITERS))
     return max(layouts, key=lambda one: sum(bool(one.split(line)) for line in head), default=None)
 
@@ -75,7 +75,7 @@ def filled_rows(head: Sequence[str], delimiter: str) -> list[list[str]]:
     return [row for line in lines if "".join(row := split_cells(line, delimiter)).strip()]
 
 
-def _with_delimiter(head: Sequence[str], delimiter: str) -> Layout | None:
+def _with_delimiter(head: Sequence[str], delimiter: str) -> ColumnRoles | None:
     rows = filled_rows(head, delimiter)
     if delimiter == " ":  # A space as a token leaves only the tag.
         rows = [[" ", *row] if len(row) == 1 and TAG.fullmatch(row[0]) else row for row in rows]
@@ -99,7 +99,7 @@ def _with_delimiter(head: Sequence[str], delimiter: str) -> Layout | None:
     sentences = [c for c in numbers if c not in counters]
     sentences += [c for c, title in enumerate(titles) if _SENTENCE_TITLE.fullmatch(title)]
     sentences += [c for c in range(tags[-1] + 1, width) if _numbers_runs(columns[c])]
-    return Layout(delimiter, width, word, tags, [c for c in sentences if c != word], counters)
+    return ColumnRoles(delimiter, width, word, tags, [c for c in sentences if c != word], counters)
 
 
 def _is_numbering(cells: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from ...core.scoring import Tally
+from .scoring import Tally
 
 _RESAMPLES = 1000
 _Z = 1.96

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.entities import Entity, Record
+from ...core.intervals import intervals
 from ...core.messages import Message, say
 from ...core.outcomes import Outcome, describe_unjudged, score_outcomes
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...core.scoring import Scores, Tally
-from ...view.pages import render
-from .intervals import intervals
+from ..pages import render
 from .mistakes import KINDS, Mistake, find_mistakes
 
 _THRESHOLDS = [step / 20 for step in range(1, 20)]

@@ -2,19 +2,31 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from numpy.typing import NDArray
 
 from ...core.messages import say
-from .figures import new_figure
-from .span_map import SpanMap
+from .plotting import new_figure
 
 # Matplotlib's ten colours, less the grey that "no entity" takes.
 _COLOURS = [f"C{index}" for index in (0, 1, 2, 3, 4, 5, 6, 8, 9)]
 _MARKERS = "o^sDvP"
 _PANEL_INCHES = 4.6
+
+
+class SpanMap(NamedTuple):
+    """`spans`, `prototypes`: (n, 2). A class indexes `labels`, and one past them is no entity."""
+
+    labels: list[str]
+    spans: NDArray[np.float32]
+    classes: NDArray[np.int64]
+    prototypes: NDArray[np.float32]
+    silhouette: float
+    davies_bouldin: float
 
 
 def draw_maps(maps: Sequence[tuple[str, SpanMap]], stream: BinaryIO, kind: str) -> None:

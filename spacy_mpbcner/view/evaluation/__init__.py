@@ -1,0 +1,1 @@
+"""The report and the plots that show how good a model is."""
