@@ -222,6 +222,7 @@ UNITS = {
         ^|2022年|2023年
         办公|12{万元}|13""",
     "a table that lost its line ends": "序号|名称|数量|单价（元）|1|水泵|2{}|350{}|2号|阀门|5|40",
+    "two columns with words among the figures": "项目|金额（含税，万元）\n甲|86{万元}\n乙|收入12.5",
     "one column": """金额（万元）|
         12{万元}|
         13.5{万元}|""",
@@ -274,6 +275,10 @@ NAMES = {
     "two lists side by side": """资产|期末余额|负债|期末余额
         货币资金|12.50{期末余额/货币资金/}|短期借款|8.50{期末余额/短期借款/}
         存货|3.50|应付账款|2.50{期末余额/应付账款/}""",
+    "names of one character": "序号|名称|金额\n1|甲|86万元{金额/甲/}\n2|乙|87（含税）{金额/乙/}",
+    "figures in the head": """投标人|价格得分|总分
+        ^|10%|100%
+        甲公司|9.5{价格得分>10%/甲公司/}|96.8""",
     "words alone": """姓名|单位|职务
         卫向东|自然资源局{单位/卫向东/}|局长
         宁雪梅|档案馆|副馆长{职务/宁雪梅/}""",
@@ -381,6 +386,7 @@ def test_a_cell_has_its_role_and_a_total_is_checked(source):
         "1．‹预算（万元）›： «120»，得分最高。",
         "‹金额›：«79.9（万元）»四、主要信息",
         "收费标准及金额：   ‹本项目代理费›：«按约定»　　2．联系信息",
+        "‹供应商›：«甲公司 / 远岫机械公司»‹金额›： «50.9 万元»‹服务期限›：«96 个月»",
         "会议通过的议案如下：修建道路。比分为3:2。",
     ],
 )
@@ -427,6 +433,6 @@ def test_a_table_inside_a_layout_has_the_unit_above_it():
 
 def test_a_long_table_keeps_its_headings_where_it_is_cut(monkeypatch):
     monkeypatch.setattr(limits, "PART_LENGTH", 200)
-    rows = "\n".join(f"第{one}分公司|{one}.5" for one in range(100))
-    last = meanings(f"单位：万元\n单位名称|金额\n{rows}")["99.5"]
+    rows = "\n".join(f"第{one}分公司|{one}.5" for one in range(600))
+    last = meanings(f"单位：万元\n单位名称|金额\n{rows}")["599.5"]
     assert (last.headings, unit_of(last)) == (("金额",), "万元")

@@ -26,6 +26,7 @@ _NAMES = ("nr", "nrfg", "nrt", "ns", "nt")
 _VALUE_END = re.compile(
     r"[\n\t。]|[；;](?=\s|$)|[一二三四五六七八九十]、|(?<=[\d元)）])[，；](?!\d)|\s\d\d?[.．、](?!\d)"
 )
+_UNIT_LEFT_OVER = re.compile(r"(?:\d|(?<=\d)\s)[万亿]?[美港欧日]?元整?(?=..)|\s、")
 _UNOPENED = re.compile(r"[^（()）]*(?=[)）])")
 
 
@@ -67,6 +68,8 @@ def _find_keys(line: str) -> Iterator[tuple[str, int, int]]:
             start = padded.start()
         elif previous and (opens_value or not _is_sure_key(before[start:], masked[start:])):
             start += _cut_off_key(before[start:], masked[start:], previous)
+        if start and (unit := _UNIT_LEFT_OVER.match(before, start - 1)):
+            start = unit.end()
         number = NUMBERING.match(before, start)
         key = "".join(before[number.end() if number else start :].split())
         if len(key) <= _LONGEST_KEY and not _NOT_A_KEY.search(key):
@@ -77,7 +80,7 @@ def _find_keys(line: str) -> Iterator[tuple[str, int, int]]:
 def _is_sure_key(words: str, masked: str) -> bool:
     number = NUMBERING.match(words)
     rest = masked[number.end() if number else 0 :].replace("\0", "")
-    return len(rest) <= _LONGEST_SURE_KEY and not re.search(r"\d\d|^\d", rest)
+    return len(rest) <= _LONGEST_SURE_KEY and not re.search(r"\d\d|^\d|...公司..", rest)
 
 
 def _cut_off_key(words: str, masked: str, previous: str) -> int:

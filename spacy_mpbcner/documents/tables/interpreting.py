@@ -1,13 +1,15 @@
 """Walk through a document once, and fill in what each block means."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import merge
 
 from ...core.blocks import CELL, HEADING, Block
 from ...core.meaning import Field, Meaning
 from .bodies import Body, OpenTable
 from .columns import give_units, labels_of
 from .fields import find_last_key, read_fields
+from .naming import NamedCell, NamedRow
 from .sections import Sections, rank_of
 from .statements import Statement, find_statement
 from .steps import Step, list_steps
@@ -25,17 +27,20 @@ def interpret(text: str, blocks: Sequence[Block]) -> list[Block]:
     for number, block in enumerate(blocks):
         if block.kind == CELL:
             tables[block.table].append(number)
-    # The rows of a table are read in turn with the tables and paragraphs inside its cells.
-    steps = {
-        min(one.numbers): one for own in tables.values() for one in list_steps(text, blocks, own)
-    }
     walk = _Walk(text, blocks)
-    for number, block in enumerate(blocks):
-        if block.kind != CELL:
-            walk.read_paragraph(number)
-        elif step := steps.pop(number, None):
-            walk.read_step(step)
+    paragraphs = (number for number, block in enumerate(blocks) if block.kind != CELL)
+    rows = (list_steps(text, blocks, own) for own in tables.values())
+    # The rows of a table are read in turn with the tables and paragraphs inside its cells.
+    for one in merge(paragraphs, *rows, key=_first_number):
+        if isinstance(one, Step):
+            walk.read_step(one)
+        else:
+            walk.read_paragraph(one)
     return walk.finish()
+
+
+def _first_number(one: int | Step) -> int:
+    return one.numbers[0] if isinstance(one, Step) else one
 
 
 class _Walk:
@@ -132,7 +137,7 @@ class _Walk:
         for body in self._bodies.values():
             give_units(body.rows, body.outer)
             mark_totals(body.rows)
-            for row, cell in ((one, own) for one in body.rows for own in one.cells):
+            for row, cell in _drain(body.rows):
                 fields: tuple[Field, ...] = ()
                 if ":" in cell.plain or len(cell.plain) > LONGEST_LABEL:
                     start, end, *_ = self._blocks[cell.number]
@@ -144,6 +149,13 @@ class _Walk:
 
     def _set(self, number: int, meaning: Meaning) -> None:
         self._blocks[number] = self._blocks[number]._replace(meaning=meaning)
+
+
+def _drain(rows: list[NamedRow]) -> Iterator[tuple[NamedRow, NamedCell]]:
+    """Each row is let go as its cells get their meaning, which takes its place in memory."""
+    while rows:
+        row = rows.pop()
+        yield from ((row, cell) for cell in row.cells)
 
 
 def _annotate(body: Body, note: Statement) -> None:

@@ -15,8 +15,8 @@ from .steps import Step
 from .vocabulary import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
 
 _HEADINGS_DEEP, _OPENINGS, _TALL_CELLS = 8, 4, 64
-_WORDS = re.compile(r"[^\W\d年月日度第季号]{2}")
-_CODE = re.compile(r"[!-~]*\d[!-~]*")
+_WORDS = re.compile(r"[^\W\d年月日度第季号万亿元]")
+_CODE = re.compile(r"[!-~]*\d[!-~]*|[\d,.]+[万亿元]*\(.*\)|[(\[]?[一二三四五六七八九十]+\W*")
 _UNIT_HEADING = re.compile(r"(?:计量|金额|数量|货币)?单位|币[种别]|货币")
 _WRAP = re.compile(r"(?<![!-~])\s+|\s+(?![!-~])")
 

@@ -1,7 +1,8 @@
 """Which cells head a column or a row: the model's guess, held to what tables are sure to do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from .grid import COLUMN_HEADER, DATA, ROW_HEADER, GridCell, tighten
 from .statements import find_label_unit, read_lone_unit
@@ -17,6 +18,7 @@ from .vocabulary import (
 
 # A header in the middle of a list takes the headings from all rows below, so it must be sure.
 _SURE, _LIKELY = 0.8, 0.5
+_ROWS_AT_ONCE, _ROWS_AROUND = 500, 4
 _DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
 
 
@@ -26,35 +28,41 @@ def find_roles(
     rows: list[list[int]],
     declared: set[int],
     gaps: set[int],
-) -> dict[int, int]:
-    """For each cell of a band's rows. `declared` are those that the file calls headers."""
-    from .headers import load_weights, score_cells  # NumPy, which plain text does without.
-
-    numbers = [one for row in rows for one in row]
-    scored = score_cells(tighten([cells[one] for one in numbers]), load_weights())
-    chances = dict(zip(numbers, scored.tolist(), strict=True))
-    roles: dict[int, int] = {}
+) -> Iterator[list[int]]:
+    """For each of a band's rows. `declared` are the cells that the file calls headers."""
     heads: set[tuple[str, ...]] = set()
-    is_in_list = is_under_head = False
-    for row in rows:
-        words = tuple(plains[one] for one in row)
-        needed = _SURE if is_in_list and cells[row[0]].top not in gaps else _LIKELY
+    is_under_head = False
+    for row, chances in zip(rows, _score_rows(cells, rows), strict=True):
+        words, first = tuple(plains[one] for one in row), cells[row[0]]
+        is_in_list = heads and not is_under_head and first.top not in gaps
         is_head = (
             words in heads
-            or (row is rows[0] and _heads_figures(rows, plains))
+            or (row is rows[0] and _opens_list(rows, plains))
             or (is_under_head and all(map(read_lone_unit, words)))
+            or (is_under_head and first.bottom == cells[rows[0][0]].bottom and row is not rows[-1])
             or (len(row) > 1 and declared.issuperset(row) and not any(map(_is_amount, words)))
-            or _is_head(words, [chances[one] for one in row], needed, cells[row[0]])
+            or _is_head(words, chances, _SURE if is_in_list else _LIKELY, first)
         )
-        if is_head and (row is not rows[-1] or len(row) > 2):
+        is_under_head = is_head and (row is not rows[-1] or len(row) > 2)
+        if is_under_head:
             heads.add(words)
-            roles |= dict.fromkeys(row, COLUMN_HEADER)
+            yield [COLUMN_HEADER] * len(row)
         else:
-            is_head = False
-            marked = [one in declared or chances[one][DATA] < _LIKELY for one in row]
-            roles |= zip(row, _mark_row(words, marked), strict=True)
-        is_in_list, is_under_head = bool(heads) and not is_head, is_head
-    return roles
+            guessed = zip(row, chances, strict=True)
+            yield _mark_row(words, [one in declared or own[DATA] < _LIKELY for one, own in guessed])
+
+
+def _score_rows(cells: Sequence[GridCell], rows: list[list[int]]) -> Iterator[list[list[float]]]:
+    """A long table goes in pieces, each under its first rows, so that memory stays small."""
+    from .headers import load_weights, score_cells  # NumPy, which plain text does without.
+
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        piece = rows[start : start + _ROWS_AT_ONCE]
+        above = rows[: _ROWS_AROUND * bool(start)]
+        below = rows[start + _ROWS_AT_ONCE : start + _ROWS_AT_ONCE + _ROWS_AROUND]
+        grid = tighten([cells[one] for row in (*above, *piece, *below) for one in row])
+        chances = iter(score_cells(grid, load_weights())[sum(map(len, above)) :].tolist())
+        yield from ([*islice(chances, len(row))] for row in piece)
 
 
 def _is_amount(words: str) -> bool:
@@ -71,15 +79,16 @@ def is_label(words: str) -> bool:
     )
 
 
-def _heads_figures(rows: list[list[int]], plains: Sequence[str]) -> bool:
-    """Whether the first row is words alone, over names with their figures."""
+def _opens_list(rows: list[list[int]], plains: Sequence[str]) -> bool:
+    """Whether the first row is words alone, that end in a unit or head names with figures."""
     head, *body = ([plains[one] for one in row] for row in rows[:4])
-    return (
-        bool(body)
-        and is_textual(head[0])
-        and not any(one.endswith(":") or re.search(r"\d", one) for one in head)
-        and all(len(row) == len(head) > 1 and not is_label(row[0]) for row in body)
-        and all(is_figure(one) for row in body for one in row[1:])
+    if not body or len(head) < 2 or any(re.search(r"\d|:$", one) for one in head):
+        return False
+    if head[-1].endswith(")") and find_holds(head[-1]) and find_label_unit(head[-1]):
+        return all(map(is_label, head))
+    return is_textual(head[0]) and all(
+        len(row) == len(head) and not is_label(row[0]) and all(map(is_figure, row[1:]))
+        for row in body
     )
 
 

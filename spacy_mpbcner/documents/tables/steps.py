@@ -28,20 +28,14 @@ class Step(NamedTuple):
 
 def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterator[Step]:
     """`numbers` are those of one table's blocks."""
-    numbers = sorted(numbers, key=lambda at: (blocks[at].row, blocks[at].column))
+    numbers.sort(key=lambda at: (blocks[at].row, blocks[at].column))
     own = [blocks[at] for at in numbers]
-    loose = [
-        GridCell(
-            text[one.start : one.end],
-            one.row,
-            one.column,
-            one.row + max(one.row_span, 1),
-            one.column + max(one.column_span, 1),
-        )
-        for one in own
-    ]
-    cells = tighten(loose)
-    gaps = {cells[at].top for at, (a, b) in enumerate(pairwise(loose), 1) if b.top > a.bottom}
+    cells = tighten([_as_grid_cell(text, one) for one in own])
+    gaps = {
+        cells[at].top
+        for at, (last, block) in enumerate(pairwise(own), 1)
+        if block.row > last.row + last.row_span
+    }
     plains = [plain(one.text[:_READ_LENGTH]) for one in cells]
     declared = {at for at, one in enumerate(own) if one.meaning.role == "header"}
     width = max(one.right for one in cells)
@@ -60,9 +54,12 @@ def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterat
         if width > 1:
             roles = find_roles(cells, plains, rows, declared, gaps)
         else:
-            roles = {at: DATA for [at, *_] in rows}
-            head = next((at for [at, *_] in rows[:-1][:3] if is_label(plains[at])), None)
-            roles |= {} if head is None else {head: COLUMN_HEADER}
-        for row in rows:
-            marks = [roles.get(at, DATA) for at in row]
+            head = next((row for row in rows[:-1][:3] if is_label(plains[row[0]])), None)
+            roles = ([COLUMN_HEADER if row is head else DATA] * len(row) for row in rows)
+        for row, marks in zip(rows, roles, strict=True):
             yield step("head" if marks[0] == COLUMN_HEADER else "row", row, marks)
+
+
+def _as_grid_cell(text: str, block: Block) -> GridCell:
+    bottom, right = block.row + max(block.row_span, 1), block.column + max(block.column_span, 1)
+    return GridCell(text[block.start : block.end], block.row, block.column, bottom, right)
