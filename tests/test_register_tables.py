@@ -74,7 +74,7 @@ def test_a_whole_number_takes_the_unit_above_its_table():
     ]
 
 
-@pytest.mark.parametrize("name", ["empty-cells.docx"])
+@pytest.mark.parametrize("name", ["empty-cells.docx", "empty-cells.pdf"])
 def test_an_empty_cell_moves_no_figure_to_another_heading(name):
     assert [(one.yuan, one.heading) for one in amounts_in(INPUTS / name)] == [
         (1205000, "违规金额"),

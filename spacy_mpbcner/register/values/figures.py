@@ -61,6 +61,7 @@ class Figures:
 
     def __init__(self, text: str, blocks: Sequence[Block] = ()) -> None:
         self.text, self._given_blocks = text, blocks
+        self._dates: dict[tuple[int, int], Value | None] = {}
 
     @cached_property
     def blocks(self) -> Sequence[Block]:
@@ -73,6 +74,13 @@ class Figures:
     @cached_property
     def found(self) -> tuple[list[WrittenSum], list[re.Match[str]]]:
         return find_expressions(self.flat)
+
+    def date_between(self, start: int, end: int) -> Value | None:
+        """The offsets are those of `flat`."""
+        if (start, end) not in self._dates:
+            read = read_known_date if self.flat.meaning_at(end - 1).holds == "date" else read_date
+            self._dates[start, end] = read(self.flat.text[start:end])
+        return self._dates[start, end]
 
     def named(self) -> Iterator[NamedFigure]:
         """Past the first of a cell or a field, one among words is a remark, as in 其中税款5万元."""
@@ -203,11 +211,11 @@ class _SpanReader:
                 and any(at in self._ending_at for at in range(date.end("last"), date.end() + 1))
             )
         )
-        is_known = flat.meaning_at(date.start()).holds == "date"
         for first, last in [(start, end), whole] if is_an_end else [whole]:
-            if value := (read_known_date if is_known else read_date)(flat.text[first:last]):
+            if value := self._figures.date_between(first, last):
                 written = tidy(flat.as_written(first, last))
                 return SpanValue(value, None, written, date=date.start(), holds="date")
+        is_known = flat.meaning_at(date.start()).holds == "date"
         if whole == date.span() and (is_known or _FULL_YEAR.match(flat.text, date.start("first"))):
             written = tidy(flat.as_written(*whole))
             return SpanValue(None, UNCLEAR_DATE, written, date=date.start(), holds="date")
