@@ -158,7 +158,7 @@ def test_the_unit_of_money_is_not_that_of_counts_years_or_prose():
     [
         ("ORG 地点", "", ""),
         ("ORG 地点", "900/ORG", "ORG"),
-        ("ORG MONEY DATE", "900/ORG 860/DATE", "MONEY MONEY MONEY MONEY"),
+        ("ORG MONEY DATE", "900/ORG 860/DATE 元/MONEY", "MONEY MONEY MONEY MONEY"),
         ("预算金额 中标金额", "900/中标金额", "预算金额 中标金额 预算金额 中标金额"),
         ("中标金额", "", "中标金额 中标金额"),
         ("金额 中标价", "", "金额 金额 金额 金额"),

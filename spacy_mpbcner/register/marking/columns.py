@@ -7,16 +7,19 @@ from functools import lru_cache
 
 from ...core.entities import Entity, contains
 from ...core.meaning import Holds, Meaning
+from ...core.spelling import tidy
+from ...core.unit_words import CURRENCY
 from ...documents.tables.vocabulary import find_holds, plain, without_brackets
 from ..mentions import RULE, TABLE, Mention
 from ..values.figures import Figures, NamedFigure
-from .index import MentionIndex, model_mentions
+from .index import MentionIndex
 
 # Words that say the kind and no more. The rest of a label or a heading says whose, or which.
 _KIND_WORDS: dict[Holds, re.Pattern[str]] = {
     "money": re.compile(r"(?:[金数]额|款项|价[格款钱]|金?钱|货币|amounts?|amt|money|price|sum)$"),
     "date": re.compile(r"(?:日期|时间|(?<![a-z])(?:date|time|datetime)s?)$"),
 }
+_UNIT = re.compile(rf"(?:人民币)?[千万亿]?(?:元|{CURRENCY})")
 # One figure among a label's spans may be the model's slip.
 _FEWEST_FIGURES = 2
 
@@ -31,6 +34,9 @@ def mark_columns(
     if not columns:
         return mentions
     found, kinds = MentionIndex(mentions), _kinds_of(labels, figures, mentions)
+    for one in mentions:  # A model takes the 万元 of 单位：万元 for an amount.
+        if one.source != RULE and one.entity.label in kinds and _UNIT.fullmatch(one.name):
+            found.remove(one)
     for cells in columns.values():
         meaning = cells[0].meaning
         fitting = [label for label, kind in kinds.items() if kind == meaning.holds]
@@ -42,9 +48,9 @@ def mark_columns(
         )
         usual = [label for label, count in marked.most_common() if 2 * count >= len(cells)]
         if label := _choose_label(fitting, _titles(meaning), usual):
-            new = model_mentions(figures.text, (Entity(*cell[:2], label) for cell in cells))
-            for one in new:
-                _put(found, Mention(one.entity, TABLE, one.name), kinds, nested)
+            for start, end, _, _ in cells:
+                cell = Mention(Entity(start, end, label), TABLE, tidy(figures.text[start:end]))
+                _put(found, cell, kinds, nested)
     return found.in_reading_order()
 
 

@@ -11,8 +11,8 @@ from .words import CHECK, in_words
 
 MENTION_COLUMNS = (
     *("document", "label", "text", "score", "start", "end", "context", "place", "name"),
-    *("yuan", "amount", "amount to", "unit", "date", "date to", "vague", "source", CHECK),
-    *("row", "heading", "unit from", "role"),
+    *("row", "heading", "yuan", "amount", "amount to", "unit", "date", "date to", "vague"),
+    *("unit from", "role", "source", CHECK),
 )
 _CONTEXT = 20
 
@@ -53,7 +53,7 @@ def mention_row(entry: Entry, one: Mention, lang: str) -> SheetRow:
     value[5] = in_words(lang, "yes") if one.is_vague else None
     return [
         *(entry.name, label, text[start:end], score, start, end, context),
-        *(describe_place(one.place, lang), one.name, one.yuan, *value),
-        *(in_words(lang, one.source), in_words(lang, *one.checks)),
-        *(one.row, one.heading, one.unit_from, in_words(lang, one.role)),
+        *(describe_place(one.place, lang), one.name, one.row, one.heading, one.yuan, *value),
+        one.unit_from,
+        *(in_words(lang, one.role), in_words(lang, one.source), in_words(lang, *one.checks)),
     ]
