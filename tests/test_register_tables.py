@@ -161,15 +161,21 @@ def test_the_unit_of_money_is_not_that_of_counts_years_or_prose():
         ("ORG MONEY DATE", "900/ORG 860/DATE 元/MONEY", "MONEY MONEY MONEY MONEY"),
         ("预算金额 中标金额", "900/中标金额", "预算金额 中标金额 预算金额 中标金额"),
         ("中标金额", "", "中标金额 中标金额"),
-        ("金额 中标价", "", "金额 金额 金额 金额"),
-        ("金额 中标价格", "", "金额 中标价格 金额 中标价格"),
+        ("金额 中标价", "", "金额 中标价 金额 中标价"),
         ("BUDGET_AMOUNT BID_AMOUNT", "860/BID_AMOUNT", "BID_AMOUNT BID_AMOUNT"),
-        ("A B", "900/A 500/A", "A A A A"),
+        ("A B", "900/A 500/A", "A A"),
     ],
 )
 def test_a_column_gets_the_label_that_fits_it(labels, found, expected):
     marked = mentions(BIDS, *found.split(), labels=labels.split())
     assert [one.entity.label for one in marked] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("labels", "count"), [("涉案金额", 2), ("涉案金额 罚款", 0), ("条款", 0), ("资产", 0)]
+)
+def test_a_plain_heading_takes_the_only_label_of_amounts(labels, count):
+    assert len(mentions("项目→金额（元）⏎设备→86⏎材料→14", labels=labels.split())) == count
 
 
 def test_rules_beat_a_column():

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 
 from ...core.entities import Entity, contains
 from ...core.meaning import Holds, Meaning
@@ -16,7 +15,10 @@ from .index import MentionIndex
 
 # Words that say the kind and no more. The rest of a label or a heading says whose, or which.
 _KIND_WORDS: dict[Holds, re.Pattern[str]] = {
-    "money": re.compile(r"(?:[金数]额|款项|价[格款钱]|金?钱|货币|amounts?|amt|money|price|sum)$"),
+    "money": re.compile(
+        r"(?:[金数]?(?<![名份])额|款项|价[格款钱]|(?<!评)价|(?<!条)款|费用?|金?钱|货币"
+        r"|(?<![a-z])(?:amount|amt|money|price|sum)s?)$"
+    ),
     "date": re.compile(r"(?:日期|时间|(?<![a-z])(?:date|time|datetime)s?)$"),
 }
 _UNIT = re.compile(rf"(?:人民币)?[千万亿]?(?:元|{CURRENCY})")
@@ -88,9 +90,7 @@ def _choose_label(labels: Sequence[str], titles: Sequence[str], usual: Sequence[
         label for label in labels if stems[label] and any(stems[label] in one for one in words)
     ]
     general = [label for label in labels if not stems[label]]
-    is_only_one = len(labels) == 1 and (
-        _kind_by_name(labels[0]) is None or not any(map(_stem, titles[:1]))
-    )
+    is_only_one = len(labels) == 1 and not any(map(_stem, titles[:1]))
     named.sort(key=lambda label: -len(stems[label]))
     return next(iter([*named, *usual, *general, *(labels if is_only_one else ())]), None)
 
@@ -99,10 +99,9 @@ def _words(title: str) -> str:
     return without_brackets(plain(title)).lower()
 
 
-@lru_cache(1024)
 def _kind_by_name(label: str) -> Holds | None:
     kinds = (kind for kind, words in _KIND_WORDS.items() if words.search(_words(label)))
-    return next(kinds, None) or (None if label.isascii() else find_holds(label, at_end=True))
+    return next(kinds, None)
 
 
 def _stem(title: str) -> str:

@@ -55,9 +55,10 @@ def group_by_sentence(
 ) -> Iterator[tuple[str, list[Entity]]]:
     """Each sentence that has entities, which are in reading order. A table's row is one."""
     ends = {len(text)}
-    for block, following in pairwise([*blocks, None]):
-        if following and not (_row_of(block) and _row_of(block) == _row_of(following)):
+    for block, following in pairwise(blocks):
+        if not (_row_of(block) and _row_of(block) == _row_of(following)):
             ends.add(following.start)
+    for block in blocks:
         if not _row_of(block):
             ends.update(stop.end() for stop in _STOP.finditer(text, block.start, block.end))
     inner = inner_offsets(text, entities)

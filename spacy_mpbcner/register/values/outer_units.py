@@ -15,7 +15,8 @@ _WORD = re.compile("[一-鿿]")
 _FOR_ALL_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")
 # Where Traditional characters are written, 元 is the local money.
 _LOCAL_MONEY = re.compile(
-    r"(?P<TWD>新?[台臺]幣|民國(?=\s*[1一]))|(?P<HKD>港幣)|(?P<MOP>澳門幣)|(?P<CNY>人民幣)"
+    r"(?P<TWD>新?[台臺]幣|民國(?=\s*(?:1\d\d|一[百〇○零一二三])))"
+    r"|(?P<HKD>港幣)|(?P<MOP>澳門幣)|(?P<CNY>人民幣)"
 )
 
 

@@ -42,6 +42,7 @@ class Value(NamedTuple):
 
     @classmethod
     def from_json(cls, keys: dict[str, Any]) -> Self:
+        low: Any
         low, high = (
             Decimal(repr(end)) if isinstance(end, int | float) else end
             for end in (keys["value"], keys.get("value_to"))
