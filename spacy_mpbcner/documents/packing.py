@@ -46,10 +46,11 @@ def pack(text: str, blocks: Sequence[Block], *, with_blocks: bool = True) -> dic
     if not (blocks and with_blocks):
         return keys
     known: dict[object, int] = {}
-    traits, indices = [], []
+    traits, indices = list[dict[str, Any]](), []
     for block in blocks:
         meaning = block.meaning._replace(row_name="") if block.meaning.row_name else block.meaning
-        trait = block.kind, block.table, *block[6:11], meaning
+        position = block.table, block.column, block.row_span, block.column_span, block.holder
+        trait = block.kind, block.level, position, meaning
         if (index := known.setdefault(trait, len(known))) == len(traits):
             bare = block._replace(place={}, row=0, later_places=(), meaning=meaning)
             traits.append({k: v for k, v in _plain(bare).items() if k not in ("start", "end")})
@@ -89,16 +90,16 @@ def _unpack_blocks(length: int, packed: Mapping[str, Any]) -> list[Block]:
     )
     offsets = [0, *(at for pair in zip(starts, ends, strict=True) for at in pair), length]
     if any(first > second for first, second in pairwise(offsets)):
-        raise ValueError("offsets")
+        raise ValueError
     counts = [count for count, _, _ in runs]
     if sum(map(abs, counts)) != len(starts) or not set(indices) <= set(range(len(traits))):
-        raise ValueError("counts")
+        raise ValueError
     rows = (row for count, *row in runs for _ in range(count))
     blocks = []
     for start, end, (row, name), index in zip(starts, ends, rows, indices, strict=True):
         trait = traits[index]
         meaning = trait.meaning._replace(row_name=name) if name else trait.meaning
-        blocks.append(Block(start, end, *trait[2:5], row, *trait[6:-1], meaning))
+        blocks.append(trait._replace(start=start, end=end, row=row, meaning=meaning))
     return blocks
 
 
@@ -158,5 +159,6 @@ def _address(place: Place) -> tuple[str | int, int, int] | None:
         case {"table": int(table), "row": int(row), "column": int(column)}:
             return table, row - 1, column - 1
         case {"sheet": str(sheet), "cell": str(cell)} if _CELL_NAME.fullmatch(cell):
-            return sheet, *xl_cell_to_rowcol(cell)
+            row, column = xl_cell_to_rowcol(cell)
+            return sheet, row, column
     return None

@@ -47,14 +47,14 @@ def with_places(blocks: Sequence[Block], places: Sequence[Placed]) -> list[Block
     """A block takes in the places of the blank lines around it, so that none is lost."""
     if not (blocks and places):
         return list(blocks)
-    starts, placed = [start for start, _ in places], []
+    starts, placed = [start for start, _ in places], list[Block]()
     ends = [*(block.start for block in blocks[1:]), starts[-1] + 1]
     for block, end in zip(blocks, ends, strict=True):
         after = bisect_right(starts, block.start)
         first = after if placed or after < 2 else 0
         later = tuple(places[first : bisect_left(starts, end)])
         place = places[max(after - 1, 0)][1]
-        placed.append(Block(*block[:3], place, *block[4:11], later, block.meaning))
+        placed.append(block._replace(place=place, later_places=later))
     return placed
 
 
