@@ -22,6 +22,7 @@ from spacy_mpbcner.corpus.docs import gold_entities
 from spacy_mpbcner.corpus.formats import native
 from spacy_mpbcner.corpus.opening import read_corpus, read_examples
 from spacy_mpbcner.corpus.sink import Sink, WriteOptions
+from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.corpus.writing import write_corpus
 from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.assembling import assemble
@@ -163,12 +164,25 @@ def test_places_without_blocks_give_the_grid_and_are_written_as_they_came():
 
 
 def test_every_line_of_a_text_file_has_its_place(tmp_path):
-    (tmp_path / "a.txt").write_text("\n\n  甲。\n\n 名\t额\n")
+    (tmp_path / "a.txt").write_bytes("\n\n  甲。\n\n 名\t额\n".encode())
     [record] = read_corpus(tmp_path)
     assert native.to_json(record)["places"] == [
         {"within": {}, "key": "line", "starts": [0, 1, 2, 7, 8], "values": [1, 2, 3, 4, 5]}
     ]
     assert [block.place["line"] for block in record.blocks] == [3, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("单位：万元\n名称\t金额\n水利局\t86\n教育局\t14.5\n", 1),
+        ("| 名称 | 金额（万元） |\n|---|---|\n| 水利局 | 86 |\n", 1),
+        ("1\t水利局付了86万元。\n2\t教育局付了14万元。\n3\t民政局未付。\n", 3),
+    ],
+)
+def test_a_text_file_is_one_document_if_its_table_gives_a_unit(tmp_path, text, count):
+    (path := tmp_path / "a.txt").write_text(text, "utf-8")
+    assert len(list(read_corpus(path, ReadOptions(labelled=False)))) == count
 
 
 def test_an_edited_text_loses_its_blocks_and_damaged_ones_are_refused(tmp_path):

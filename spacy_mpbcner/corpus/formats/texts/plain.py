@@ -12,14 +12,16 @@ from ...validation import check_length
 from .. import inline
 from .wraps import are_wrapped, ends_sentence
 
+_SEARCHED_FOR_TABLES = 100_000  # In characters.
+
 
 def read(source: FileSource) -> Iterator[Record]:
-    """Blank lines are records too, so that output lines up with input, unless it is wrapped."""
+    """Blank lines are records too, so that output lines up with input, but for a document's."""
     source.is_plain = True
     is_guess = source.options.format is None
     lines = _checked_lines(source, may_be_labelled=is_guess and source.options.labelled)
     first = _take(lines, MAX_TEXT_LENGTH) if is_guess else []
-    if are_wrapped(first):
+    if are_wrapped(first) or _have_table_of_sums(first):
         yield from _parts(chain(first, lines), source.path.name)
         return
     for number, line in enumerate(chain(first, lines), 1):
@@ -40,6 +42,14 @@ def _checked_lines(source: FileSource, *, may_be_labelled: bool) -> Iterator[str
             raise RecordError("texts:late_brackets")
         source.note_spans("texts:lines_as_plain", may_be_labelled)
         yield line
+
+
+def _have_table_of_sums(lines: list[str]) -> bool:
+    """Its figures would lose their unit if each row were read alone."""
+    text = "".join(lines)[:_SEARCHED_FOR_TABLES]
+    blocks = infer_blocks(text) if any(wall in text for wall in "\t|│") else ()
+    meanings = (block.meaning for block in blocks if block.row)
+    return any(one.holds == "money" and one.unit and one.headings for one in meanings)
 
 
 def _take(lines: Iterator[str], length: int) -> list[str]:
