@@ -13,8 +13,12 @@ from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.documents import limits
+from spacy_mpbcner.project.as_corpus import read_input
+from spacy_mpbcner.project.intake.files import read_documents
+from spacy_mpbcner.project.session import Session
+from spacy_mpbcner.workflow.labelling.workers import open_project
 
-from .document_files import paragraph, write_docx
+from .document_files import INPUTS, paragraph, write_docx
 
 
 @pytest.fixture(autouse=True)
@@ -122,7 +126,7 @@ def test_limits_count_through_nested_archives(monkeypatch):
     assert "5 archives within archives" in refusal(nested)
     assert "50 folders within folders" in refusal(zipped(("a/" * 60 + "a.txt", "甲")))
     monkeypatch.setattr(limits, "DENSE_BYTES", 1_000_000)
-    inner = zipped(("a.txt", "x\n" * 200_000))
+    inner = zipped(("a.bin", bytes(400_000)))
     assert "200 unpacked bytes" in refusal(zipped(*((f"{n}.zip", inner) for n in range(3))))
     monkeypatch.setattr(limits, "MEMBERS", 1)
     assert "1 files" in refusal(zipped(("a.zip", inner)))
@@ -145,3 +149,17 @@ def test_only_a_saved_pages_own_folder_is_passed_over():
         os.makedirs(Path("in", name).parent, exist_ok=True)
         Path("in", name).write_text("<p>甲", "utf-8")
     assert list(texts("in")) == ["audit_files/a.html", "公告.htm"]
+
+
+def test_the_labelling_page_takes_every_kind():
+    names = "revised.doc", "revised.rtf", "web-export.docx", "web-page.xls"
+    Path("in/a.zip").write_bytes(zipped(*((one, (INPUTS / one).read_bytes()) for one in names)))
+    Path("in/b.html").write_text("<p>甲方", "utf-8")
+    session = Session(Path("project"), Path("in"))
+    with open_project(session):
+        read_documents(session)
+    read = {
+        one.extra["file"]: one.text for one in read_input("project", ReadOptions(labelled=False))
+    }
+    assert read.pop("b.html") == "甲方"
+    assert [name for name in names if "1,386.45万元" not in read[f"a.zip/{name}"]] == []

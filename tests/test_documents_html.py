@@ -9,7 +9,7 @@ import pytest
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
 
-from .document_files import INPUTS, read, read_cut
+from .document_files import read, read_cut
 
 SENTENCE = "中标人：澄川水利建设工程有限公司，中标金额1,386.45万元。"
 NOTICE = f"<h2>中标公告</h2><p>{SENTENCE}</p>"
@@ -283,11 +283,6 @@ def test_a_page_in_one_file(page, name):
         + b"--b--\n"
     )
     assert read_cut(page(content.replace(b"\n", b"\r\n"), name)) == f"{SENTENCE}\n\n青屏县审计局"
-
-
-def test_a_table_that_a_web_system_exported_as_a_workbook():
-    text = read(INPUTS / "web-page.xls").text
-    assert text.endswith("金额\n\n澄川水利建设工程有限公司\t2023年6月18日\t1,386.45万元")
 
 
 def test_a_page_that_a_script_fills_says_so(page):

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from spacy_mpbcner import MpbcnerError
+from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import is_document, limits, read_document
 
 from .document_files import (
@@ -58,6 +58,16 @@ def test_a_revised_document_as_libreoffice_saves_it(tmp_path, source, name):
         (0, 1, 1, 2),
         (2, 2, 1, 1),
     ]
+
+
+def test_what_the_converter_of_old_word_files_drops_is_told(tmp_path):
+    content = bytearray((INPUTS / "revised.doc").read_bytes())
+    at = content.index("特此".encode("utf-16-le"))
+    content[at : at + 2] = b"\x08\0"  # The anchor of a drawing that is not there.
+    (tmp_path / "a.doc").write_bytes(content)
+    with pytest.warns(MpbcnerWarning) as caught:
+        read_document(tmp_path / "a.doc")
+    assert "may not have been read whole" in str(caught[0].message)
 
 
 def test_an_old_workbook_of_wps(tmp_path):
@@ -228,10 +238,6 @@ def with_chunk(path, name, content, body="{}"):
         parts = {one: archive.read(one) for one in archive.namelist()}
     parts |= {"word/_rels/document.xml.rels": links(aFChunk=f"/{name}"), name: content}
     return write_zip(path, parts)
-
-
-def test_a_web_systems_export_has_its_body_in_a_chunk():
-    assert "支付白鹭湾灌区改造项目工程款1,386.45万元，未按" in read(INPUTS / "web-export.docx").text
 
 
 @pytest.mark.parametrize("kind", ["html", "mht", "rtf", "txt", "docx"])

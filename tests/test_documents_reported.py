@@ -7,7 +7,6 @@ import pytest
 from .document_files import INPUTS, read
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
-del EXPECTED["web-export.docx"]  # Word's altChunk is not read yet.
 
 
 @pytest.mark.filterwarnings("ignore::spacy_mpbcner.MpbcnerWarning")

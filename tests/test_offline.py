@@ -61,6 +61,9 @@ def outcomes(encoder, start, tmp_path_factory):
     cache_as_downloaded(encoder, folder / "hf" / "hub")
     (folder / "scans").mkdir()
     shutil.copy(SCAN, folder / "scans")
+    shutil.copy(SCAN.with_name("旧版通知.doc"), folder / "scans")
+    page = "<link rel=stylesheet href=//127.0.0.1:9/a.css><iframe src=http://127.0.0.1:9></iframe>"
+    (folder / "scans" / "a.html").write_text(f"{page}<img src=http://127.0.0.1:9/a>公告", "utf-8")
     write_jsonl(folder / "train.jsonl")
     train = ["train", "train.jsonl", "--encoder", ENCODER, "--set", "training.max_steps=2"]
     lines = [

@@ -180,7 +180,7 @@ class _Chooser:
             return
         limits.refuse_past(limits.MARKUP_BYTES, len(content), "files:bytes")
         with TemporaryDirectory() as scratch:
-            yield from self._package(convert_old_word(path, Path(scratch)))
+            yield from self._package(convert_old_word(path, Path(scratch), self.notes))
 
     def _markup(self, path: Path, head: bytes) -> Iterable[Content]:
         from .excel.delimited import read_delimited

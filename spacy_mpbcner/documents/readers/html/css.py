@@ -47,7 +47,7 @@ class Cascade:
         )
         limits.refuse_past(limits.STYLE_TRIES, len(self._rules) * elements, "files:style_tries")
         self._matched: defaultdict[int, list[int]] = defaultdict(list)
-        self._known: dict[tuple[str, *tuple[int, ...]], Properties] = {}
+        self._known: dict[tuple[str | int, ...], Properties] = {}
         for index, rule in enumerate(self._rules):
             try:
                 for node in tree.css(rule.selector):
