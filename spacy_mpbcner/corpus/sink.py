@@ -14,15 +14,15 @@ from .notes import Notes
 class WriteOptions:
     """`lang` chooses the tokenizer, for the formats that hold tokens.
 
-    `headers` is the language of a spreadsheet's own words. Records that were `just_predicted`
-    carry their values, which are then not read again.
+    `headers` is the language of a spreadsheet's own words. `has_values` says that the
+    records come straight from a prediction, so that their values need not be read again.
     """
 
     format: str | None = None
     lang: str = "zh"
     doccano_offsets: str | None = None
     headers: str = "en"
-    just_predicted: bool = False
+    has_values: bool = False
 
 
 class Sink:

@@ -1,6 +1,7 @@
 """Give each span of a record its value, its place and the reasons to check it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..core.blocks import Block, meaning_at, place_at
 from ..core.entities import Entity, Record
@@ -52,6 +53,12 @@ def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: Span
     )
 
 
+def with_values(record: Record, figures: Figures) -> Record:
+    """The record with all that is known of each mention in its `details`."""
+    details = {one.entity.key: one.to_json(record.text) for one in describe(record, figures)}
+    return replace(record, details=details)
+
+
 def stored_mentions(record: Record) -> list[Mention]:
-    """Those that `describe` gave, from the keys that they left in the record."""
+    """Those that `with_values` left in the record."""
     return [Mention.from_json(one, record.details[one.key], record.text) for one in record.entities]

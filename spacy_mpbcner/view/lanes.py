@@ -19,7 +19,7 @@ class Underline(NamedTuple):
     opens: bool
 
 
-class Stretch(NamedTuple):
+class UnderlinedText(NamedTuple):
     """A part of the text in which no entity begins or ends."""
 
     text: str
@@ -35,16 +35,16 @@ def width_of(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
-def lay_out(text: str, entities: Sequence[Entity]) -> list[Stretch]:
+def lay_out(text: str, entities: Sequence[Entity]) -> list[UnderlinedText]:
     opening: dict[int, list[Underline]] = defaultdict(list)
     for line in _assign_lanes(text, entities):
         opening[line.entity.start].append(line)
-    stretches: list[Stretch] = []
+    stretches: list[UnderlinedText] = []
     lines: list[Underline] = []
     for start, end in pairwise(sorted({0, len(text), *(at for e in entities for at in e[:2])})):
         going_on = [line._replace(opens=False) for line in lines if line.entity.end > start]
         lines = going_on + opening[start]
-        stretches.append(Stretch(text[start:end], lines))
+        stretches.append(UnderlinedText(text[start:end], lines))
     return stretches
 
 

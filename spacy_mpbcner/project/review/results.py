@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from ...core.entities import Entity, Record, in_reading_order, inner_entities
 from ...core.partial import complete_labels, is_complete
+from ...register.describing import with_values
 from ...register.marking.rule_set import RuleSet
 from ...register.marking.steps import find_mentions
 from ...register.values.figures import Figures
@@ -80,4 +81,5 @@ def _overruled(
         key: {"source": source, "name": mentions[key].name if key in mentions else None}
         for key, (_, source) in kept.items()
     }
-    return Record(record.text, in_reading_order(entities), record.extra, details, record.blocks)
+    marked = Record(record.text, in_reading_order(entities), record.extra, details, record.blocks)
+    return with_values(marked, figures)

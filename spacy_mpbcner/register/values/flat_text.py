@@ -84,9 +84,9 @@ class FlatText:
         """Whether no word touches this stretch, as the 第 and 期 of 第2期 do."""
         block = self.block_at(start)
         after = self.to_original(end - 1) + 1 - block.start
-        closes = _CLOSES.match(self.text, end) or any(
-            field.end == after for field in block.meaning.fields
-        )
+        fields = block.meaning.fields
+        at = bisect_left(fields, after, key=lambda field: field.end)
+        closes = _CLOSES.match(self.text, end) or (at < len(fields) and fields[at].end == after)
         return bool(closes and _OPENS.match(self.text, start))
 
     def before(self, offset: int, count: int) -> str:

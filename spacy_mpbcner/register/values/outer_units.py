@@ -9,6 +9,7 @@ from ...core.meaning import Meaning, Unit
 from ...core.unit_words import CURRENCIES, CURRENCY
 from .flat_text import FlatText
 from .sums import UNIT_WORDS, UNREADABLE, Sum, with_unit
+from .value import LONGEST
 
 _UNIT = re.compile(UNIT_WORDS, re.VERBOSE)
 _WORD = re.compile("[一-鿿]")
@@ -45,9 +46,8 @@ def _with_nearest(flat: FlatText, one: Sum) -> Sum:
     is_named = bool(meaning.key) or block.kind == CELL
     if is_named and not (one.high or one).unit:
         stands_free = flat.stands_free(one.start, one.end)
-        if meaning.holds == "money" and not (
-            stands_free or _WORD.search(flat.original, *block[:2])
-        ):
+        has_words = _WORD.search(flat.original, block.start, min(block.end, block.start + LONGEST))
+        if meaning.holds == "money" and not (stands_free or has_words):
             return replace(one, figure=UNREADABLE + one.figure, is_quantity=True)  # 8O.5
         return _with_named_unit(one, meaning, stands_free)
     if (unit := meaning.unit) and _may_be_foreign(one):

@@ -20,7 +20,7 @@ from ...view.pages import passages, render
 
 def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
     """Spans that come from a file may have been edited, so their values are read again."""
-    read = stored_mentions if sink.options.just_predicted else describe
+    read = stored_mentions if sink.options.has_values else describe
     for record in records:
         unread = [one.words(sink.options.headers) for one in reasons_of(record)]
         ours = {"file": True, UNREAD: unread, UNREAD_MESSAGES: unread}

@@ -37,5 +37,7 @@ def hand_in(session: Session, what: str, format: str, lang: str) -> bytes:
         if what == "labels":
             save_records(confirmed_records(db).values(), path, WriteOptions(format))
         else:
-            save_records(register_records(db), path, WriteOptions("xlsx", headers=lang))
+            save_records(
+                register_records(db), path, WriteOptions("xlsx", headers=lang, has_values=True)
+            )
         return path.read_bytes()

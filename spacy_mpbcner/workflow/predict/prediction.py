@@ -12,7 +12,7 @@ from ...core.entities import Entity, Record
 from ...corpus.doc_blocks import make_doc
 from ...corpus.docs import read_group
 from ...pipeline.rules_component import figures_of
-from ...register.describing import describe
+from ...register.describing import with_values
 from ..files.loading import find_component
 
 # Batches are counted in characters, so that memory does not depend on the documents' lengths.
@@ -43,9 +43,7 @@ def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
                 "source": span._.mpbcner_source,
                 "name": span._.mpbcner_name,
             }
-        mentions = describe(found, figures_of(doc))
-        found.details = {one.entity.key: one.to_json(found.text) for one in mentions}
-        yield found
+        yield with_values(found, figures_of(doc))
 
 
 @contextmanager

@@ -59,7 +59,7 @@ def predict_to_file(
             if writer is native.write:
                 place_file(journal.path, path, overwrite=overwrite)
             else:
-                options = replace(options, lang=nlp.vocab.lang, just_predicted=True)
+                options = replace(options, lang=nlp.vocab.lang, has_values=True)
                 save_records(journal.read(), path, options, overwrite=overwrite)
                 journal.path.unlink()
         except BaseException:
