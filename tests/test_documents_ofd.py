@@ -1,11 +1,13 @@
 """OFD, written here as GB/T 33190 describes it."""
 
 import pytest
+from PIL import Image
 
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
 
 from .document_files import read, read_cut, write_zip
+from .helpers import ROOT
 
 WHITE = '<FillColor Value="255 255 255"/>'
 
@@ -93,10 +95,21 @@ def test_unseen_text_joins_no_figure(tmp_path, unseen):
 
 def test_a_page_whose_font_names_no_characters_is_not_read_as_nonsense(tmp_path):
     nonsense = text(30, 40, "\ue001\ue002\ue00386")
-    with pytest.warns(MpbcnerWarning, match=r"page\(s\) 2 cannot be read"):
+    with pytest.warns(MpbcnerWarning, match="on page 2, the text was not read, since its font"):
         assert read(ofd(tmp_path, text(30, 40, "甲方"), nonsense)).text == "甲方"
-    with pytest.raises(MpbcnerError, match="Export the file as PDF"):
-        read_document(ofd(tmp_path, nonsense))
+
+
+def test_a_scan_is_read_by_ocr_and_a_picture_never_hides_real_text(tmp_path):
+    picture = '<ImageObject Boundary="0 0 210 297" CTM="180 0 0 {} 15 20" ResourceID="p"/>'
+    scan = ROOT / "assets" / "audit" / "documents" / "收款证明.png"
+    with Image.open(scan) as file:
+        picture = picture.format(180 * file.height / file.width)
+    resource = '<MultiMedia ID="p"><MediaFile>scan</MediaFile></MultiMedia>'
+    pages = picture, picture + text(30, 200, "工程款86万元")
+    with pytest.warns(MpbcnerWarning, match="on page 2, a picture"):
+        words, blocks = read(ofd(tmp_path, *pages, resources=resource, scan=scan.read_bytes()))
+    assert words.startswith("收款证明") and words.endswith("\n\n工程款86万元")
+    assert (blocks[0].place, blocks[-1].place) == ({"ocr": True, "page": 1}, {"page": 2})
 
 
 @pytest.mark.parametrize("limit", ["PAGES", "PAGE_CHARACTERS", "PAGE_SHAPES", "OFD_BYTES"])

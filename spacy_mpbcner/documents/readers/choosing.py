@@ -156,7 +156,7 @@ class _Chooser:
         return contents
 
     def _ofd(self, path: Path) -> Iterator[Content]:
-        from .ofd.document import convert_ofd
+        from .ofd.redrawing import convert_ofd
         from .pages.pdf import read_pdf
 
         with TemporaryDirectory() as scratch:
@@ -184,8 +184,8 @@ class _Chooser:
 
     def _markup(self, path: Path, head: bytes) -> Iterable[Content]:
         from .excel.delimited import read_delimited
-        from .html.contents import read_html
         from .html.saved import from_file, from_mime, is_mime
+        from .html.web_page import read_html
         from .rtf.converting import convert_rtf
 
         # Whatever its encoding, markup begins in ASCII.
@@ -207,13 +207,13 @@ class _Chooser:
         raise MpbcnerError("files:unknown_kind")
 
     def _office_xml(self, path: Path, root: bytes) -> Iterable[Content]:
-        from .excel.single_xml import STREAMED, read_single_xml
+        from .excel.excel_xml import STREAMED, read_excel_xml
         from .office import parse, stream
-        from .word.single_xml import convert_single_xml
+        from .word.word_xml import convert_word_xml
 
         # Without its declaration, which may name an encoding that it no longer has.
         text = re.sub(r"^\s*<\?xml\s[^>]*>", "", decode_markup(path.read_bytes()))
         file = io.BytesIO(text.encode())
         if root == b"Workbook":
-            return read_single_xml(stream(file, *STREAMED), self.notes, self.with_hidden)
-        return self._package(convert_single_xml(parse(file, huge_tree=True)))  # For its pictures.
+            return read_excel_xml(stream(file, *STREAMED), self.notes, self.with_hidden)
+        return self._package(convert_word_xml(parse(file, huge_tree=True)))  # For its pictures.

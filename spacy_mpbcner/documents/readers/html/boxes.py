@@ -55,18 +55,18 @@ class Line(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Box:
+class HtmlBox:
     tag: str
     display: str
     attributes: Attributes
-    children: list["Box | Line"] = field(default_factory=list)
+    children: list["HtmlBox | Line"] = field(default_factory=list)
     hidden_columns: frozenset[int] = frozenset()
 
-    def parts(self) -> Iterator["Box | Line"]:
+    def parts(self) -> Iterator["HtmlBox | Line"]:
         """All that it holds, at any depth."""
         for child in self.children:
             yield child
-            if isinstance(child, Box):
+            if isinstance(child, HtmlBox):
                 yield from child.parts()
 
     def lines(self) -> Iterator[Line]:
@@ -78,7 +78,7 @@ class _Open(NamedTuple):
     """An element that the walk is inside."""
 
     setting: Setting
-    box: Box
+    box: HtmlBox
     boxes: int = 0
     tables: int = 0
     display: str = "block"
@@ -88,7 +88,7 @@ class Layout:
     """The page's `root`, with its frames in their places."""
 
     def __init__(self, saved: SavedPage) -> None:
-        self.root = Box("html", "block", {})
+        self.root = HtmlBox("html", "block", {})
         self.missing_frames = self.pictures = 0
         self._saved, self._elements = saved, 0
         self._runs: list[Run] = []
@@ -192,7 +192,7 @@ class Layout:
         box, tables = parent.box, parent.tables + (display == "table")
         limits.refuse_past(limits.TABLE_DEPTH, tables, "files:nested_tables")
         if display.startswith("table") or parent.boxes < _DEEPEST_BOX:
-            parent.box.children.append(box := Box(tag, display, attributes))
+            parent.box.children.append(box := HtmlBox(tag, display, attributes))
             if tag == "table":
                 box.hidden_columns = _hidden_columns(node, cascade)
         return _Open(setting, box, parent.boxes + 1, tables, display)
@@ -225,7 +225,7 @@ class Layout:
         elif run.look is not Look.HIDDEN:
             self._unlinked.append(text)
 
-    def _end_line(self, box: Box) -> None:
+    def _end_line(self, box: HtmlBox) -> None:
         if any(run.text.strip() for run in self._runs):
             text = _MARKED_BLANKS.sub(_one_blank, join_runs(self._runs)).strip()
             links = tuple(filter(str.strip, self._links))

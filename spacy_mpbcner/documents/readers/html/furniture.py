@@ -4,8 +4,8 @@ import re
 from collections import deque
 from itertools import islice
 
-from .boxes import Box, Line
-from .grids import is_layout
+from .boxes import HtmlBox, Line
+from .cell_slots import is_layout
 
 _NAMES = re.compile(
     r"nav|menu|crumb|foot|header|banner|contentinfo|side|toolbar|share|relat|recommend|friend|"
@@ -30,16 +30,16 @@ _FOOTER_LINES = 30
 _LABEL, _SHORT_LINE, _FOOTER = 7, 50, 300  # In letters.
 
 
-def remove_furniture(root: Box) -> None:
+def remove_furniture(root: HtmlBox) -> None:
     """A page with nothing else, such as a list of links, stays whole."""
     ending = {id(line) for line in deque(root.lines(), _FOOTER_LINES)}
-    found: list[tuple[Box, int]] = []
+    found: list[tuple[HtmlBox, int]] = []
     if _find(root, ending, found):
         for box, index in found:
             box.children[index] = Line("", (), "", is_cut=False)
 
 
-def _find(box: Box, ending: set[int], found: list[tuple[Box, int]]) -> bool:
+def _find(box: HtmlBox, ending: set[int], found: list[tuple[HtmlBox, int]]) -> bool:
     """Says whether any text stays. A table of facts goes or stays as a whole."""
     stays = False
     for index, child in enumerate(box.children):
@@ -54,7 +54,7 @@ def _find(box: Box, ending: set[int], found: list[tuple[Box, int]]) -> bool:
     return stays
 
 
-def _is_furniture(item: Box | Line, ending: set[int]) -> bool:
+def _is_furniture(item: HtmlBox | Line, ending: set[int]) -> bool:
     lines = [item] if isinstance(item, Line) else list(islice(item.lines(), _MOST_LINES))
     links = [link for line in lines for link in line.links]
     signs = [line for line in lines if id(line) in ending and _FOOTER_SIGN.search(line.text)]
@@ -62,7 +62,7 @@ def _is_furniture(item: Box | Line, ending: set[int]) -> bool:
         return False
     if any(_SUM.search(line.unlinked) for line in lines):
         return False
-    if isinstance(item, Box) and any(getattr(one, "tag", "") == "th" for one in item.parts()):
+    if isinstance(item, HtmlBox) and any(getattr(one, "tag", "") == "th" for one in item.parts()):
         return False
     prose = [line for line in lines if not _is_links(line)]
     if signs:
@@ -90,7 +90,7 @@ def _is_footer(prose: list[Line], signs: list[Line], *, is_named: bool) -> bool:
     return all(own[:1]) and all(keyed) and not is_sentence
 
 
-def _is_named(item: Box | Line) -> bool:
+def _is_named(item: HtmlBox | Line) -> bool:
     if isinstance(item, Line):
         return False
     names = (item.attributes.get(name) or "" for name in ("id", "class", "role"))

@@ -21,6 +21,7 @@ _BY_TAG: dict[str, Properties] = {
 _BY_ATTRIBUTE = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}
 _SCRIPTS = {"super": Look.RAISED, "sub": Look.LOWERED}
 _LENGTH = re.compile(r"(?:^|\s)(-?\d*\.?\d+)(px|pt|r?em|%|$)")
+_NO_SIZE = re.compile("0[a-z%]*|1px")
 _POINTS = {"px": 0.75, "pt": 1, "": 0.75, "em": 12, "rem": 12, "%": 0.12}
 _OFF_SCREEN = -700  # In points.
 
@@ -61,16 +62,20 @@ def with_markup(style: Properties, tag: str, attributes: Mapping[str, str | None
         said["background"] = "url()"
     if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
         said["display"] = "none"
+    if tag in ("td", "th", "tr", "table") and "overflow" in style:  # These grow to fit.
+        return said | style | {"overflow": "visible"}
     return said | style if said else style
 
 
 def is_gone(style: Properties) -> bool:
     """Whether it takes no room, or stands off the screen."""
-    sizes = (_points(style.get(name, "")) for name in ("height", "max-height", "width"))
+    is_flat = any(
+        _NO_SIZE.fullmatch(style.get(one, "")) for one in ("height", "max-height", "width")
+    )
     shifts = ("text-indent", "left", "top") if "position" in style else ("text-indent",)
     return (
         style.get("display") == "none"
-        or (style.get("overflow") == "hidden" and any(one is not None and one < 1 for one in sizes))
+        or (style.get("overflow") == "hidden" and is_flat)
         or any((_points(style.get(name, "")) or 0) < _OFF_SCREEN for name in shifts)
     )
 

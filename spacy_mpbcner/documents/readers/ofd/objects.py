@@ -23,7 +23,7 @@ class Painter:
     """`resources` are the drawing styles, composite shapes and pictures, by their IDs."""
 
     def __init__(self, sketch: Sketch, resources: dict[str, Element]) -> None:
-        self.texts: list[str] = []
+        self.shown_texts: list[str] = []
         self.pictures: list[tuple[Matrix, Element]] = []
         self._sketch, self._resources = sketch, resources
         self._objects = self._characters = 0
@@ -61,9 +61,11 @@ class Painter:
         for code in unit.iterfind("{*}TextCode"):
             text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), code.text or "")
             text = _UNNAMED.sub("\ufffd", re.sub(r"\s*\n\s*", "", text))
-            self.texts.append(text)
+            self.shown_texts += [text] * is_shown
             self._characters += len(text)
-            limits.refuse_past(limits.PAGE_CHARACTERS, self._characters, "files:characters_on_page")
+            limits.refuse_past(
+                limits.PAGE_CHARACTERS, self._characters, "pages:characters"
+            )
             x, y = start = float(code.get("X") or start[0]), float(code.get("Y") or start[1])
             across, down = (_steps(code.get(name, "")) for name in ("DeltaX", "DeltaY"))
             for character in text:

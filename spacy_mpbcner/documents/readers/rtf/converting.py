@@ -12,8 +12,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ... import limits
 from ..word.made_package import word_package
+from .control_words import BYTES, CLOSE, OPEN, UNICODE, tokens_of
 from .story import RowShape, Story
-from .tokens import BYTES, CLOSE, OPEN, UNICODE, tokens_of
 
 _CHARACTERS = {"line": "\n", "tab": "\t", "~": " ", "_": "-", "emdash": "—", "endash": "–"}
 _CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "bullet": "•"}

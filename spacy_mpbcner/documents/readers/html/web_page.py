@@ -8,9 +8,9 @@ from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH, Place
 from ....core.messages import Message
 from ...text import Cell, Content, Paragraph, Table
 from ..runs import LeftOut
-from .boxes import Box, Layout, Line
+from .boxes import HtmlBox, Layout, Line
+from .cell_slots import beside_rows, is_head_of, is_layout, slots_of
 from .furniture import remove_furniture
-from .grids import beside_rows, is_head_of, is_layout, slots_of
 from .saved import SavedPage
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -40,17 +40,17 @@ class _Collector:
         self.is_garbled = False
         self._counts: Counter[str] = Counter()
 
-    def contents(self, items: Iterable[Box | Line], within: Place | None) -> Iterator[Content]:
+    def contents(self, items: Iterable[HtmlBox | Line], within: Place | None) -> Iterator[Content]:
         """All the paragraphs of a cell have its place, `within`."""
-        tables: list[Box] = []
+        tables: list[HtmlBox] = []
         for item, kind in _flattened(items, (PARAGRAPH, 0)):
             if isinstance(item, Line) and not item.text:
                 yield from self._paragraphs(item, kind, within)
                 continue
-            if tables and not (isinstance(item, Box) and is_head_of(tables[-1], item)):
+            if tables and not (isinstance(item, HtmlBox) and is_head_of(tables[-1], item)):
                 yield self._table(tables)
                 tables = []
-            if isinstance(item, Box):
+            if isinstance(item, HtmlBox):
                 tables.append(item)
             else:
                 yield from self._paragraphs(item, kind, within)
@@ -64,7 +64,7 @@ class _Collector:
         for text in filter(None, _BLANK_LINE.split(line.text)):
             yield Paragraph(text, within or self._next("paragraph"), *kind)
 
-    def _table(self, parts: list[Box]) -> Table:
+    def _table(self, parts: list[HtmlBox]) -> Table:
         table, cells, ordinal = self._next("table"), list[Cell](), 0
         for slot in slots_of(parts):
             ordinal = ordinal + 1 if cells and cells[-1].row == slot.row else 1
@@ -83,7 +83,9 @@ class _Collector:
         return {kind: self._counts[kind]}
 
 
-def _flattened(items: Iterable[Box | Line], kind: _Kind) -> Iterator[tuple[Box | Line, _Kind]]:
+def _flattened(
+    items: Iterable[HtmlBox | Line], kind: _Kind
+) -> Iterator[tuple[HtmlBox | Line, _Kind]]:
     """The lines, and the tables that are grids."""
     for item in items:
         if isinstance(item, Line):

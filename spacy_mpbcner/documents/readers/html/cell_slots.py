@@ -5,14 +5,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from ... import limits
-from .boxes import Box, Line, span_of
+from .boxes import HtmlBox, Line, span_of
 
 _HEADINGS = {"h1", "h2", "h3"}
 _MOST_LINES = 12  # A cell with more holds a page's text.
 
 
 class Slot(NamedTuple):
-    box: Box
+    box: HtmlBox
     row: int
     column: int
     row_span: int
@@ -20,7 +20,7 @@ class Slot(NamedTuple):
     is_header: bool
 
 
-def slots_of(tables: list[Box]) -> Iterator[Slot]:
+def slots_of(tables: list[HtmlBox]) -> Iterator[Slot]:
     """Several tables are parts of one, each under the one before."""
     number = covered = 0
     for tag, rows in (group for table in tables for group in _row_groups(table)):
@@ -42,18 +42,18 @@ def slots_of(tables: list[Box]) -> Iterator[Slot]:
             number += bool(row or ends)
 
 
-def beside_rows(table: Box) -> list[Box | Line]:
+def beside_rows(table: HtmlBox) -> list[HtmlBox | Line]:
     """Its caption, and what else stands in no cell."""
-    found: list[Box | Line] = []
+    found: list[HtmlBox | Line] = []
     for child in table.children:
-        if isinstance(child, Box) and child.display.startswith("table-row"):
+        if isinstance(child, HtmlBox) and child.display.startswith("table-row"):
             found += beside_rows(child)
         elif isinstance(child, Line) or child.display != "table-cell":
             found.append(child)
     return found
 
 
-def is_layout(table: Box) -> bool:
+def is_layout(table: HtmlBox) -> bool:
     """Whether it only arranges a page: a cell holds a page's text, and the rest is no form."""
     if table.attributes.get("role") in ("presentation", "none"):
         return True
@@ -70,7 +70,7 @@ def is_layout(table: Box) -> bool:
     return has_page
 
 
-def is_head_of(head: Box, body: Box) -> bool:
+def is_head_of(head: HtmlBox, body: HtmlBox) -> bool:
     """To keep its headings in view, a page may give them a table of their own."""
     if not all(slot.is_header for slot in slots_of([head])):
         return False
@@ -81,14 +81,14 @@ def is_head_of(head: Box, body: Box) -> bool:
     return bool(first) and is_as_wide and not all(slot.is_header for slot in first)
 
 
-def _holds_page(cell: Box) -> bool:
-    parts = (one for one in cell.parts() if isinstance(one, Box))
+def _holds_page(cell: HtmlBox) -> bool:
+    parts = (one for one in cell.parts() if isinstance(one, HtmlBox))
     if any((one.display == "table" or one.tag in _HEADINGS) and any(one.lines()) for one in parts):
         return True
     return sum(1 + line.text.count("\n") for line in cell.lines()) > _MOST_LINES
 
 
-def _row_groups(table: Box) -> list[tuple[str, list[list[Box]]]]:
+def _row_groups(table: HtmlBox) -> list[tuple[str, list[list[HtmlBox]]]]:
     """Each group's tag and rows. A browser shows the head first and the foot last."""
     groups = [table, *_children(table, "table-row-group")]
     groups.sort(key=lambda one: {"thead": -1, "tfoot": 1}.get(one.tag, 0))
@@ -99,5 +99,5 @@ def _row_groups(table: Box) -> list[tuple[str, list[list[Box]]]]:
     ]
 
 
-def _children(box: Box, display: str) -> list[Box]:
-    return [one for one in box.children if isinstance(one, Box) and one.display == display]
+def _children(box: HtmlBox, display: str) -> list[HtmlBox]:
+    return [one for one in box.children if isinstance(one, HtmlBox) and one.display == display]

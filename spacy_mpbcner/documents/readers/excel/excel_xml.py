@@ -12,7 +12,7 @@ from ..runs import Look
 from .formats import BUILT_IN, EPOCH, show_number
 from .sheet import COLUMNS, TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
 
-#: The elements that `read_single_xml` takes, each as it ends.
+#: The elements that `read_excel_xml` takes, each as it ends.
 STREAMED = ("Style", "Column", "Row", "Worksheet")
 _BUILT_IN_BY_NAME = {"Fixed": 2, "Standard": 4, "Currency": 7, "Percent": 10, "General Date": 22}
 _BUILT_IN_BY_NAME |= {"Short Date": 14, "Medium Date": 15, "Long Date": 31, "Short Time": 20}
@@ -24,7 +24,7 @@ _LOOKS = {"S": Look.STRUCK, "Sup": Look.RAISED, "Sub": Look.LOWERED}
 _SCRIPTS = {"Superscript": Look.RAISED, "Subscript": Look.LOWERED}
 
 
-def read_single_xml(
+def read_excel_xml(
     elements: Iterable[Element], notes: list[Message], with_hidden: bool
 ) -> Iterator[Content]:
     tally, styles, filling = WorkbookTally(with_hidden), dict[str, Style](), None

@@ -9,20 +9,21 @@ from typing import IO, Any
 from ofdkit.package import Package
 from PIL import Image, UnidentifiedImageError
 
-from ....core.errors import MpbcnerError
 from ....core.messages import Message
 from ... import limits
 from ..office import Element
+from ..pages.troubles import Troubles
 from .objects import Painter, numbers
-from .sketch import PdfWriter, Sketch
+from .sketch import Matrix, PdfWriter, Sketch
 
 _A4 = (0, 0, 210, 297)
 _LARGE_PICTURE = 5_000  # In mm². Seals, logos and codes are smaller.
+_MUCH_TEXT = 200  # In characters. A picture with so many on it is a background.
 _MOST_PIXELS = 3_500  # On a side. OCR reads at less.
 
 
 def convert_ofd(path: Path, pdf: IO[bytes], notes: list[Message]) -> None:
-    writer, unread, number = PdfWriter(pdf), list[int](), 0
+    writer, troubles, number = PdfWriter(pdf), Troubles(), 0
     with Package(path) as package:
         parts = _Parts(package)
         entry, root = parts.at("", "OFD.xml")
@@ -31,17 +32,15 @@ def convert_ofd(path: Path, pdf: IO[bytes], notes: list[Message]) -> None:
             limits.refuse_past(limits.PAGES, number + len(document.pages), "files:pages")
             for page in document.pages:
                 number += 1
-                sketch, is_whole = document.sketch(page)
-                unread += [] if is_whole else [number]
+                sketch, trouble = document.sketch(page)
+                if trouble:
+                    troubles.add(trouble, number)
                 writer.add_page(sketch)
             if attached := document.count_attachments():
-                notes.append(Message("files:attachments", count=attached))
+                notes.append(Message("pages:attachments", count=attached))
     if not number:
         raise ValueError("it has no page")
-    if len(unread) == number:
-        raise MpbcnerError("files:unread_pages", pages=unread[:20])
-    if unread:
-        notes.append(Message("files:unread_pages", pages=unread[:20]))
+    notes += troubles.notes()
     writer.finish()
 
 
@@ -83,8 +82,8 @@ class _Document:
         files = (one.text or "" for _, own in listings for one in own.iterfind("*/{*}FileLoc"))
         return sum(not file.strip().lower().endswith((".xml", ".xbrl")) for file in files)
 
-    def sketch(self, entry: Element) -> tuple[Sketch, bool]:
-        """Also whether all of the page could be drawn."""
+    def sketch(self, entry: Element) -> tuple[Sketch, str]:
+        """Also the code of a message, if not all of the page could be drawn."""
         name, page = self._parts.at(self._name, entry.get("BaseLoc"))
         areas = page.findtext("*/{*}PhysicalBox"), self._root.findtext("*/*/{*}PhysicalBox")
         box = numbers(areas[0] or areas[1]) or _A4
@@ -92,17 +91,17 @@ class _Document:
         painter = Painter(sketch := Sketch(*box), resources)
         for unit in self._units(page, entry.get("ID")):
             painter.draw(unit)
-        text = "".join(painter.texts)
-        if 4 * text.count("\ufffd") >= len(text) > 0:  # Its font does not say what they are.
-            return Sketch(*box), False
-        is_whole = True
-        for matrix, resource in painter.pictures:
-            if abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) > _LARGE_PICTURE:
-                try:
-                    sketch.pictures.append((matrix, self._grey(resource)))
-                except UnidentifiedImageError:
-                    is_whole = is_whole and bool(text.strip())
-        return sketch, is_whole
+        text = "".join(painter.shown_texts).strip()
+        if 4 * text.count("\ufffd") >= len(text) > 0:
+            return Sketch(*box), "files:nameless_font"
+        large = [(at, one) for at, one in painter.pictures if _area(at) > _LARGE_PICTURE]
+        if text:  # OCR would see the sketch's own shapes in place of this text.
+            return sketch, "files:pictures_with_text" if large and len(text) < _MUCH_TEXT else ""
+        try:
+            sketch.pictures = [(matrix, self._grey(resource)) for matrix, resource in large]
+        except UnidentifiedImageError:
+            return sketch, "files:unusual_scan"
+        return sketch, ""
 
     def _units(self, page: Element, page_id: str) -> Iterator[Element]:
         layers: dict[bool, list[Element]] = {False: [], True: []}
@@ -141,3 +140,7 @@ class _Document:
         paper = Image.new("L", picture.size, 255)
         paper.paste(picture.getchannel("L"), mask=picture.getchannel("A"))
         return paper
+
+
+def _area(matrix: Matrix) -> float:
+    return abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])

@@ -13,7 +13,7 @@ _NEW_NAMES = {"vmerge": "vMerge", "hmerge": "hMerge"}
 _ANNOTATIONS = {"Word.Deletion": "del", "Word.Comment": "comment"}
 
 
-def convert_single_xml(root: Element) -> io.BytesIO:
+def convert_word_xml(root: Element) -> io.BytesIO:
     return _from_parts(root) if name_of(root) == "package" else _from_2003(root)
 
 
