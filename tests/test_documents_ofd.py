@@ -6,8 +6,7 @@ from PIL import Image
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
 
-from .document_files import read, read_cut, write_zip
-from .helpers import ROOT
+from .document_files import read, read_cut, stand_in_for_ocr, write_zip
 
 WHITE = '<FillColor Value="255 255 255"/>'
 
@@ -99,16 +98,15 @@ def test_a_page_whose_font_names_no_characters_is_not_read_as_nonsense(tmp_path)
         assert read(ofd(tmp_path, text(30, 40, "甲方"), nonsense)).text == "甲方"
 
 
-def test_a_scan_is_read_by_ocr_and_a_picture_never_hides_real_text(tmp_path):
-    picture = '<ImageObject Boundary="0 0 210 297" CTM="180 0 0 {} 15 20" ResourceID="p"/>'
-    scan = ROOT / "assets" / "audit" / "documents" / "收款证明.png"
-    with Image.open(scan) as file:
-        picture = picture.format(180 * file.height / file.width)
+def test_a_scan_is_read_by_ocr_and_a_picture_never_hides_real_text(tmp_path, monkeypatch):
+    seen = stand_in_for_ocr(monkeypatch)
+    picture = '<ImageObject Boundary="0 0 210 297" CTM="210 0 0 297 0 0" ResourceID="p"/>'
+    Image.new("RGB", (21, 29), "ivory").save(scan := tmp_path / "scan.png")
     resource = '<MultiMedia ID="p"><MediaFile>scan</MediaFile></MultiMedia>'
     pages = picture, picture + text(30, 200, "工程款86万元")
     with pytest.warns(MpbcnerWarning, match="on page 2, a picture"):
         words, blocks = read(ofd(tmp_path, *pages, resources=resource, scan=scan.read_bytes()))
-    assert words.startswith("收款证明") and words.endswith("\n\n工程款86万元")
+    assert words == f"{seen}\n\n工程款86万元"
     assert (blocks[0].place, blocks[-1].place) == ({"ocr": True, "page": 1}, {"page": 2})
 
 

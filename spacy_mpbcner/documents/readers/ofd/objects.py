@@ -63,9 +63,7 @@ class Painter:
             text = _UNNAMED.sub("\ufffd", re.sub(r"\s*\n\s*", "", text))
             self.shown_texts += [text] * is_shown
             self._characters += len(text)
-            limits.refuse_past(
-                limits.PAGE_CHARACTERS, self._characters, "pages:characters"
-            )
+            limits.refuse_past(limits.PAGE_CHARACTERS, self._characters, "pages:characters")
             x, y = start = float(code.get("X") or start[0]), float(code.get("Y") or start[1])
             across, down = (_steps(code.get(name, "")) for name in ("DeltaX", "DeltaY"))
             for character in text:
