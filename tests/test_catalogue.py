@@ -97,7 +97,7 @@ def test_a_message_that_names_a_flag_is_reworded_for_the_page_or_never_reaches_i
 def bare_sentences(tree):
     """Words that go into a message, a note or the terminal without passing the catalogue."""
     for call in (one for one in ast.walk(tree) if isinstance(one, ast.Call)):
-        is_note = ast.unparse(call.func).endswith(("notes.add", "notes.append"))
+        is_note = name_of(call) in ("add", "append") and "notes." in ast.unparse(call.func)
         if name_of(call) not in TAKERS and not is_note:
             continue
         for part in ast.walk(call):
