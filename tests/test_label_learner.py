@@ -38,8 +38,8 @@ def guesses(db, number):
 def test_it_learns_picks_scores_and_finds_a_slip(tmp_path, encoder):
     with learning(tmp_path, encoder) as (worker, db):
         worker.take_turn()
-        status = read_note(db, "model")
-        assert "start" in status["no_names"] and not status["can_guess"]
+        status = showing.overview(db, "zh")["model"]
+        assert "需要样本" in status["no_names"] and not status["can_guess"]
         for number in range(1, 9):
             confirm(db, number, ("武汉", "地名"))
         confirm(db, 9)
@@ -91,7 +91,8 @@ def test_a_failure_is_told_once_and_can_be_tried_again(tmp_path, encoder):
         (tmp_path / "encoder").rmdir()
         (tmp_path / "encoder").symlink_to(encoder)
         worker.take_turn()
-        assert "encoder" in read_note(db, "model")["problem"] and not read_note(db, "finishing")
+        overview = showing.overview(db, "zh")
+        assert "无法加载编码器" in overview["model"]["problem"] and not overview["finishing"]
         count_up(db, "retries")
         worker.take_turn()
         assert read_note(db, "model")["problem"] is None
