@@ -34,6 +34,7 @@ from .document_files import paragraph, write_docx
 from .helpers import MODEL, ROOT
 
 PACKAGE = ROOT / "spacy_mpbcner"
+ARCHITECTURE = ROOT / "docs" / "architecture.md"
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
 OTHER_PAGES = [ROOT / "CHANGELOG.md", *ROOT.glob("assets/*/*.md"), *PACKAGE.rglob("*.md")]
 
@@ -144,3 +145,42 @@ def test_every_stable_name_and_setting_is_in_the_manual():
     ]
     names += [*spacy_mpbcner.__all__, *list(signature(fit).parameters)[1:]]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_the_architecture_names_what_exists():
+    def defined(*files):
+        source = "".join(one.read_text("utf-8") for one in files)
+        return {*re.findall(r"^ *(?:def|class) (\w+)", source, re.M)}
+
+    text = re.sub(r"```.*?```", "", ARCHITECTURE.read_text("utf-8"), flags=re.S)
+    paths = re.findall(r"`(\w+/[\w/.]*)`", text)
+    assert [one for one in paths if not ((PACKAGE / one).exists() or (ROOT / one).exists())] == []
+    placed = re.findall(r"`([\w.]+)` \(`([\w/]+\.py)`\)", text)
+    assert len(placed) > 20
+    assert [name for name, at in placed if {*name.split(".")} - defined(PACKAGE / at)] == []
+    names = {
+        part
+        for name in re.findall(r"`([A-Z][a-z][\w.]+|[a-z]+_\w+)`", text)
+        for part in name.split(".")
+    }
+    assert names - defined(*PACKAGE.rglob("*.py")) == set()
+
+
+def test_the_architectures_table_gives_its_rows(cli, saved, tmp_path):
+    def cells(table):
+        head, _, *body = (
+            [one.strip() for one in row.split("|")[1:-1]] for row in table.splitlines()
+        )
+        return [head, *body]
+
+    _, given, (head, *shown), _ = map(
+        cells, re.findall(r"(?:^\|.*\n)+", ARCHITECTURE.read_text("utf-8"), re.M)
+    )
+    rows = ("".join(f"<w:tc>{paragraph(one)}</w:tc>" for one in row) for row in given)
+    table = "".join(f"<w:tr>{row}</w:tr>" for row in rows)
+    write_docx(tmp_path / "a.docx", f"{paragraph('单位：万元')}<w:tbl>{table}</w:tbl>")
+    (tmp_path / "rules.csv").write_text("label,text\n金额,一元\n", encoding="utf-8")
+    options = "--rules", tmp_path / "rules.csv", "--threshold", 1, "-o", tmp_path / "a.xlsx"
+    cli("predict", saved, tmp_path / "a.docx", *options)
+    titles, *found = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert [[str(row[titles.index(one)] or "") for one in head] for row in found[::2]] == shown
