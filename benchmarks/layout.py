@@ -86,10 +86,7 @@ def measure(nlp: Language, records: Sequence[Record]) -> dict[str, dict[str, flo
 
 
 def format_table(results: dict[str, Any]) -> str:
-    rows = [["text", "entities", "precision", "recall", "F1"]]
-    for name, own in results.items():
-        figures = (f"{100 * own[key]:.1f}" for key in ("precision", "recall", "f1"))
-        rows.append([name, str(own["gold"]), *figures])
+    rows = [["text", "F1"], *([name, f"{100 * own['f1']:.1f}"] for name, own in results.items())]
     return format_markdown(rows)
 
 

@@ -96,10 +96,10 @@ def measure(folder: Path, corpus: str, kept: Path) -> dict[str, Any]:
 
 
 def format_table(results: dict[str, Any]) -> str:
-    rows = [["texts", "entities", "model", "with short names"]]
-    rows[0] += [f"and repeats from {one}" for one in CONFIDENCES[:1]] + [*map(str, CONFIDENCES[1:])]
+    """The other confidences are stored, and chose the default on the development rows."""
+    rows = [["texts", "entities", "without", "with repeats"]]
     for name, own in results.items():
-        means = (statistics.mean(f1s) for key, f1s in own.items() if key != "entities")
+        means = (statistics.mean(own[key]) for key in ("model", "0.7"))
         rows.append([name, str(own["entities"]), *(f"{mean:.1f}" for mean in means)])
     return format_markdown(rows)
 
