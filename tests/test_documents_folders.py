@@ -163,3 +163,15 @@ def test_the_labelling_page_takes_every_kind():
     }
     assert read.pop("b.html") == "甲方"
     assert [name for name in names if "1,386.45万元" not in read[f"a.zip/{name}"]] == []
+
+
+@pytest.mark.filterwarnings("ignore::spacy_mpbcner.MpbcnerWarning")
+def test_damage_to_an_archive_raises_no_other_error():
+    whole, refused = zipped(("目录/甲.txt", "甲方"), ("乙.html", "<p>乙方")), 0
+    for at in range(len(whole)):
+        Path("a.zip").write_bytes(whole[:at] + b"\xfe" + whole[at + 1 :])
+        try:
+            assert set(texts("a.zip").values()) <= {"甲方", "乙方"}
+        except MpbcnerError:
+            refused += 1
+    assert refused > 50

@@ -154,7 +154,8 @@ def _without_file(message: Message, names: set[str]) -> Message:
 
 def _holds_only_records(path: Path) -> bool:
     """As a labelling tool's export does."""
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+    # If it is damaged, unpacking it says so.
+    with suppress(Exception), zipfile.ZipFile(path) as archive:
         names = archive.namelist()
         has_records = any(name.lower().endswith((".json", ".jsonl")) for name in names)
         return has_records and not any(map(is_document, names))
