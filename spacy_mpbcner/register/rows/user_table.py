@@ -1,0 +1,63 @@
+"""The table that a user has begun: their columns, and the rows that they filled in."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..values.alone import value_of
+from ..values.value import Value
+
+_REMARK = re.compile(r"[(（][^()（）]*[)）]")
+# With a leading zero it is a code.
+_BARE_FIGURE = re.compile(r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.[0-9]+)?")
+
+
+class UserColumn(NamedTuple):
+    #: The heading as it was typed. It is the column's key in a row, and its spans' label.
+    name: str
+    #: The unit of its bare figures, to be read as if it followed them: 万元, 万股, %.
+    unit: str = ""
+
+    @property
+    def words(self) -> str:
+        """What the model is asked for."""
+        return "".join(_REMARK.sub("", self.name).split()) or self.name
+
+
+class Answer(NamedTuple):
+    """A cell that the user filled in."""
+
+    #: As they see it.
+    text: str
+    #: In base units, or an ISO date.
+    value: Value | None = None
+    #: Where it stands in their table, such as C7.
+    address: str = ""
+
+
+def answer_of(text: str, column: UserColumn, address: str = "") -> Answer:
+    text = text.strip()
+    if not _BARE_FIGURE.fullmatch(text):
+        return Answer(text, value_of(text), address)
+    in_unit = value_of(text + column.unit) if column.unit else None
+    return Answer(text, in_unit or Value(Decimal(text.replace(",", ""))), address)
+
+
+#: By column. An empty cell has no key.
+Answers = Mapping[str, Answer]
+
+
+class UserRow(NamedTuple):
+    #: Its document's name, stem or path, as typed.
+    document: str
+    answers: Answers
+
+
+class UserTable(NamedTuple):
+    #: In their order, without the one that names the document.
+    columns: Sequence[UserColumn]
+    rows: Sequence[UserRow] = ()
+    #: The heading of the column that names the document, and how many columns stand before it.
+    document_column: str = ""
+    document_position: int = 0
