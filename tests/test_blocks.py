@@ -185,6 +185,13 @@ def test_a_text_file_is_one_document_if_its_table_gives_a_unit(tmp_path, text, c
     assert len(list(read_corpus(path, ReadOptions(labelled=False)))) == count
 
 
+def test_a_csv_file_that_is_read_as_a_document_is_a_sheet(tmp_path):
+    (path := tmp_path / "a.csv").write_text('名称,件数,金额\n甲,3,860\n乙,,"1,200"\n', "utf-8-sig")
+    [record] = read_corpus(path, ReadOptions(format="documents"))
+    expected = "100名称 101件数 102金额 110甲 1113 112860 120乙 1221,200"
+    assert outline(record.text, record.blocks) == expected
+
+
 def test_an_edited_text_loses_its_blocks_and_damaged_ones_are_refused(tmp_path):
     stored = json.loads(json.dumps(native.to_json(Record(TEXT, blocks=BLOCKS))))
     with pytest.warns(MpbcnerWarning, match="edited after they were read"):

@@ -8,6 +8,7 @@ from pathlib import Path
 WEB_PAGES = {".html", ".htm", ".shtml", ".xhtml", ".mht", ".mhtml"}
 OLD_WORKBOOKS = {".xls", ".et"}
 WORKBOOKS = {".xlsx", ".xlsm", *OLD_WORKBOOKS}
+DELIMITED = {".csv", ".tsv"}  # These are documents only when the user says so.
 _WORD = {".docx", ".docm", ".doc", ".wps", ".rtf"}
 _PICTURES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
 _SUFFIXES = {".pdf", ".ofd", *_WORD, *WORKBOOKS, *WEB_PAGES, *_PICTURES}

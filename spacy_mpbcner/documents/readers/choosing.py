@@ -18,7 +18,7 @@ from ...core.messages import Message
 from .. import limits
 from ..assembling import Document, assemble
 from ..encodings import decode_markup
-from ..file_names import OLD_WORKBOOKS, WEB_PAGES, is_lock_file, office_xml_root
+from ..file_names import DELIMITED, OLD_WORKBOOKS, WEB_PAGES, is_lock_file, office_xml_root
 from ..text import Content, Paragraph, paragraphs_in
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM....\0\0|RIFF....WEBP", re.DOTALL)
@@ -202,8 +202,9 @@ class _Chooser:
             return read_html(from_mime(path.read_bytes()), self.notes)
         if start.startswith(b"<") or (is_text and suffix in WEB_PAGES):
             return read_html(from_file(path), self.notes)
-        if is_text and suffix in OLD_WORKBOOKS:
-            return [read_delimited(decode_markup(path.read_bytes()), path.stem)]
+        if is_text and suffix in OLD_WORKBOOKS | DELIMITED:
+            text = decode_markup(path.read_bytes())
+            return [read_delimited(text, path.stem, is_sure=suffix in DELIMITED)]
         raise MpbcnerError("files:unknown_kind")
 
     def _office_xml(self, path: Path, root: bytes) -> Iterable[Content]:

@@ -1,4 +1,4 @@
-"""Read the text with tabs or commas that web systems export as .xls, and that Excel opens."""
+"""Read a text with tabs or commas as Excel opens it: a CSV, or a web system's "xls"."""
 
 import csv
 import io
@@ -11,12 +11,13 @@ from .sheet import Sheet, Style, WorkbookTally
 _KEPT_AS_TEXT = re.compile(r'="(.*)"')
 
 
-def read_delimited(text: str, name: str) -> Table:
+def read_delimited(text: str, name: str, *, is_sure: bool) -> Table:
+    """Unless it `is_sure` to be a table, a text that does not look like one is refused."""
     # A line of prose has commas too, so they part cells only where most lines have them.
     lines = text[:100_000].splitlines()
     has_commas = 2 * sum("," in line for line in lines) > max(len(lines), 2)
     has_tabs = re.search(r'[^,"\s]\t+[^,"\s]|"\t"', text[:100_000])
-    if not (has_tabs or has_commas):
+    if not (is_sure or has_tabs or has_commas):
         raise MpbcnerError("files:unknown_kind")
     sheet = Sheet(name, False, WorkbookTally(with_hidden=False))
     rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t" if has_tabs else ",")
