@@ -17,9 +17,8 @@ LAYERS = {
         "cli",
         "web",
         "workflow",
-        "project",
         "pipeline",
-        "model",
+        "model project",  # Below the pipeline, since `spacy train` takes a project as a corpus.
         "corpus register view",
         "documents",
         "core",
