@@ -140,6 +140,39 @@ def test_a_watermark_is_left_out_and_italics_are_not(path):
         assert blocks(pdf.write(path)) == [WHOLE]
 
 
+@pytest.mark.parametrize(
+    ("paint", "size", "spots"),
+    [("0.8 g", 30, [500]), ("/Pale gs 1 0 0 rg", 10, [400, 500, 600]), ("0.7 g", 10, [214])],
+)
+def test_a_level_watermark_is_large_or_tiled_or_lies_on_the_text(path, paint, size, spots):
+    pdf = Pdf().lines(200, OPENING, MIDDLE, CLOSING).raw(f"q {paint}")
+    for y in spots:
+        pdf.text(150, y, "内部资料", size)
+    pdf.raw("Q").write(path, resources="/ExtGState<</Pale<</ca .3>>>>")
+    with pytest.warns(MpbcnerWarning, match="a watermark"):
+        assert blocks(path) == [WHOLE]
+
+
+def test_a_grey_note_and_a_pale_title_on_a_dark_band_are_read(path):
+    pdf = Pdf().raw("0 0 .4 rg 90 720 200 50 re f .85 g").text(100, 110, "审计报告", 24)
+    pdf.raw("0 g").lines(200, OPENING, MIDDLE, CLOSING).raw(".7 g").text(100, 400, "未经核实。")
+    assert blocks(pdf.write(path)) == ["审计报告", WHOLE, "未经核实。"]
+
+
+@pytest.mark.parametrize("blank", ["underline", "underscores", "spaces", "nothing"])
+def test_what_is_filled_in_later_is_read_in_its_blank(path, blank):
+    pdf = Pdf()
+    parts = [(100, "价款为"), (180, "万元，于"), (260, "年"), (290, "月前付清。")]
+    for (x, text), gap in zip(parts, (50, 40, 20, 0), strict=True):
+        pdf.text(x, 200, text + {"underscores": "_", "spaces": " "}.get(blank, "") * (gap // 5))
+        if blank == "underline" and gap:
+            pdf.raw(f".5 w {x + 10 * len(text)} 640 m {x + 10 * len(text) + gap} 640 l S")
+    pdf.text(100, 230, "完。").text(140, 199, "860.5").text(225, 199, "2023").text(276, 199, "6")
+    first, last = blocks(pdf.write(path))
+    assert "860.5万元" in first and "2023年6月" in first
+    assert ("".join(first.split()), last) == ("价款为860.5万元，于2023年6月前付清。", "完。")
+
+
 def test_what_was_typed_into_a_form_is_read(path):
     pdf = Pdf().text(100, 200, "甲方：")
     typed = pdf.drawn(0, 4, "华信公司")

@@ -40,7 +40,9 @@ def load_flat(
     document: pypdfium2.PdfDocument, form: Any, index: int
 ) -> tuple[pypdfium2.PdfPage, list[TypedValue]]:
     page, fields, has_bare_shape = document[index], [], False
-    for number in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
+    if not (count := pdfium.FPDFPage_GetAnnotCount(page)):
+        return page, []
+    for number in reversed(range(count)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
         kind = pdfium.FPDFAnnot_GetSubtype(annotation)
         is_unshown = pdfium.FPDFAnnot_GetFlags(annotation) & _UNSHOWN

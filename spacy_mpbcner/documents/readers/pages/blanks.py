@@ -7,10 +7,15 @@ from .page import Box, Strokes, TextLine
 from .wrapping import KEY, is_long
 
 _ONE_VALUE = re.compile(
-    r"[\d〇零一二三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾佰仟]\0[年月日时分万亿元%％]|[年月时币¥￥]\0\d"
+    r"[\d〇零一二三四五六七八九十百千万壹贰叁肆伍陆柒捌玖拾佰仟][年月日时分万亿元%％]|[年月时币¥￥]\d"
 )
 _SENTENCE = re.compile(r"[，。；：:]")
 _REACH, _FURTHEST_VALUE = 0.9, 8  # In font sizes.
+
+
+def is_one_value(before: str, after: str) -> bool:
+    """Whether the two characters are of one date or sum, such as a figure and its unit."""
+    return _ONE_VALUE.match(before + after) is not None
 
 
 def fill_blanks(
@@ -35,17 +40,15 @@ def fill_blanks(
         if any(kept.right <= x <= line.left for x in walls):
             kept = line
             continue
-        reach, pair = _REACH * line.size, f"{kept.text[-1]}\0{line.text[0]}"
+        reach, pair = _REACH * line.size, kept.text[-1] + line.text[0]
         opens, closes = _underlined(parts[at - 1], parts[at], underlines, reach)
         is_near = line.left - kept.right < _FURTHEST_VALUE * line.size
         is_value = (
             is_near and kept.text[-1] in "：:" and not (is_long(kept) or KEY.match(line.text))
         )
         is_filled = opens or closes or (is_near and (is_late[at - 1] or is_late[at]))
-        if (is_filled and _ONE_VALUE.match(pair)) or (
-            is_form
-            and (opens or (closes and not KEY.match(line.text)))
-            and not pair.replace("\0", "").isascii()
+        if (is_filled and is_one_value(*pair)) or (
+            is_form and (opens or (closes and not KEY.match(line.text))) and not pair.isascii()
         ):
             order[kept] = min(order[kept], order.pop(line))
             kept.text, kept.right = kept.text + line.text, line.right

@@ -52,7 +52,7 @@ class Tones:
         """How dark the pale print in these outlines gets."""
         within = np.zeros_like(self.pale)
         for outline in outlines:
-            cv2.fillConvexPoly(within, outline.astype(np.int32), 255)
+            cv2.fillConvexPoly(within, outline, 255)
         marks = self.pale[(within > 0) & (self.pale < _PAPER)]
         return float(np.percentile(marks, 5)) if marks.size else 255
 

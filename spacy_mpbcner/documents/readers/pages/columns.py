@@ -1,9 +1,12 @@
 """Find a table's columns by the white space between them."""
 
 from bisect import bisect_left, bisect_right
+from operator import attrgetter
 from typing import NamedTuple
 
 from .page import TextLine, is_wide
+
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
 class Stripe(NamedTuple):
@@ -23,15 +26,16 @@ def find_stripes(levels: list[list[TextLine]]) -> list[Stripe]:
                 stripes.insert(first, Stripe(line.left, line.right))
             elif end == first + 1:
                 left, right = stripes[first]
-                stripes[first] = Stripe(min(left, line.left), max(right, line.right))
+                if line.left < left or line.right > right:
+                    stripes[first] = Stripe(min(left, line.left), max(right, line.right))
     return _joined(stripes, levels)
 
 
 def covered(stripes: list[Stripe], line: TextLine) -> tuple[int, int]:
     """The first stripe that the line reaches into, and the first after it that it does not."""
     slack = min(0.2 * line.size, (line.right - line.left) / 3)
-    first = bisect_right(stripes, line.left + slack, key=lambda stripe: stripe.right)
-    return first, max(bisect_left(stripes, line.right - slack, key=lambda one: one.left), first)
+    first = bisect_right(stripes, line.left + slack, key=_RIGHT)
+    return first, max(bisect_left(stripes, line.right - slack, key=_LEFT), first)
 
 
 def _joined(stripes: list[Stripe], levels: list[list[TextLine]]) -> list[Stripe]:
@@ -42,10 +46,11 @@ def _joined(stripes: list[Stripe], levels: list[list[TextLine]]) -> list[Stripe]
             first, end = covered(stripes, line)
             if end == first + 1:
                 own[first].append((number, line))
+    first_name = next((number for number, _ in own[0] if levels[number][1:]), 0)
     joined, beside = stripes[:1], own[0]
     for at, (stripe, lines) in enumerate(zip(stripes[1:], own[1:], strict=True), 1):
         # Where the corner is empty, the first heading is not that of the rows' names.
-        is_past_corner = at == 1 and own[2:] and lines and beside and lines[-1][0] < beside[0][0]
+        is_past_corner = at == 1 and own[2:] and lines and lines[-1][0] < first_name
         if _stand_abreast(beside, lines) or (is_past_corner and not _stand_abreast(lines, own[2])):
             joined, beside = [*joined, stripe], lines
         else:

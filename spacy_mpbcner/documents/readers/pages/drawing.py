@@ -64,6 +64,7 @@ class Drawing:
         self.matrices.append(matrix)
         kinds = np.array(ask("FPDFPageObj_GetType", objects), int)
         boxes = fill("FPDFPageObj_GetBounds", np.float32, 4, objects)
+        colours = _colours(objects)
         if in_form:
             boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()]).reshape(-1, 4)
         is_text, orders = kinds == pdfium.FPDF_PAGEOBJ_TEXT, np.arange(len(objects)) + self._count
@@ -80,7 +81,8 @@ class Drawing:
                 orders[index + 1 :] += added
                 self._count = first + added
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
-                self._add_path(one, orders[index], box, matrix)
+                paint = Paint(orders[index], box, tuple(colours[index].tolist()))
+                self._add_path(object_at(one), paint, matrix)
             else:
                 self.paints.append(
                     Paint(orders[index], box, None, kind == pdfium.FPDF_PAGEOBJ_IMAGE)
@@ -88,13 +90,13 @@ class Drawing:
         texts = np.array(objects, np.uint64)[is_text].tolist()
         own = np.zeros(len(texts), _WRITINGS)
         own["order"], own["box"], own["address"] = orders[is_text], boxes[is_text], texts
-        own["colour"], own["mode"] = _colours(texts), ask("FPDFTextObj_GetTextRenderMode", texts)
+        own["colour"], own["mode"] = colours[is_text], ask("FPDFTextObj_GetTextRenderMode", texts)
         own["form"], own["is_clipped"] = form, clipped or _are_clipped(texts)
         own["may_be_off"] = in_form or _are_in_layers(texts)
         self._writings.append(own)
 
-    def _add_path(self, address: int, order: int, box: Box, matrix: pypdfium2.PdfMatrix) -> None:
-        path = object_at(address)
+    def _add_path(self, path: Any, paint: Paint, matrix: pypdfium2.PdfMatrix) -> None:
+        order, box, *_ = paint
         segments = pdfium.FPDFPath_CountSegments(path)
         self.segments += segments
         narrow, wide = sorted((box.right - box.left, box.bottom - box.top))
@@ -104,8 +106,7 @@ class Drawing:
         filled, stroked, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
         pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
         if filled.value:
-            colour = tuple(_colours([address])[0].tolist())
-            self.paints.append(Paint(order, box, colour, is_outline=segments > _MOST_CORNERS))
+            self.paints.append(paint._replace(is_outline=segments > _MOST_CORNERS))
         if not stroked.value:
             return  # A filled shape is shading, and no border.
         matrix = matrix_of(path).multiply(matrix)
@@ -134,7 +135,7 @@ def matrix_of(page_object: Any) -> pypdfium2.PdfMatrix:
 def _colours(objects: Sequence[int]) -> np.ndarray:
     """One that has none is black."""
     colours = fill("FPDFPageObj_GetFillColor", np.uint32, 4, objects).astype(int)
-    for index in np.flatnonzero(colours[:, 3] == 0):
+    for index in np.flatnonzero(colours[:, 3] == 0).tolist():
         channels = [ctypes.c_uint() for _ in range(4)]
         if not pdfium.FPDFPageObj_GetFillColor(object_at(objects[index]), *channels):
             colours[index, 3] = 255

@@ -7,7 +7,7 @@ from itertools import groupby
 from ...text import Content
 from .grids import Grid, LongTable
 from .page import Box, Page, TextLine
-from .paragraphs import Stretch, Typography, find_stretches, side_by_side
+from .paragraphs import Portion, Typography, find_portions, side_by_side
 from .ruled import find_ruled
 from .running_heads import strip_running_heads
 from .unruled import find_unruled
@@ -18,7 +18,7 @@ _CONTINUED = re.compile(
     r"[(（]?续.?表.{0,8}|.{0,30}[(（]续.{0,2}[)）]|[(（]?(?:金额)?单位[:：].{1,12}"
 )
 
-_Part = Grid | list[Stretch]  # A table, or a paragraph and those beside it.
+_Part = Grid | list[Portion]  # A table, or a paragraph and those beside it.
 
 
 def join_pages(pages: list[Page]) -> Iterator[Content]:
@@ -30,7 +30,7 @@ def join_pages(pages: list[Page]) -> Iterator[Content]:
         _take_out(page, found)
         grids[page] += found
     typography = Typography(pages)
-    contents: list[LongTable | list[Stretch]] = []
+    contents: list[LongTable | list[Portion]] = []
     tables: dict[Grid, LongTable] = {}
     earlier: list[_Part] = []
     number = 0
@@ -67,7 +67,7 @@ def _parts(page: Page, grids: list[Grid]) -> list[_Part]:
         own = [*run]
         parts += [one for one in own if isinstance(one, Grid)]
         lines = [one for one in own if isinstance(one, TextLine)]
-        parts += side_by_side(find_stretches(lines, margins))
+        parts += side_by_side(find_portions(lines, margins))
     return parts
 
 

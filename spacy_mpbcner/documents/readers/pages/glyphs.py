@@ -67,7 +67,9 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyp
     is_new = np.r_[True, (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])]
     firsts, settings = np.array(indices)[is_new].tolist(), np.cumsum(is_new) - 1
     turns, x, y, sizes = (one[settings] for one in _settings(handle, firsts))
-    is_bold = np.array(_are_bold(handle, firsts))[settings]
+    is_step = np.r_[True, y[1:] != y[:-1], True]
+    is_end = is_step[:-1] | is_step[1:]  # Of a line, which is bold if both its ends are.
+    is_bold = np.array(_are_bold(handle, np.array(indices)[is_end].tolist()))[np.cumsum(is_end) - 1]
     spaced &= ~_are_past_their_space(
         handle, indices, spaced, characters, np.c_[left, top, right, bottom], sizes
     )
@@ -92,7 +94,7 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyp
         middle += (nudges[1], -nudges[0], -nudges[1], nudges[0])[turn]
         looks = spaced, np.where(is_shown, seen, np.array(Seen.CLIPPED)), is_bold
         facts = np.array(characters, object), box.left, box.right, middle, size, *looks
-        rows = zip(*(one[turns == turn].tolist() for one in facts), strict=True)
+        rows = zip(*(np.asarray(one)[turns == turn].tolist() for one in facts), strict=True)
         by_turn[turn] = [*map(tuple.__new__, repeat(Glyph), rows)]
     return Glyphs(by_turn, [object_at(objects[at]) for at in np.flatnonzero(turns < 0)])
 
@@ -114,7 +116,7 @@ def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
             if character in private:
                 characters[at] = _as_drawn(character, text_page, indices[at])
     # pdfium gives these characters' codes in their font. Some Chinese fonts' codes are right.
-    unmapped = np.flatnonzero(ask("FPDFText_HasUnicodeMapError", handle, indices))
+    unmapped = np.flatnonzero(ask("FPDFText_HasUnicodeMapError", handle, indices)).tolist()
     if 2 * sum("\u4e00" <= characters[at] <= "\u9fff" for at in unmapped) <= len(unmapped):
         for at in unmapped:
             characters[at] = UNKNOWN

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ...radicals import USUAL_CHARACTERS
 from ..runs import Look, Run, join_runs, look_at_height
-from .blanks import fill_blanks
+from .blanks import fill_blanks, is_one_value
 from .glyphs import ABOVE_BASELINE, Glyph
 from .page import Box, Strokes, TextLine, is_wide, level_rows
 from .sight import Seen
@@ -21,7 +21,7 @@ _TO_MEND = re.compile("[\x02\xad\u2e80-\u2fdf\ud800-\ufb06\ufffe]")
 # Gaps, in font sizes.
 _WORD_GAP, _FIGURE_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.5, 0.8, 1.7
 _SCRIPT_GAP, _LONGEST_SCRIPT = 0.35, 12
-_TOUCHING = 0.35
+_SLIT, _TOUCHING, _COLUMN_REACH = 0.08, 0.35, 12
 _TYPED_HIGH = re.compile("[⁰¹²³⁴-⁹]")
 _SETTING, _LEFT = attrgetter("size", "middle"), attrgetter("left")
 
@@ -33,13 +33,18 @@ def to_lines(glyphs: list[Glyph], strokes: Strokes, *, is_ocr: bool) -> list[Tex
 
     What was drawn later into the gaps of a line, as digits in another font are, is read there.
     """
-    drawn = {line: row[0] for row in _rows(glyphs, strokes) if (line := _line(row, is_ocr))}
+    drawn = {
+        line: row[0]
+        for row in _cut_at_columns([*_rows(glyphs, strokes)])
+        if (line := _line(row, is_ocr))
+    }
     order: dict[TextLine, float] = {line: index for index, line in enumerate(drawn)}
     for level in level_rows(drawn):
         if not level[1:]:
             continue
-        whole, underlines = [], []
-        for parts in _touching(level):
+        whole: list[TextLine] = []
+        underlines: list[Box] = []
+        for parts in _touching(level, order):
             parts.sort(key=order.__getitem__)
             if parts[1:] and (own := _interleaved([drawn[one] for one in parts], underlines)):
                 first = min(map(order.pop, parts))
@@ -56,7 +61,7 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
     end = height = float("inf")
     for glyph in glyphs:
         character, left, right, middle, size, spaced, _, _ = glyph
-        if middle == height and not spaced and abs(left - end) < 0.1 * size:
+        if not spaced and -0.1 < (left - end) / size < _WORD_GAP and -0.1 < middle - height < 0.1:
             pass  # As nearly all do, it follows the last one closely.
         elif row and any(_is_twin(glyph, other) for other in row[-3:] if left < end):
             continue
@@ -72,6 +77,31 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
         yield row, texts
 
 
+def _cut_at_columns(rows: list[_Row]) -> Iterator[_Row]:
+    """Cells with no padding nearly touch, but begin just where others of their column do."""
+    starts: dict[float, list[float]] = {}  # The heights at which a line begins there.
+    for (before, _), (after, _) in pairwise(rows):
+        last, first = before[-1], after[0]
+        if first.left > last.right and abs(first.middle - last.middle) < first.size:
+            starts.setdefault(round(first.left, 1), []).append(first.middle)
+    for glyphs, texts in rows:
+        cuts = [
+            at
+            for at, (last, glyph) in enumerate(pairwise(glyphs) if starts else (), 1)
+            if glyph.left - last.right > _SLIT * glyph.size
+            and any(
+                abs(y - glyph.middle) < _COLUMN_REACH * glyph.size
+                for y in starts.get(round(glyph.left, 1), ())
+            )
+            and not (glyph.spaced or is_one_value(last.character, glyph.character))
+        ]
+        if not cuts or not {"，", "。"}.isdisjoint(texts):
+            yield glyphs, texts
+            continue
+        for start, end in pairwise([0, *cuts, len(glyphs)]):
+            yield glyphs[start:end], texts[start:end]
+
+
 def _line(row: _Row, is_ocr: bool) -> TextLine | None:
     glyphs, texts = row
     _, _, _, middles, sizes, _, seen, _ = zip(*glyphs, strict=True)
@@ -85,14 +115,14 @@ def _line(row: _Row, is_ocr: bool) -> TextLine | None:
         text = join_runs(Run("".join(one for _, one in run), look) for look, run in runs)
     if not (text := _mended(text).strip()):
         return None
-    is_bold = glyphs[-1].is_bold and usual.is_bold
+    is_bold = glyphs[0].is_bold and glyphs[-1].is_bold
     return TextLine(text, glyphs[0].left, glyphs[-1].right, usual.middle, usual.size, is_bold)
 
 
-def _touching(level: list[TextLine]) -> list[list[TextLine]]:
+def _touching(level: list[TextLine], order: dict[TextLine, float]) -> list[list[TextLine]]:
     groups, end = [[level[0]]], level[0].right
-    for line in level[1:]:
-        if line.left > end + _TOUCHING * line.size:
+    for last, line in pairwise(level):
+        if line.left > end + _TOUCHING * line.size * (order[line] != order[last] + 1):
             groups.append([])
         groups[-1].append(line)
         end = max(end, line.right)

@@ -1,5 +1,6 @@
 """Put the cells of a table without borders in its grid, merged over the gaps that they span."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise, product
 
@@ -11,6 +12,7 @@ from .wrapping import is_figure, wraps_in_cell
 
 _ALIGNED = 0.4  # In font sizes.
 _DEEPEST_HEADER = 4
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/.年].*)?")
 
 _Row = dict[int, PrintedCell]  # The cell at each column that has one.
 
@@ -26,7 +28,7 @@ def place_cells(
         for cell in row.values():
             cell.row, cell.end_row = number, number + 1
     for row, below in pairwise(rows[: _DEEPEST_HEADER + 1]):
-        if any(is_figure(cell.lines[0]) and len(cell.wording) != 4 for cell in below.values()):
+        if not all(map(_may_head, (*row.values(), *below.values()))):
             break
         _merge_across(row, below, stripes)
     _merge_down(rows, stripes, page)
@@ -46,6 +48,10 @@ def _row_of(lines: list[TextLine], columns: Columns) -> _Row:
         cell.lines, cell.end_column = in_reading_order(cell.lines + own), max(cell.end_column, end)
         row |= dict.fromkeys(range(first, end), cell)
     return row
+
+
+def _may_head(cell: PrintedCell) -> bool:
+    return not is_figure(cell.lines[0]) or _YEAR.fullmatch(cell.wording) is not None
 
 
 def _heights(cells: list[PrintedCell]) -> tuple[float, float]:
@@ -71,7 +77,7 @@ def _merge_across(row: _Row, below: _Row, stripes: list[Stripe]) -> None:
 
     for cell in dict.fromkeys(row[column] for column in sorted(row)):
         box, em = box_around(cell.lines), cell.lines[0].size
-        if cell.column not in below:
+        if cell.column not in below or not cell.column:
             continue
         ends = reach(cell.end_column - 1, 1)
         under = below[cell.column].lines[0]

@@ -5,7 +5,6 @@ import re
 import threading
 from collections import Counter
 from functools import cache
-from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -14,12 +13,16 @@ import numpy as np
 from PIL import Image
 
 from .cleaning import Tones, lift_seals
-from .page import WIDE, Box, Page, Strokes, TextLine, ems, level_rows
+from .ink import find_ink, find_strokes, inked_runs, slant_of
+from .page import WIDE, Page, Strokes, TextLine, ems, level_rows
 from .troubles import Troubles
 
 _PIXELS = 2_800_000  # An A4 page at 170 dpi.
 _SHORTEST_SIDE, _LONGEST_SIDE = 736, 8000  # RapidOCR blows a narrower picture up to this.
 _STRAY_SPACE = re.compile(rf"(?<=\d) (?=[{WIDE}])|(?<=[{WIDE}]) (?=\d)|(?<=\d[,.]) (?=\d)")
+_AIRY = re.compile(
+    "[，。、；：！？（）《》“”,;:()](?<![,:](?=\\d))"
+)  # These have white space round them.
 _SURE = 0.5
 _SLANT = 10  # Degrees.
 _LARGE, _TILES = 0.05, 3  # A watermark's height in shares of the page's shorter side, or its count.
@@ -50,8 +53,9 @@ def read_page(picture: Picture, number: int, troubles: Troubles) -> Page:
         else:
             lines.append(_line(text, corners))
     size = median([line.size for line in lines] or [20])
-    strokes = Strokes(_strokes(picture, size), picture.height)
-    lines = [cell for line in lines for cell in _cut_at_walls(line, strokes, clean)]
+    strokes = Strokes(find_strokes(np.asarray(picture.convert("L")), size), picture.height)
+    ink = find_ink(np.asarray(clean.convert("L")), strokes.boxes)
+    lines = [cell for line in lines for cell in _cells(line, lines, strokes, ink, clean)]
     if doubtful:
         troubles.add("pages:unreadable_print", number)
     ordered = [line for row in level_rows(lines) for line in row]
@@ -115,6 +119,7 @@ def _straightened(picture: Picture) -> Picture:
         strip = strip.crop((0, 0, min(size[0], 10 * size[1]), size[1]))
         upright += _recognise(strip)[1] - _recognise(strip.rotate(180))[1]
     angle += 180 * (upright < 0)
+    angle += slant_of(np.asarray(dark.rotate(angle, expand=True, fillcolor=255)))
     # Pages that are only a little askew keep their size, so that their columns can be compared.
     is_turned = abs((angle + 90) % 180 - 90) > 3
     return picture.rotate(angle, Image.Resampling.BICUBIC, expand=is_turned, fillcolor="white")
@@ -128,19 +133,19 @@ def _without_watermark(picture: Picture) -> Picture:
         return picture
     darkened = cv2.normalize(tones.pale, None, 0, 255, cv2.NORM_MINMAX)
     found = _run(Image.fromarray(darkened).convert("RGB"), detect=True, recognise=True)
-    counts, marks, others = Counter(found.txts or ()), [], []
+    counts = Counter(found.txts or ())
+    marks, others = [], []
     for corners, text in zip(_boxes(found), found.txts or (), strict=True):
         is_large = math.dist(*corners[1:3]) > _LARGE * min(picture.size)
-        is_mark = abs(_angle(corners)) > _SLANT or is_large or counts[text] >= _TILES
-        (marks if is_mark and sum(map(str.isalpha, text)) > 1 else others).append(
-            (corners, is_mark)
-        )
+        if not (abs(_angle(corners)) > _SLANT or is_large or counts[text] >= _TILES):
+            others.append(np.array(corners, np.int32))
+        elif sum(map(str.isalpha, text)) > 1:
+            marks.append(np.array(corners, np.int32))
     if not marks:
         return picture
-    clean = tones.without(tones.shade_of([np.array(corners) for corners, _ in marks]) - 5)
-    for corners, is_mark in others:
-        x, y, width, height = cv2.boundingRect(np.array(corners, np.int32))
-        if not is_mark and width > 1.5 * height:
+    clean = tones.without(tones.shade_of(marks) - 5)
+    for x, y, width, height in map(cv2.boundingRect, others):
+        if width > 1.5 * height:
             clean[y : y + height, x : x + width] = grey[y : y + height, x : x + width]
     return Image.fromarray(clean).convert("RGB")
 
@@ -158,35 +163,35 @@ def _line(text: str, corners: list[list[float]]) -> TextLine:
     return TextLine(text.strip(), min(xs) + 0.15 * size, max(xs) - 0.15 * size, sum(ys) / 4, size)
 
 
-def _strokes(picture: Picture, size: float) -> list[Box]:
-    """Straight runs of ink that are longer than any character's."""
-    grey = np.asarray(picture.convert("L"))
-    ink = cv2.adaptiveThreshold(
-        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 25, 20
-    )
-    strokes = []
-    for shape in ((1, round(3 * size) | 1), (round(1.7 * size) | 1, 1)):
-        runs = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-        _, _, boxes, _ = cv2.connectedComponentsWithStats(runs)
-        strokes += [
-            Box(x, y, x + width, y + height) for x, y, width, height, _ in boxes[1:].tolist()
-        ]
-    return strokes
-
-
-def _cut_at_walls(line: TextLine, strokes: Strokes, picture: Picture) -> list[TextLine]:
-    """Close cells are found as one line, and their numbers would run together."""
+def _cells(
+    line: TextLine, others: list[TextLine], strokes: Strokes, ink: np.ndarray, picture: Picture
+) -> list[TextLine]:
+    """Close cells are found as one line, and their figures would run together."""
     size, middle = line.size, line.middle
     walls = [x for x in strokes.walls(middle) if line.left + size / 2 < x < line.right - size / 2]
     # A title's own strokes are as long as a small table's borders.
     walls = [x for x in walls if x in strokes.walls(line.top - 0.15 * size)]
-    if not walls:
+    runs = inked_runs(ink, line, walls)
+    if not walls and len(runs) <= 1 + len(_AIRY.findall(line.text)):
         return [line]
-    cells = []
-    for left, right in pairwise([line.left - size / 3, *sorted(walls), line.right + size / 3]):
-        left, right = left + size / 8, right - size / 8
-        if right - left > size / 3:
-            strip = picture.crop((left, middle - 0.65 * size, right, middle + 0.65 * size))
-            if text := _recognise(strip)[0]:
-                cells.append(TextLine(text, left, right, middle, size))
+    beside = [one for one in others if one is not line and abs(one.middle - middle) < size / 2]
+    cells: list[TextLine] = []
+    for left, right in runs:
+        if any(one.left - size / 2 < left and right < one.right + size / 2 for one in beside):
+            continue  # The box took in the edge of its neighbour.
+        strip = picture.crop(
+            (left - size / 5, middle - 0.65 * size, right + size / 5, middle + 0.65 * size)
+        )
+        text = _STRAY_SPACE.sub("", _recognise(strip)[0])
+        is_walled = any(cells and cells[-1].right <= x <= left for x in walls)
+        if (
+            text
+            and cells
+            and not is_walled
+            and _AIRY.search(cells[-1].text[-1] + text[0])
+            and left - cells[-1].right < 1.1 * size
+        ):
+            cells[-1].text, cells[-1].right = cells[-1].text + text, right
+        elif text:
+            cells.append(TextLine(text, left, right, middle, size))
     return cells

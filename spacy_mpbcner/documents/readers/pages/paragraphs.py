@@ -16,45 +16,45 @@ _LONGEST_HEADING = 60
 
 
 @dataclass(eq=False)
-class Stretch:
+class Portion:
     """A paragraph, as far as it lies in one column of one page."""
 
     lines: list[TextLine]
     margins: Margins
-    sequel: "Stretch | None" = None
+    sequel: "Portion | None" = None
     is_sequel: bool = False
 
-    def link(self, later: "Stretch") -> None:
+    def link(self, later: "Portion") -> None:
         """Go on with `later`, at the head of a column or a page, if it is more of this."""
         if self.margins.wraps_over(self.lines, later.lines[0], later.margins):
             self.sequel, later.is_sequel = later, True
 
     def whole(self) -> list[TextLine]:
-        lines, stretch = [*self.lines], self
-        while stretch.sequel:
-            stretch = stretch.sequel
-            lines += stretch.lines
+        lines, portion = [*self.lines], self
+        while portion.sequel:
+            portion = portion.sequel
+            lines += portion.lines
         return lines
 
 
-def find_stretches(lines: list[TextLine], margins: Margins) -> list[Stretch]:
-    found: list[Stretch] = []
+def find_portions(lines: list[TextLine], margins: Margins) -> list[Portion]:
+    found: list[Portion] = []
     for line in lines:
         if found and margins.wraps_down(found[-1].lines, line):
             found[-1].lines.append(line)
             continue
-        found.append(Stretch([line], margins))
+        found.append(Portion([line], margins))
         last = found[-2].lines[-1] if found[1:] else line
         if line.left > last.right and line.middle < last.middle - 6 * last.size:
             found[-2].link(found[-1])
     return found
 
 
-def side_by_side(stretches: list[Stretch]) -> list[list[Stretch]]:
+def side_by_side(portions: list[Portion]) -> list[list[Portion]]:
     """Such as the keys and values of a form, but not two columns of text."""
-    rows: list[list[Stretch]] = []
+    rows: list[list[Portion]] = []
     top = bottom = 0.0
-    for one in stretches:
+    for one in portions:
         start, end = one.lines[0].top, one.lines[-1].bottom
         is_text = rows and all(
             own.lines[1:] and is_prose(own.lines[0]) for own in (rows[-1][-1], one)
@@ -92,7 +92,7 @@ class Typography:
             counts[page.ocr, round(line.size, 1), line.is_bold] += len(line.text)
         self._usual = {key[0]: key[1:] for key, _ in reversed(counts.most_common())}
 
-    def paragraph(self, row: list[Stretch]) -> Paragraph:
+    def paragraph(self, row: list[Portion]) -> Paragraph:
         wholes = [one.whole() for one in row]
         lines = [line for whole in wholes for line in whole]
         paragraph = as_paragraph(lines, {whole[0]: CELL_BREAK for whole in wholes})

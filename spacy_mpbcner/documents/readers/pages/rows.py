@@ -64,7 +64,10 @@ def _lines_above(cell: list[TextLine], later: list[list[TextLine]]) -> int:
     _, top, _, bottom = box_around(chain(*later)) if later else (0, inf, 0, inf)
     pitch = min((b.middle - a.middle for own in later for a, b in pairwise(own)), default=inf)
     for count, (last, after) in enumerate(pairwise(cell), 1):
-        if last.bottom > top or abs(cell[0].top + cell[-1].bottom - top - bottom) < last.size:
+        is_centred = abs(cell[0].top + cell[-1].bottom - top - bottom) < _ALIGNED * last.size
+        if last.bottom > top or (
+            is_centred and not (MARKER.match(last.text) or last.text[-1] in "：:")
+        ):
             break
         is_at_top = (
             abs(after.top - top) < _ALIGNED * last.size and cell[-1].bottom < bottom - last.size
@@ -86,7 +89,8 @@ def rows_by_height(
     best: list[tuple[float, int]] = [(0, 0)]  # For each number of levels: a cost, and a last cut.
     for end in range(1, len(levels) + 1):
         cells: dict[tuple[int, int], list[TextLine]] = {}
-        options, joining = [], 0.0
+        options: list[tuple[float, int]] = []
+        joining = 0.0
         for start in range(end - 1, max(end - _MOST_LEVELS, 0) - 1, -1):
             for line in reversed(levels[start]):
                 first, stop = span = columns[line]
@@ -160,7 +164,8 @@ def _goes_on(last: TextLine, after: TextLine) -> bool:
         return False
     if _is_under_words(last, after):
         return False
-    is_wide_enough = last.right - last.left > _SHORTEST_WRAP * last.size
+    left, right = last.room or (0, 0)
+    is_wide_enough = last.right - last.left > max(_SHORTEST_WRAP * last.size, 0.6 * (right - left))
     return (after.text[0] in "(（" and not MARKER.match(after.text)) or (
         is_wide_enough and wraps_in_cell(last, after)
     )

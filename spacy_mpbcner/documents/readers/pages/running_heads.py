@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -104,7 +104,7 @@ def _edges(page: Page) -> tuple[list[_Row], list[_Row]]:
     if not rows:
         return [], []
     pitches = [below[0].middle - above[0].middle for above, below in pairwise(rows)]
-    size = median(line.size for line in page.lines for _ in line.text)
+    size = median(chain.from_iterable([line.size] * len(line.text) for line in page.lines))
     pitch = min(median(pitches or [0]), 2.2 * size)
 
     def inwards(rows: list[list[TextLine]], pitches: list[float], edge: float) -> list[_Row]:

@@ -158,24 +158,28 @@ def _trimmed(region: list[_Level], side: int) -> list[_Level]:
 
 
 def _running_text(region: list[_Level], columns: Columns, count: int) -> set[TextLine]:
-    """An outer column that is a column of the page. A scan's are put in reading order."""
-    page = region[0].page
-    own = [line for line in page.lines if line in columns]
-    stripes = [[line for line in own if columns[line][0] == index] for index in range(count)]
-    is_text = [
-        sum(map(is_long, lines)) > 0.6 * len(lines) > 1
-        and sum(map(is_prose, lines)) > len(lines) / 3
-        for lines in stripes
-    ]
-    if all(is_text):
-        if page.ocr:
-            ordered = chain(*stripes)
+    """The lines that are a column of their page, and not of a table."""
+    found: set[TextLine] = set()
+    for page in dict.fromkeys(level.page for level in region):
+        own = [line for line in page.lines if line in columns]
+        stripes = [[line for line in own if columns[line][0] == index] for index in range(count)]
+        is_text = [
+            sum(map(is_long, lines)) > 0.6 * len(lines) > 1
+            and sum(map(is_prose, lines)) > len(lines) / 3
+            for lines in stripes
+        ]
+        if all(is_text) and not _is_framed(region):
+            ordered = chain(*stripes)  # A scan has them row by row.
             page.lines = [next(ordered) if line in columns else line for line in page.lines]
-        return set(own)
-    for index, lines in (0, own[: len(stripes[0])]), (-1, own[-len(stripes[-1]) :]):
-        if is_text[index] and lines == stripes[index] and len(lines) > 6:
-            return set(lines)
-    return set()
+            found.update(own)
+        for index, lines in (0, own[: len(stripes[0])]), (-1, own[-len(stripes[-1]) :]):
+            if is_text[index] and lines == stripes[index] and len(lines) > 6:
+                found.update(lines)
+    return found
+
+
+def _is_framed(region: list[_Level]) -> bool:
+    return _has_rule(region, 0, -1) and _has_rule(region, len(region) - 1, 1)
 
 
 def _rows(levels: list[_Level], columns: Columns) -> list[list[TextLine]]:
@@ -211,7 +215,7 @@ def _is_table(rows: list[list[TextLine]], columns: Columns, region: list[_Level]
     lines = [*chain(*full)]
     if len(full) < 2 or _is_form(lines) or sum(bool(LEADERS.search(one.text)) for one in lines) > 1:
         return False
-    if _has_rule(region, 0, -1) and _has_rule(region, len(region) - 1, 1):
+    if _is_framed(region):
         return True
     by_column = defaultdict(list)
     for line in lines:

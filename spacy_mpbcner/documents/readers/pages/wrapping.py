@@ -1,6 +1,7 @@
 """Tell a line that ran out of room from one that its writer ended."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from .page import WIDE, Page, TextLine, ems, is_wide, level_rows
@@ -39,7 +40,12 @@ def is_prose(line: TextLine) -> bool:
 
 def is_figure(line: TextLine) -> bool:
     """Whether it is one whole number, sum or date, or the dash that stands for none."""
-    return _FIGURE.fullmatch(line.text.replace(" ", "")) is not None
+    return _reads_as_figure(line.text)
+
+
+@lru_cache(maxsize=4096)
+def _reads_as_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(text.replace(" ", "")) is not None
 
 
 def _first_word_ems(line: TextLine) -> float:
