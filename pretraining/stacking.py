@@ -9,7 +9,7 @@ from spacy_mpbcner.model.engine.backend import Array, pack
 from spacy_mpbcner.model.engine.batches import Batch, Piece, collate, collate_gold
 from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
 from spacy_mpbcner.model.engine.preparing import prepare
-from spacy_mpbcner.model.graph.words import tag_words
+from spacy_mpbcner.model.graph.embedded import tag_words
 
 from .lessons import Lesson
 

@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_mpbcner import MpbcnerWarning
-from spacy_mpbcner.model.graph.words import shape_tokens
+from spacy_mpbcner.model.graph.embedded import shape_tokens
 from spacy_mpbcner.workflow.train.configuration import configure
 from spacy_mpbcner.workflow.train.presets import find_preset
 

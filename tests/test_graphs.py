@@ -14,8 +14,8 @@ from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.positions import find_positions
 from spacy_mpbcner.model.graph.characters import GraphLabels, PlacedWords
 from spacy_mpbcner.model.graph.ddparser import PYTHON_VARIABLE, DDParserFile, DDParserWorker
+from spacy_mpbcner.model.graph.embedded import tag_words
 from spacy_mpbcner.model.graph.spacy_arcs import DocArcs, SpacyParser
-from spacy_mpbcner.model.graph.words import tag_words
 
 from .helpers import RECORDS, TEXTS, examples, fit_tiny, found, gold, scored, write_jsonl
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .formats import docbin, inline, json_values
 from .formats.research import by_character
-from .formats.tagged import columns, ontonotes, sentences, slashes
+from .formats.tagged import ontonotes, sentences, slashes, token_rows
 from .formats.texts import table
 from .formats.tools import brat, yedda
 from .source import FileSource, RecordError
@@ -42,7 +42,7 @@ def detect(source: FileSource) -> str:
     some = [name for name, counts in marks.items() if counts]
     common = [name for name in some if 2 * len(marks[name]) >= len(head)]
     if not options.uses_spans:
-        common = [n for n in common if n == "inline" or sum(marks[n]) >= columns.ENOUGH_MARKS]
+        common = [n for n in common if n == "inline" or sum(marks[n]) >= token_rows.ENOUGH_MARKS]
         some = [name for name in some if name == "inline" and options.labelled]
     candidates = common or some
     if not candidates:
@@ -65,9 +65,9 @@ def detect_tags(source: FileSource) -> str | None:
     surely = not source.options.uses_spans or table.has_texts(source)
     counts = [*filter(None, map(sentences.count_marks, head))]
     is_common = 2 * len(counts) >= len(head) and sum(counts) >= (
-        columns.ENOUGH_MARKS if surely else 1
+        token_rows.ENOUGH_MARKS if surely else 1
     )
     # A token with two layers of tags is no sentence.
     if is_common and not (set(counts) == {2} and all(len(line.split()) == 3 for line in head)):
         return "tagged-lines"
-    return columns.detect(head, surely=surely)
+    return token_rows.detect(head, surely=surely)

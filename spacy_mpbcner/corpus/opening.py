@@ -17,7 +17,7 @@ from .detection import detect, detect_tags
 from .formats import containers, dialects, docbin, inline
 from .formats.json_values import looks_like_json, read_objects
 from .formats.research import by_character
-from .formats.tagged import columns, ontonotes, sentences, slashes
+from .formats.tagged import ontonotes, sentences, slashes, token_rows
 from .formats.texts import folder, plain, table
 from .formats.tools import yedda
 from .source import FileSource, ReadOptions, RecordError, Source, open_source
@@ -36,9 +36,9 @@ _READERS: dict[str, Callable[[FileSource], Iterator[Record]]] = {
     "docbin": docbin.read,
     "inline": inline.read,
     "yedda": yedda.read,
-    "columns": columns.read,
-    "bio": columns.read,
-    "weibo": partial(columns.read, positions=True),
+    "columns": token_rows.read,
+    "bio": token_rows.read,
+    "weibo": partial(token_rows.read, positions=True),
     "tagged-lines": sentences.read,
     "ontonotes": ontonotes.read,
     "msra": slashes.read_msra,

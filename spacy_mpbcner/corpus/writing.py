@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from ..core.entities import Record
 from .formats import docbin, inline, native
-from .formats.tagged import columns
+from .formats.tagged import token_rows
 from .formats.tools import doccano, label_studio
 from .sink import Sink
 
@@ -17,7 +17,7 @@ CORPUS_WRITERS: dict[str, Writer] = {
     "doccano": doccano.write,
     "label-studio": label_studio.write,
     "inline": inline.write,
-    "bio": columns.write,
+    "bio": token_rows.write,
 }
 
 

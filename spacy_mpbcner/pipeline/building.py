@@ -9,8 +9,8 @@ from ..core.mending import find_habits
 from ..core.passages import full_stops
 from ..model.engine.blueprint import PointerBlueprint, choose_offset, offsets_by_label
 from ..model.graph.characters import GraphLabels
+from ..model.graph.embedded import Words
 from ..model.graph.parser import Word
-from ..model.graph.words import Words
 from .architectures import PointerBridge
 
 

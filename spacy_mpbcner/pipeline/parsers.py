@@ -5,9 +5,9 @@ from pathlib import Path
 from spacy.util import registry
 
 from ..model.graph.ddparser import DDParserFile, DDParserWorker
+from ..model.graph.embedded import Words
 from ..model.graph.parser import Parser
 from ..model.graph.spacy_arcs import DocArcs, SpacyParser
-from ..model.graph.words import Words
 
 
 @registry.misc("mpbcner.Words.v1")

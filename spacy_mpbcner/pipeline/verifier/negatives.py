@@ -11,7 +11,7 @@ from ...core.languages import reads_by_character
 from ...core.partial import complete_labels, is_complete
 from ...core.positions import word_edges
 from ...model.engine.shown_text import ShownText
-from ...model.graph.words import Words
+from ...model.graph.embedded import Words
 from .marking import read
 from .settings import VerifierBlueprint
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from ...core.entities import Entity
 from ..mentions import Mention
 from ..values.figures import Figures
-from .columns import mark_columns
+from .column_figures import mark_columns
 from .repeats import add_repeats
 from .rule_set import RuleSet
 from .short_names import tie_short_names

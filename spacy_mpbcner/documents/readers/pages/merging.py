@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from itertools import pairwise, product
 
-from .columns import Stripe
+from .column_gaps import Stripe
 from .grids import PrintedCell, in_reading_order
 from .page import Page, TextLine, box_around
-from .rows import Columns
+from .row_lines import Columns
 from .wrapping import is_figure, wraps_in_cell
 
 _ALIGNED = 0.4  # In font sizes.

@@ -8,7 +8,7 @@ import tablers
 
 from .grids import Grid, PrintedCell, in_reading_order
 from .page import Box, Page, TextLine, level_rows
-from .rows import rows_by_height
+from .row_lines import rows_by_height
 from .wrapping import is_figure, wraps_in_cell
 
 _MOST_CROSSINGS = 50_000  # More make a drawing, and would take seconds.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from .columns import Stripe, covered, find_stripes
+from .column_gaps import Stripe, covered, find_stripes
 from .grids import Grid
 from .merging import place_cells
 from .page import Page, TextLine, box_around, level_rows
-from .rows import Columns, rows_by_drawing, rows_by_height
+from .row_lines import Columns, rows_by_drawing, rows_by_height
 from .wrapping import ENDED, KEY, LEADERS, MARKER, is_figure, is_long, is_prose
 
 # In font sizes.
