@@ -3,7 +3,7 @@
 import csv
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -46,6 +46,8 @@ class ReadOptions:
     texts_only: bool = False
     spans_key: str = DEFAULT_SPANS_KEY
     skip_bad: bool = False
+    #: Given the name of a folder's file, whether to read it.
+    is_wanted: Callable[[str], bool] | None = None
 
     @property
     def uses_spans(self) -> bool:

@@ -45,3 +45,7 @@ def is_page_folder(folder: Path) -> bool:
     stem = folder.name[: -len(PAGE_FOLDER_ENDINGS[0])]
     pages = (folder.with_name(stem + suffix) for suffix in (*WEB_PAGES, ".doc", ".xls"))
     return folder.name.endswith(PAGE_FOLDER_ENDINGS) and any(map(os.path.isfile, pages))
+
+
+def has_document_suffix(name: str) -> bool:
+    return os.path.splitext(name)[1].lower() in {".txt", *_SUFFIXES}

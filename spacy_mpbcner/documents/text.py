@@ -44,6 +44,16 @@ class Table(NamedTuple):
     cells: Sequence[Cell]
 
 
+class FilledCell(NamedTuple):
+    """A spreadsheet's cell, for those who want its grid and not its text."""
+
+    text: str
+    row: int
+    column: int
+    row_span: int = 1
+    column_span: int = 1
+
+
 Content = Paragraph | Table
 
 

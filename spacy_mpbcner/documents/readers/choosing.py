@@ -19,7 +19,7 @@ from .. import limits
 from ..assembling import Document, assemble
 from ..encodings import decode_markup
 from ..file_names import DELIMITED, OLD_WORKBOOKS, WEB_PAGES, is_lock_file, office_xml_root
-from ..text import Content, Paragraph, paragraphs_in
+from ..text import Cell, Content, FilledCell, Paragraph, Table, paragraphs_in
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM....\0\0|RIFF....WEBP", re.DOTALL)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -52,28 +52,36 @@ def read_sheets(
     Rules and labels are wanted `with_hidden` rows, columns and sheets, whatever filter was left on.
     What was left out is added to `notes`.
     """
-    from xlsxwriter.utility import xl_cell_to_rowcol
-
-    cells: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
-    sheets = {}
-    with _naming(str(path)):
-        contents = _Chooser(notes, with_hidden).read(path)
-        for text, place, *_ in chain.from_iterable(map(paragraphs_in, contents)):
-            if "sheet" not in place:
-                raise MpbcnerError("files:no_workbook")
-            if "cell" in place and text:
-                row, column = xl_cell_to_rowcol(place["cell"])
-                cells[str(place["sheet"])][row][column] = text
-        size = 0
-        for name, rows in cells.items():
-            height, width = 1 + max(rows), 1 + max(map(max, rows.values()))
-            size += height + len(rows) * width
+    sheets, size = {}, 0
+    for name, cells in read_sheet_cells(path, notes, with_hidden=with_hidden).items():
+        rows: dict[int, dict[int, str]] = defaultdict(dict)
+        for cell in cells:
+            rows[cell.row][cell.column] = cell.text
+        height, width = 1 + max(rows), 1 + max(map(max, rows.values()))
+        size += height + len(rows) * width
+        with _naming(str(path)):
             limits.refuse_past(limits.TABLE_CELLS, size, "files:table_cells")
-            sheets[name] = [
-                [rows[row].get(column, "") for column in range(width)] if row in rows else []
-                for row in range(height)
-            ]
+        sheets[name] = [
+            [rows[row].get(column, "") for column in range(width)] if row in rows else []
+            for row in range(height)
+        ]
     return sheets
+
+
+def read_sheet_cells(
+    path: Path, notes: list[Message], *, with_hidden: bool
+) -> dict[str, list[FilledCell]]:
+    """Each filled sheet's filled cells, row by row. A merged one comes once."""
+    sheets: dict[str, list[FilledCell]] = defaultdict(list)
+    with _naming(str(path)):
+        for content in _Chooser(notes, with_hidden).read(path):
+            for cell in content.cells if isinstance(content, Table) else [Cell([content], 0, 0)]:
+                for text, place, *_ in chain.from_iterable(map(paragraphs_in, cell.content)):
+                    if "sheet" not in place:
+                        raise MpbcnerError("files:no_workbook")
+                    if "cell" in place and text:
+                        sheets[str(place["sheet"])].append(FilledCell(text, *cell[1:5]))
+    return dict(sheets)
 
 
 @contextmanager

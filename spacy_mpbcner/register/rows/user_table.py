@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..values.alone import value_of
@@ -10,7 +11,7 @@ from ..values.value import Value
 
 _REMARK = re.compile(r"[(（][^()（）]*[)）]")
 # With a leading zero it is a code.
-_BARE_FIGURE = re.compile(r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.[0-9]+)?")
+BARE_FIGURE = re.compile(r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 
 class UserColumn(NamedTuple):
@@ -38,7 +39,7 @@ class Answer(NamedTuple):
 
 def answer_of(text: str, column: UserColumn, address: str = "") -> Answer:
     text = text.strip()
-    if not _BARE_FIGURE.fullmatch(text):
+    if not BARE_FIGURE.fullmatch(text):
         return Answer(text, value_of(text), address)
     in_unit = value_of(text + column.unit) if column.unit else None
     return Answer(text, in_unit or Value(Decimal(text.replace(",", ""))), address)
@@ -52,6 +53,11 @@ class UserRow(NamedTuple):
     #: Its document's name, stem or path, as typed.
     document: str
     answers: Answers
+    #: Its cells as they see them, with those that say "none" and without a merged figure's repeats.
+    typed: Mapping[str, str] = MappingProxyType({})
+    #: Its number in their table, and what is left of our note, in a result that they corrected.
+    number: int = 0
+    note: str = ""
 
 
 class UserTable(NamedTuple):

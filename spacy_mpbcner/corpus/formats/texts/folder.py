@@ -112,6 +112,8 @@ class _Reading:
         # Other kinds come last, so that a run can be resumed with --skip-bad.
         for file in [*sorted(texts | readable), *sorted(others - readable)]:
             name = folder.name_of(file)
+            if options.is_wanted and not (is_archive(file) or options.is_wanted(name)):
+                continue
             if file not in texts and file not in readable:
                 if options.skip_bad and not only_texts:
                     yield self._refused(name, Message("files:other_kind"))

@@ -9,7 +9,7 @@ from ....core.messages import Message
 from ...text import Content, Paragraph
 from ..office import Element, attribute, name_of
 from ..runs import Look
-from .formats import BUILT_IN, EPOCH, show_number
+from .formats import BUILT_IN, EPOCH
 from .sheet import COLUMNS, TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
 
 #: The elements that `read_excel_xml` takes, each as it ends.
@@ -98,8 +98,7 @@ class _Filling:
             self.sheet.add_text(at, list(_runs(data, style.font)), style)
         else:
             code = style.code or (BUILT_IN[22 if number % 1 else 14] if kind == "DateTime" else "")
-            if (shown := show_number(number, code)) or number:
-                self.sheet.add_value(at, shown, style)
+            self.sheet.add_number(at, number, style._replace(code=code))
 
 
 def _as_number(value: str, kind: str) -> float | None:

@@ -75,6 +75,7 @@ _DRAWN_SIGNS = [
     (re.compile(r"(?<=[\d元])\s*-$"), ""),
 ]
 _SIGNS_PLACE = re.compile(rf"{_SIGN}?(?={_MONEY}?\s*\.?\d)")
+_SHOWN_FIGURE = re.compile(r"[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+")
 _ERA = re.compile("(?:中[華华])?民[國国]")
 _LONGEST_CODE = 255  # Excel's own limit.
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -99,6 +100,24 @@ def show_number(number: float, code: str, epoch: datetime = EPOCH) -> str:
     else:
         return "".join(text for _, text in section).strip()
     return _with_sign(shown.strip(), number < 0 and re.search("[1-9]", shown) is not None)
+
+
+def show_whole(number: float, code: str, epoch: datetime = EPOCH) -> str:
+    """As `show_number`, but with the digits, and the parts of a date, that the format hides."""
+    shown, tokens = show_number(number, code, epoch), _section_for(number, code)
+    parts = "".join(token[0] for token, _ in tokens if _OF_TIME.fullmatch(token))
+    if "d" in parts or "y" in parts:
+        day = show_number(number, BUILT_IN[14], epoch)
+        is_whole = parts.startswith("ymd") or (parts == "ym" and day.endswith("/1"))
+        return shown if is_whole and day[:4] in shown else day
+    if parts or len(figures := _SHOWN_FIGURE.findall(shown)) != 1:
+        return shown
+    stored, figure = _general(abs(number) * (100 if "%" in shown else 1)), figures[0]
+    if Decimal(stored) == (rounded := Decimal(figure.replace(",", ""))):
+        return shown
+    is_scaled = abs(Decimal(stored) - rounded) >= 1
+    signed = shown if "-" in shown or number > 0 else f"-{shown}"
+    return _general(number) if is_scaled else signed.replace(figure, stored)
 
 
 def show_text(text: str, code: str) -> str:

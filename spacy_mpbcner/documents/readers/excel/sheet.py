@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
@@ -13,7 +14,7 @@ from ... import limits
 from ...text import Cell, Paragraph, Table
 from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
 from ..symbols import in_font
-from .formats import show_text
+from .formats import EPOCH, show_number, show_text, show_whole
 
 TRUTH = ("FALSE", "TRUE")
 WHITE = "FFFFFF"
@@ -45,7 +46,7 @@ class Style(NamedTuple):
 class WorkbookTally:
     """What the sheets of one workbook share."""
 
-    with_hidden: bool  # Whether hidden rows, columns and sheets are read.
+    with_hidden: bool  # Whether hidden rows, columns, sheets and digits are read.
     left_out: LeftOut = field(default_factory=LeftOut)
     cells: int = 0
     uncalculated: list[str] = field(default_factory=list)
@@ -81,6 +82,13 @@ class Sheet:
         shown = text and show_text(text, style.code)
         blends_in = all(style.swallows(font or style.font) for part, font in runs if part)
         self._add(cell, shown, has_unseen(own) or bool(text and not shown), blends_in)
+
+    def add_number(
+        self, cell: Address, number: float, style: Style, epoch: datetime = EPOCH
+    ) -> None:
+        show = show_whole if self._tally.with_hidden else show_number
+        if (shown := show(number, style.code, epoch)) or number:
+            self.add_value(cell, shown, style)
 
     def add_value(self, cell: Address, shown: str, style: Style) -> None:
         """With nothing `shown`, its format hides it."""

@@ -14,7 +14,7 @@ from ....core.errors import MpbcnerError
 from ....core.messages import Message
 from ...text import Content
 from ..runs import Look
-from .formats import BUILT_IN, EPOCH, EPOCH_1904, show_number
+from .formats import BUILT_IN, EPOCH, EPOCH_1904
 from .sheet import TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
@@ -106,8 +106,8 @@ def _fill(
                 sheet.add_value(cell, TRUTH[bool(value)], style)
             elif kind == xlrd.XL_CELL_ERROR:
                 sheet.add_value(cell, xlrd.error_text_from_code.get(value, "#N/A"), style)
-            elif (shown := show_number(value, style.code, epoch)) or value:
-                sheet.add_value(cell, shown, style)
+            else:
+                sheet.add_number(cell, value, style, epoch)
 
 
 def _font(book: Any, font: Any) -> Font:

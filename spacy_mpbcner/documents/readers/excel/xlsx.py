@@ -16,7 +16,7 @@ from ... import limits
 from ...text import Content, Paragraph
 from ..office import Element, Package, attribute, name_of
 from ..runs import Look, has_unseen, join_runs
-from .formats import EPOCH, EPOCH_1904, show_number
+from .formats import EPOCH, EPOCH_1904
 from .sheet import COLUMNS, TRUTH, Address, Font, Sheet, Style, WorkbookTally
 from .styles import is_true, read_font, read_styles
 
@@ -115,8 +115,8 @@ class _Cells:
             sheet.add_value(at, value, style)
         elif (number := self._number(value, kind)) is None:
             sheet.add_text(at, [(_unescaped(value), None)], style)
-        elif (shown := show_number(number, style.code, self._epoch)) or number:
-            sheet.add_value(at, shown, style)
+        else:
+            sheet.add_number(at, number, style, self._epoch)
 
     def _number(self, value: str, kind: str) -> float | None:
         try:
