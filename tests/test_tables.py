@@ -1,13 +1,16 @@
 """What cells and lines mean. A row has bars, and `<` or `^` is merged into the cell that way."""
 
+import random
 import re
-from itertools import groupby
+from itertools import groupby, product
 
 import pytest
 
-from spacy_mpbcner.core.blocks import HEADING
+from spacy_mpbcner.core.blocks import CELL, HEADING, Block
+from spacy_mpbcner.core.meaning import Meaning
 from spacy_mpbcner.documents import limits
 from spacy_mpbcner.documents.assembling import assemble
+from spacy_mpbcner.documents.tables import interpret
 from spacy_mpbcner.documents.text import Cell, Paragraph, Table
 
 
@@ -223,6 +226,21 @@ UNITS = {
         办公|12{万元}|13""",
     "a table that lost its line ends": "序号|名称|数量|单价（元）|1|水泵|2{}|350{}|2号|阀门|5|40",
     "two columns with words among the figures": "项目|金额（含税，万元）\n甲|86{万元}\n乙|收入12.5",
+    "a row that numbers the columns": """单位：万元
+        项目|收入|支出
+        栏次|1{}|2{}
+        办公|12{万元}|13""",
+    "a column for each candidate": """候选人|第一名|第二名
+        单位名称|远岫公司|云浦公司
+        报价（万元）|1200.5{万元}|1300{万元}
+        工期（日历天）|180{日历天}|170
+        得分|95.5{}|90""",
+    "a form with a head": """单位：万元
+        项目|内容|备注
+        合同金额|120{万元}|30{}
+        保证金（元）|500{元}|
+        数量|7{}|""",
+    "days are not counted in the row's unit": "名称|单位|数量|工期\n水泵|台|2{台}|30{}",
     "one column": """金额（万元）|
         12{万元}|
         13.5{万元}|""",
@@ -235,7 +253,9 @@ def test_a_figure_has_the_unit_that_is_meant_for_it(source):
 
 
 def test_a_unit_says_where_it_came_from():
-    found = meanings("单位：万元\n项目|收入|支出（元）\n甲|1.5|2.5\n\n总价（亿元）：3.5")
+    found = meanings(
+        "编制单位：水利局　单位：万元\n项目|收入|支出（元）\n甲|1.5|2.5\n\n总价（亿元）：3.5"
+    )
     assert [found[one].unit[1:3] for one in ("1.5", "2.5", "3.5")] == [
         ("caption", "单位：万元"),
         ("heading", "支出（元）"),
@@ -279,6 +299,10 @@ NAMES = {
     "figures in the head": """投标人|价格得分|总分
         ^|10%|100%
         甲公司|9.5{价格得分>10%/甲公司/}|96.8""",
+    "a ledger": """日期|凭证号|摘要|借方|贷方|方向|余额
+        2023-01-01||期初余额|||借|1000
+        2023-01-05|记-1|收货款|500{借方/收货款/}||借|1500
+        2023-01-09|记-2|付电费||200{贷方/付电费/}|借|1300""",
     "words alone": """姓名|单位|职务
         卫向东|自然资源局{单位/卫向东/}|局长
         宁雪梅|档案馆|副馆长{职务/宁雪梅/}""",
@@ -360,6 +384,16 @@ ROLES = {
         阀门|40|5|200{data}""",
     "a total by another name": "项目|金额\n设备|12.5\n材料|38\n投标总价|50.5{total=}",
     "a total with no name": "项目|金额\n设备|12.5\n材料|38\n|50.5{total=}",
+    "codes of accounts": """科目编码|科目名称|金额
+        合计|<|300.5{total=}
+        213|农林水|200.5{total}
+        21301|农业|150.5{data}
+        21303|水利|50{data}
+        221|住房|100{data}""",
+    "a running balance": """摘要|借方|贷方|余额
+        收款|500||1500
+        付款||200|1300
+        本月合计|500.0{total=}|200.0|1300.0{total}""",
     "a remark": "项目|金额|备注\n设备|12.5{data}|其中运费若干\n材料|38{data}|两批合计",
     "two lists side by side": """资产|余额|负债|余额
         现金|12.5|借款|8.5
@@ -436,3 +470,33 @@ def test_a_long_table_keeps_its_headings_where_it_is_cut(monkeypatch):
     rows = "\n".join(f"第{one}分公司|{one}.5" for one in range(600))
     last = meanings(f"单位：万元\n单位名称|金额\n{rows}")["599.5"]
     assert (last.headings, unit_of(last)) == (("金额",), "万元")
+
+
+PIECES = (
+    "单位：万元 单位： 币种：美元 注：以上单位为元 序号 名称 金额（万元） 数量 合计 小计 "
+    "其中：甲 续表 栏次 一、收入 （一） 1 2 213 21301 ² ① 12.5 (3) -0 1,200.00 "
+    "5% 万元 台 美元 ： ) 甲方：乙方： 2023年 —"
+)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_grid_keeps_its_blocks_and_has_its_fields_inside_them(seed):
+    chance, pieces = random.Random(seed), PIECES.split()
+
+    def words():
+        return "".join(chance.choices(pieces, k=chance.choice([1, 1, 1, 2])))
+
+    for _ in range(100):
+        text, blocks = "", []
+        for table in range(1, 3):
+            places = product(range(chance.randint(1, 6)), range(chance.randint(1, 5)))
+            for place in [None, *(one for one in places if chance.random() < 0.8)]:
+                start, text = len(text), f"{text}{words()}\n"
+                spans = chance.choices([1, 1, 1, 1, 2, 3], k=2)  # They may even overlap.
+                grid = (CELL, {}, table, *place, *spans) if place else ()
+                blocks.append(Block(start, len(text) - 1, *grid))
+        found = interpret(text, blocks)
+        assert [one._replace(meaning=Meaning()) for one in found] == blocks
+        for one in found:
+            assert (one.meaning.role is not None) == (one.kind == CELL)
+            assert all(0 <= a < b <= one.end - one.start for a, b, *_ in one.meaning.fields)

@@ -6,7 +6,7 @@ from .naming import NamedRow, Namer, as_label
 from .sections import rank_of
 from .steps import Step
 from .surroundings import InForce, Surroundings
-from .vocabulary import NOTHING, is_figure
+from .vocabulary import NOTHING, is_figure, numbers_columns
 
 
 @dataclass
@@ -19,19 +19,19 @@ class Body:
 class OpenTable:
     """A grid while it is read. A sheet's may hold many bodies, one after another."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self) -> None:
         self.body: Body | None = None
         #: The title in the grid, and that of the rows that come next.
         self.titles: tuple[str, ...] = ()
         #: Whether a title or a unit has come since the last row.
         self.is_parted = False
-        self._namer = Namer(width)
+        self._namer = Namer()
         self._head: list[list[str]] = []
         self._last_row: Step | None = None
 
     def go_on_from(self, before: "OpenTable", first: Step) -> bool:
         """Become the rest of the table before, if `first` repeats its head or is like its rows."""
-        if not before.body or before._namer.width != first.width:
+        if not before._last_row or not before.body or before._last_row.width != first.width:
             return False
         if first.kind == "row" and _are_alike(before._last_row, first):
             self._namer.take_head(before._namer)
@@ -46,7 +46,7 @@ class OpenTable:
         self.titles = (*self.titles[: not is_own], as_label(line))
 
     def add_head_row(self, step: Step) -> None:
-        if step.plains[0] != "栏次":  # It only numbers the columns.
+        if not numbers_columns(step.plains):
             self._head.append(step.plains)
             self._namer.add_head_row(step.cells)
 

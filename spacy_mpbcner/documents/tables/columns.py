@@ -15,6 +15,7 @@ _HAS_NUMBER = re.compile(r"[\d〇零一二三四五六七八九十壹贰貳叁�
 _IDENTIFIER = re.compile(r"0\d+|\d{11,}")
 # As accountants write money, and seldom anything else.
 _IN_CENTS = re.compile(r"\d,\d{3}\.\d\d\)?$")
+_REMARK = re.compile("注|说明|摘要|依据")
 _NO_MONEY = ("quantity", "date", "label")
 _Reader = Callable[[Labels, bool], Said]
 
@@ -32,7 +33,7 @@ def labels_of(cell: NamedCell) -> Labels:
 
 
 def _read_row(cell: NamedCell, near: Said, read: _Reader) -> Said:
-    if cell.key or not cell.row_names or near.is_text or near.holds in ("label", "date"):
+    if cell.key or not cell.row_names or near.holds in ("label", "date"):
         return UNSAID
     labels: Labels = tuple(("row", one) for one in cell.row_names[::-1])
     said = read(labels, True)
@@ -84,6 +85,10 @@ class _Column:
     def give_units(self, outer: InForce | None, is_left: bool) -> None:
         in_cents = 2 * sum(bool(_IN_CENTS.search(one)) for one in self.figures) >= len(self.figures)
         for cell, near, by_row in self._entries:
+            if near.is_text and by_row.holds and not _REMARK.search("".join(cell.headings)):
+                near = UNSAID  # As under 项目 | 内容, which is a form with a head.
+                if not (by_row.unit or by_row.holds == "date" or is_figure(cell.plain)):
+                    continue
             is_said, is_bare = near.holds or near.is_neutral, is_figure(cell.plain)
             if self._are_labels and not (is_said or by_row.holds):
                 cell.holds = "label"

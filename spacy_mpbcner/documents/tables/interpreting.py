@@ -31,7 +31,8 @@ def interpret(text: str, blocks: Sequence[Block]) -> list[Block]:
     paragraphs = (number for number, block in enumerate(blocks) if block.kind != CELL)
     rows = (list_steps(text, blocks, own) for own in tables.values())
     # The rows of a table are read in turn with the tables and paragraphs inside its cells.
-    for one in merge(paragraphs, *rows, key=_first_number):
+    streams: list[Iterator[int | Step]] = [paragraphs, *rows]
+    for one in merge(*streams, key=_first_number):
         if isinstance(one, Step):
             walk.read_step(one)
         else:
@@ -97,7 +98,7 @@ class _Walk:
     def read_step(self, step: Step) -> None:
         block, self._open_key = self._enter(step.numbers[0]), ""
         if (table := self._tables.get(block.table)) is None:
-            table = self._tables[block.table] = OpenTable(step.width)
+            table = self._tables[block.table] = OpenTable()
             goes_on = self._to_continue and table.go_on_from(self._to_continue, step)
             if not (goes_on or block.holder):
                 self._around.end_table()

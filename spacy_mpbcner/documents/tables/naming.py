@@ -16,7 +16,7 @@ from .vocabulary import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_t
 
 _HEADINGS_DEEP, _OPENINGS, _TALL_CELLS = 8, 4, 64
 _WORDS = re.compile(r"[^\W\d年月日度第季号万亿元]")
-_CODE = re.compile(r"[!-~]*\d[!-~]*|[\d,.]+[万亿元]*\(.*\)|[(\[]?[一二三四五六七八九十]+\W*")
+_CODE = re.compile(r".?[!-~]*\d[!-~]*|[\d,.]+[万亿元]*\(.*\)|[(\[]?[一二三四五六七八九十]+\W*")
 _UNIT_HEADING = re.compile(r"(?:计量|金额|数量|货币)?单位|币[种别]|货币")
 _WRAP = re.compile(r"(?<![!-~])\s+|\s+(?![!-~])")
 
@@ -61,8 +61,7 @@ def as_label(text: str) -> str:
 class Namer:
     """Goes down one table, row by row, and remembers the headers that it has passed."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
+    def __init__(self) -> None:
         self._head_rows: list[list[GridCell]] = []
         self._over: list[list[GridCell]] | None = None
         self._headings: dict[tuple[int, int], tuple[str, ...]] = {}
@@ -84,7 +83,8 @@ class Namer:
         self._head_rows = other._head_rows
 
     def _lay_out_head(self) -> list[list[GridCell]]:
-        over: list[list[GridCell]] = [[] for _ in range(self.width)]
+        width = max((one.right for row in self._head_rows for one in row), default=0)
+        over: list[list[GridCell]] = [[] for _ in range(width)]
         for depth, row in enumerate(self._head_rows):
             below = {one.left for own in self._head_rows[depth + 1 : depth + 2] for one in own}
             taken = {one.left for one in row}
@@ -102,8 +102,8 @@ class Namer:
 
     def _headings_over(self, left: int, right: int) -> tuple[str, ...]:
         if (found := self._headings.get((left, right))) is None:
-            assert self._over
-            texts = (one.text for one in self._over[left] if one.right >= right)
+            over = self._over[left] if self._over and left < len(self._over) else ()
+            texts = (one.text for one in over if one.right >= right)
             found = self._headings[left, right] = tuple(dict.fromkeys(texts))
         return found
 
@@ -115,7 +115,7 @@ class Namer:
             paths = [tuple(one.text for one in own) for own in self._over]
             worded = {one.left for one, own in zip(row, plains, strict=True) if not is_figure(own)}
             self._restarts = [one for one in _find_restarts(paths) if one in worded]
-        if self._is_form_row(row, roles, plains):
+        if self._is_form_row(roles, plains):
             return [()] * len(row)
         found = [self._headings_over(one.left, one.right) for one in row]
         # Word lets each row set its own borders, a hair apart from those of the head.
@@ -124,19 +124,16 @@ class Namer:
             return [(as_label(one.text),) for one in head]
         return found
 
-    def _is_form_row(
-        self, row: Sequence[GridCell], roles: Sequence[int], plains: Sequence[str]
-    ) -> bool:
+    def _is_form_row(self, roles: Sequence[int], plains: Sequence[str]) -> bool:
         """Whether it is keys and values that only happen to stand under a list."""
-        has_pairs = roles[0] == ROW_HEADER and any(
-            roles[at] == ROW_HEADER and roles[at - 1] == DATA and is_label(plains[at])
-            for at in range(2, len(row) - 1)
+        has_pairs = [*roles] == [ROW_HEADER, DATA] * max(len(roles) // 2, 2) and all(
+            is_label(one) and not one[0].isdigit() for one in plains[::2]
         )
         if self._has_pairs is None:
             self._has_pairs = has_pairs or bool(self._restarts)
         if any(one.endswith(":") for one in plains[:-1]):
             return not all(is_figure(one) or NOTHING.fullmatch(one) for one in plains[1:])
-        return has_pairs and not self._has_pairs and is_label(plains[0])
+        return has_pairs and not self._has_pairs
 
     def name_row(self, step: Step, section: tuple[str, ...]) -> list[NamedRow]:
         """One for each list that the row has a part in."""

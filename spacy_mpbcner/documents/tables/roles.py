@@ -14,6 +14,7 @@ from .vocabulary import (
     is_neutral,
     is_textual,
     names_total,
+    numbers_columns,
 )
 
 # A header in the middle of a list takes the headings from all rows below, so it must be sure.
@@ -38,7 +39,7 @@ def find_roles(
         is_head = (
             words in heads
             or (row is rows[0] and _opens_list(rows, plains))
-            or (is_under_head and all(map(read_lone_unit, words)))
+            or (is_under_head and (numbers_columns(words) or all(map(read_lone_unit, words))))
             or (is_under_head and first.bottom == cells[rows[0][0]].bottom and row is not rows[-1])
             or (len(row) > 1 and declared.issuperset(row) and not any(map(_is_amount, words)))
             or _is_head(words, chances, _SURE if is_in_list else _LIKELY, first)

@@ -122,8 +122,10 @@ def find_statement(line: str) -> Statement | None:
         units = [one for one in units if one != money] + [Stated(money.words, named[1])]
     if not (found := declared or named):
         return None
-    is_short = len(line) <= LONGEST_LABEL // 2
-    quote = " ".join(line.split()) if is_short else found[0].strip("(")
+    said = {word[-1] for unit in units for word in unit if word}
+    clauses = re.split(r"(?<![:：])\s+|[，。；]", line)
+    quote = " ".join(one for one in clauses if not said.isdisjoint(plain(one)))
+    quote = quote if 0 < len(quote) <= LONGEST_LABEL // 2 else found[0]
     is_standing = bool(_FOR_ALL_BELOW.search(words))
     looks_back = bool(_FOR_ABOVE.search(words, 0, found.start())) and "下" not in words
     return Statement(tuple(units), quote, is_standing, looks_back and not is_standing)

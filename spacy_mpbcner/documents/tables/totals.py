@@ -16,7 +16,8 @@ _NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率
 _TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")
 # A last row with such a name, or with none, is a total if it adds up.
 _MAY_BE_TOTAL = re.compile(r"总|计$|^[-\d.,]+$")
-_BARE_RANKS = (re.compile("[一二三四五六七八九十]{1,3}"), re.compile(r"\d{1,3}"))
+_IN_CHARACTERS = re.compile("[一二三四五六七八九十]{1,3}")
+_CODE, _CODE_RANK = re.compile(r"\d{3}[\d.]{0,20}"), 20
 #: How many subtotals a total may gather, short of all, and how many rows may follow one 其中.
 _REACH = 30
 _WIDEST = 60
@@ -37,7 +38,7 @@ def mark_totals(rows: Sequence[NamedRow]) -> None:
 def _mark_list(rows: Sequence[NamedRow]) -> None:
     is_total = [any(map(names_total, row.openings)) for row in rows]
     is_part = [any(map(names_part, row.openings)) for row in rows]
-    ranks = [_rank_row(row) for row in rows]
+    ranks = [*_rank_rows(rows)]
     headed = {one.headings for row in rows for one in row.cells}
     summing = {one for one in headed if any(map(names_total, one))}
     sharing = {one for one in headed if any(map(names_part, one))}
@@ -45,7 +46,8 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
     if not (any(is_total + is_part) or summing or sharing or len({*ranks}) > 1 or may_end_in_total):
         return
     columns, unreadable = _gather(rows)
-    summed = [own for own in columns.values() if _is_summed(own)]
+    is_ledger = any("借方" in "".join(one) for one in headed)
+    summed = [own for own in columns.values() if _is_summed(own, is_ledger)]
     if may_end_in_total and not any(is_total):
         is_total[-1] = any(_ends_in_sum(terms, len(rows) - 1) for terms in summed)
     _extend_parts(summed, is_part, is_total)
@@ -65,11 +67,25 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
         _check_across(summed, summing, sharing)
 
 
+def _rank_rows(rows: Sequence[NamedRow]) -> Iterator[int]:
+    """Accounts have codes that grow from their parent's: 213, 21303, 2130301."""
+    codes: list[str] = []
+    for row in rows:
+        first = row.openings[0]
+        while codes and not (first.startswith(codes[-1]) and first != codes[-1]):
+            codes.pop()
+        yield _CODE_RANK + len(codes) if codes else _rank_row(row)
+        if _CODE.fullmatch(first):
+            codes.append(first)
+
+
 def _rank_row(row: NamedRow) -> int:
     """A serial number in a cell of its own needs no 、 after it."""
-    first = row.openings[0] if row.openings else ""
-    if _BARE_RANKS[0].fullmatch(first) or _BARE_RANKS[1].fullmatch(first):
-        return rank_of(f"{first}、")
+    first = row.openings[0]
+    if first.isdecimal():
+        return rank_of("1、")
+    if _IN_CHARACTERS.fullmatch(first):
+        return rank_of("一、")
     return rank_of(f"{first} " if re.fullmatch(r"\d\d?\.\d\d?", first) else first)
 
 
@@ -88,8 +104,10 @@ def _gather(rows: Sequence[NamedRow]) -> tuple[dict[int, list[_Term]], set[int]]
     return columns, unreadable | {column for column, own in units.items() if len(own) > 1}
 
 
-def _is_summed(terms: list[_Term]) -> bool:
+def _is_summed(terms: list[_Term], is_ledger: bool) -> bool:
     cell = terms[-1].cell
+    if is_ledger and cell.headings[-1:] == ("余额",):  # It runs on from row to row.
+        return False
     is_ratio = cell.holds == "ratio" or cell.plain.endswith("%")
     return not (is_ratio or _NOT_SUMMED.search("".join(cell.headings)))
 

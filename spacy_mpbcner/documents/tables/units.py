@@ -12,9 +12,13 @@ from .vocabulary import find_holds, is_neutral, is_textual, plain
 
 Labels = tuple[tuple[UnitSource, str], ...]
 _PERIODS = ("年", "月", "日", "天", "周")
-# The table's unit is seldom meant for these, and often nothing says so.
-_PER_HEAD = re.compile("每股|[人户亩]均")
-_FOREIGN, _AT_HOME = re.compile("[外原]币"), re.compile("折[合算]|本位?币")
+_MARKS = {
+    "is_per_head": re.compile("每股|[人户亩]均"),
+    "is_foreign": re.compile("[外原]币"),
+    "is_at_home": re.compile("折[合算]|本位?币"),
+    "is_uncounted": re.compile("工期|[期年]限|龄|时长|[得评总]分|分[数值]|成绩"),
+    "has_brackets": re.compile(r"\("),
+}
 _CURRENCY = re.compile(CURRENCY)
 
 
@@ -27,9 +31,13 @@ class Said(NamedTuple):
     #: Whether they name a text, such as 备注, or name nothing but periods and the like.
     is_text: bool = False
     is_neutral: bool = False
+    #: The table's unit is seldom meant for such a figure, and often nothing says so.
     is_per_head: bool = False
+    #: In the currency of its row, or converted from that.
     is_foreign: bool = False
     is_at_home: bool = False
+    #: A time or a score, which the table's 台 or 人 never counts.
+    is_uncounted: bool = False
     #: What stands in brackets may be a unit that we do not know.
     has_brackets: bool = False
     #: Of a row's name, whose unit then is only that of its quantities.
@@ -62,8 +70,8 @@ def read_labels(labels: Labels, at_end: bool = False) -> Said:
                 is_clear = not (word == "money" and stated.holds == "quantity")
                 unit = Unit(stated.words, source, label, is_clear=is_clear)
     words = plain("".join(label for _, label in labels))
-    marks = (bool(one.search(words)) for one in (_PER_HEAD, _FOREIGN, _AT_HOME))
-    return Said(holds, unit, currency, False, neutral, *marks, "(" in words)
+    marks = {name: bool(mark.search(words)) for name, mark in _MARKS.items()}
+    return Said(holds, unit, currency, is_neutral=neutral, **marks)
 
 
 @lru_cache(4096)
@@ -77,6 +85,8 @@ def choose_unit(
     """`is_likely` says that the stated unit is for this figure, though no word says what it is."""
     if near.is_text:
         return None, None
+    if near.is_uncounted and near.holds == "quantity":
+        return "quantity", near.unit
     beside = next((one for one in row_units if one.words), None)
     holds, unit, is_clear = near.holds, near.unit, True
     if holds is None:

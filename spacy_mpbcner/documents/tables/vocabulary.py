@@ -1,6 +1,7 @@
 """What the words of a key, a heading or a row's name say about its figures, in any trade."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
@@ -18,7 +19,7 @@ _WORDS: dict[Holds, str] = {
     "|收[入支]|支出|成本|[预决结概估]算数?|利润|收益|损益|[盈毛股红福]利|利息|亏损|损失|资产|负债|权益"
     "|资本|[投出工]资|薪酬?|报酬|补[贴助偿]|津贴|税收?|[产市价净原残货现]值|债[权务]|[借贷]方|折旧"
     "|摊销|准备|公积|应[收付发缴]|实[收付发缴]|现金流量?|结[余转]|营收|票房|造价"
-    "|[大小]写|amount|price|cost",
+    "|社保|绩效|[大小]写|amount|price|cost",
     "date": "日期|时间|年月|[始止期效告订生立记易]日|date",
     "quantity": "数量|[人户件次天笔台家股个份张头套页项辆场例床位岗工孔层点字]数|人[次员口]$|名额"
     "|(?<!金流)量$|面积|[体容]积|[长宽高厚深温浓速]度|里程|年龄|[工账]龄|[得评总扣加]分|分[数值]|成绩"
@@ -31,7 +32,7 @@ _WORDS: dict[Holds, str] = {
 _WORD = {kind: re.compile(words, re.I) for kind, words in _WORDS.items()}
 # A label that ends so names a text, whatever stands before: 收费标准 may be money, 付款方式 is not.
 _TEXTUAL = re.compile(
-    r"(?:名称?|方式|来源|用途|性质|类[别型]|单位|机构|部门|人|地[址点]|内容|原因|依据|说明"
+    r"(?:名称|[姓户品]名|方式|来源|用途|性质|类[别型]|单位|机构|部门|人|地[址点]|内容|原因|依据|说明"
     r"|[甲乙买卖对供需租款包]方|备注|摘要|[项科]目|状态|账户|银行|币种)$|^是否"
 )
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
@@ -78,7 +79,7 @@ def find_holds(label: str, at_end: bool = False) -> Holds | None:
     `at_end` is for what may be a name, as 某某资产管理公司 is.
     """
     words = without_brackets(plain(label[-LONGEST_LABEL:])).partition("/")[0]
-    if _TEXTUAL.search(words) and not words.endswith("排名"):
+    if _TEXTUAL.search(words):
         return None
     if _NEUTRAL.fullmatch(words) and words not in ("年度", "月份", "年份", "年月"):
         return None
@@ -116,6 +117,13 @@ def read_figure(plain_text: str) -> tuple[Decimal, str] | None:
         return None
     size = Decimal(found["digits"].replace(",", "") + (found["decimals"] or ""))
     return -size if found["minus"] else size, found["unit"] or ""
+
+
+def numbers_columns(plains: Sequence[str]) -> bool:
+    """Whether a row under a head only gives each column a number, for formulas to name it by."""
+    return plains[0] in ("栏次", "列次") or [*plains] == [
+        *map(str, range(1, max(len(plains), 4) + 1))
+    ]
 
 
 def is_figure(plain_text: str) -> bool:
