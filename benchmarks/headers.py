@@ -53,9 +53,20 @@ def score(
     return {kind: round(200 * right[kind] / either[kind], 1) for kind in _KINDS if either[kind]}
 
 
+def unlike(tables: list[MarkedTable], seen: list[MarkedTable]) -> list[MarkedTable]:
+    """Those that share under half of their headers' words with each of `seen`."""
+
+    def words(table: MarkedTable) -> set[str]:
+        return {"".join(cell.text.split()) for cell, mark in table.marks.items() if mark}
+
+    known = [*map(words, seen)]
+    worded = ((table, words(table)) for table in tables)
+    return [table for table, own in worded if all(2 * len(own & one) < len(own) for one in known)]
+
+
 def format_tables(results: dict[str, dict[str, float]]) -> dict[str, str]:
-    rows = [[name, *(f"{one:.1f}" for one in own.values())] for name, own in results.items()]
-    return {"headers": format_markdown([["", *next(iter(results.values()))], *rows])}
+    rows = [[name, *(str(own.get(kind, "")) for kind in _KINDS)] for name, own in results.items()]
+    return {"headers": format_markdown([["", *_KINDS], *rows])}
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -69,6 +80,10 @@ def main(argv: list[str] | None = None) -> None:
         "the first row and column": score(tables, first_row_and_column),
         "the model and its rules": score(tables, our_headers),
     }
+    if new := unlike(tables, read_tables(arguments.im_tqa, "train")):
+        results[f"the same, on the {len(new)} most unlike the training tables"] = score(
+            new, our_headers
+        )
     if arguments.split == "test":
         arguments.results.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
     print(*format_tables(results).values())

@@ -3,7 +3,6 @@
 import argparse
 import json
 import random
-import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -53,6 +52,8 @@ def count_amounts(documents: list[Any]) -> int:
 
 def measure(path: Path) -> dict[str, float]:
     """In processor time, after a small sheet has loaded the libraries. This needs Linux."""
+    import resource
+
     count_amounts(read_document(write_ledger(path.with_stem("small"), 10)))
     started = time.process_time()
     documents = read_document(path)

@@ -5,7 +5,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import distilling, documents, labelling, layout, paper_tables, repeats, tables
+from . import (
+    awards,
+    distilling,
+    documents,
+    headers,
+    labelling,
+    layout,
+    paper_tables,
+    repeats,
+    tables,
+)
 from .plot import draw
 from .results import read_results
 from .speed import tables as speed_tables
@@ -24,6 +34,8 @@ def all_tables() -> dict[str, str]:
         "startup": speed_tables.format_startup(_read(speed_tables.STARTUP_RESULTS)),
         **speed_tables.format_commands(_read(speed_tables.COMMAND_RESULTS)),
         **documents.format_tables(_read(documents.RESULTS)),
+        **headers.format_tables(_read(headers.RESULTS)),
+        **awards.format_tables(_read(awards.RESULTS)),
         "distilling": distilling.format_table(_read(distilling.RESULTS)),
         "repeats": repeats.format_table(_read(repeats.RESULTS)),
         "layout": layout.format_table(_read(layout.RESULTS)),

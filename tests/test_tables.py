@@ -241,6 +241,7 @@ UNITS = {
         保证金（元）|500{元}|
         数量|7{}|""",
     "days are not counted in the row's unit": "名称|单位|数量|工期\n水泵|台|2{台}|30{}",
+    "a name that sounds like a currency": "单位名称|金额（万元）\n新元科技有限公司|12{万元}",
     "one column": """金额（万元）|
         12{万元}|
         13.5{万元}|""",

@@ -131,7 +131,7 @@ def format_weights(weights: headers.Weights) -> str:
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Fit the header model on IM-TQA.")
     parser.add_argument("im_tqa", type=Path, help="the folder with train_tables.json")
-    parser.add_argument("--epochs", type=int, default=20)
+    parser.add_argument("--epochs", type=int, default=30)
     parser.add_argument("--output", type=Path, default=headers.WEIGHTS)
     arguments = parser.parse_args(argv)
     weights = fit([one.marks for one in read_tables(arguments.im_tqa, "train")], arguments.epochs)

@@ -19,6 +19,7 @@ _MARKS = {
     "is_uncounted": re.compile("工期|[期年]限|龄|时长|[得评总]分|分[数值]|成绩"),
     "has_brackets": re.compile(r"\("),
 }
+_BODY = re.compile("(?:公司|集团|[厂店社局院行部])$")
 _CURRENCY = re.compile(CURRENCY)
 
 
@@ -58,6 +59,8 @@ def read_labels(labels: Labels, at_end: bool = False) -> Said:
             continue  # 年度 over 2022 and 2023 names the headings, and not the figures.
         if word in ("date", "label") or (stated and word == "money" and stated.words in _PERIODS):
             stated = None  # 日期（年/月/日）, 租金（月）
+        if stated and not stated.words and _BODY.search(label):
+            stated = None  # 新元科技有限公司 names no currency.
         if not (holds or word or stated) and is_textual(label):
             if not depth and not any(find_label_unit(one) for _, one in labels):
                 return Said(is_text=True)
