@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from unicodedata import normalize
 
+from ...core.spelling import narrow
 from ..mentions import Mention
 from ..values.value import Value
 from .filled import Row
@@ -15,7 +16,7 @@ _TOLERANCE = Decimal("0.01")
 
 
 def plain(text: str) -> str:
-    return "".join(normalize("NFKC", text).split())
+    return "".join(narrow(normalize("NFKC", text)).split())
 
 
 def same_value(first: Value | None, second: Value | None) -> bool:

@@ -3,11 +3,12 @@
 import hashlib
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from spacy.language import Language
@@ -24,11 +25,12 @@ from ...core.scoring import Scores
 from ...corpus.docs import CERTAIN, gold_doc
 from ...model.network.encoder.shrinking import shrink
 from ...pipeline.component import Mpbcner
+from ...pipeline.span_pipe import DEFAULTS
 from ...pipeline.training.schedule import Schedule
 from ...pipeline.training.self_training import choose_passages
 from ...pipeline.training.student_steps import steps_over
 from ..deploy.exporting import export_pipeline, require_exporter
-from ..files.loading import find_component, rule_pipes, span_pipes
+from ..files.loading import find_component, row_pipes, rule_pipes, span_pipes
 from ..predict.prediction import lowered_threshold, with_predictions
 from .state import State
 
@@ -81,8 +83,7 @@ def distil(
     pointer = _find_pointer(nlp, gold)
     passages = _choose(texts, gold, recipe)
     state = State(state_file, _name_job(nlp, passages, gold, recipe), overwrite=overwrite)
-    # The student keeps the rules, so it learns only the model's part.
-    with nlp.select_pipes(disable=[pipe.name for pipe in rule_pipes(nlp)]), torch.random.fork_rng():
+    with _model_alone(nlp, pointer), torch.random.fork_rng():
         torch.manual_seed(0)
         lessons = _teach(nlp, passages, state, progress)
         held = _first(lessons, min(_HELD_OUT_SHARE * _size(lessons), _MOST_HELD_OUT))
@@ -95,6 +96,20 @@ def distil(
         _calibrate(nlp, pointer, held[1::2])
         export_pipeline(nlp, int8=True)
         return _judge(nlp, held[::2], lessons)
+
+
+@contextmanager
+def _model_alone(nlp: Language, pointer: Mpbcner) -> Iterator[None]:
+    """The student keeps the rules and the rows, so it learns only the model's part."""
+    faint, rows = pointer.threshold, row_pipes(nlp)
+    with nlp.select_pipes(disable=[pipe.name for pipe in (*rule_pipes(nlp), *rows)]):
+        if rows:  # Their faint candidates would be taught as certain.
+            pointer.threshold = cast(float, DEFAULTS["threshold"])
+        try:
+            yield
+        finally:
+            if rows:
+                pointer.threshold = faint
 
 
 def _find_pointer(nlp: Language, gold: Sequence[Record]) -> Mpbcner:

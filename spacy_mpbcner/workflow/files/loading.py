@@ -7,6 +7,7 @@ from spacy.language import Language
 
 from ...core.errors import MpbcnerError, require_torch
 from ...pipeline.component import Mpbcner
+from ...pipeline.rows_component import MpbcnerRows
 from ...pipeline.rules_component import MpbcnerRules
 from ...pipeline.span_pipe import SpanPipe
 from ...pipeline.verifier.component import MpbcnerVerifier
@@ -53,6 +54,10 @@ def span_pipes(nlp: Language) -> list[SpanPipe]:
 
 def rule_pipes(nlp: Language) -> list[MpbcnerRules]:
     return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, MpbcnerRules)]
+
+
+def row_pipes(nlp: Language) -> list[MpbcnerRows]:
+    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, MpbcnerRows)]
 
 
 def find_component(nlp: Language) -> SpanPipe:

@@ -11,6 +11,7 @@ from ...core.children import map_in_children
 from ...core.entities import Entity, Record
 from ...corpus.doc_blocks import make_doc
 from ...corpus.docs import read_group
+from ...pipeline.rows_component import row_keys
 from ...pipeline.rules_component import figures_of
 from ...register.describing import with_values
 from ..files.loading import find_component
@@ -36,7 +37,7 @@ def _described_batch(nlp: Language, records: list[Record]) -> list[Record]:
 
 def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
     for record, doc, group in _with_groups(nlp, records):
-        found = Record(record.text, [], record.extra, blocks=record.blocks)
+        found = Record(record.text, [], record.extra | row_keys(doc), blocks=record.blocks)
         for entity, span in zip(read_group(group), group, strict=True):
             found.entities.append(entity._replace(score=round(entity.score or 0, _SCORE_DIGITS)))
             found.details[entity.key] = {

@@ -70,14 +70,14 @@ def predict_to_file(
 
 
 def fingerprint(nlp: "Language") -> str:
-    """The config, the threshold, the rules, and the manifests that hold our files' checksums."""
+    """The config, the threshold, the rules, the rows, and the manifests with our checksums."""
     from ...pipeline.storage import MANIFEST
-    from ..files.loading import rule_pipes, span_pipes
+    from ..files.loading import row_pipes, rule_pipes, span_pipes
 
     digest = hashlib.sha256(nlp.config.to_str().encode())
     for pipe in span_pipes(nlp):
         digest.update(repr(pipe.threshold).encode())
         digest.update(Path(nlp.path or "", pipe.name, MANIFEST).read_bytes())
-    for rules in rule_pipes(nlp):
-        digest.update(rules.to_bytes())
+    for other in (*rule_pipes(nlp), *row_pipes(nlp)):
+        digest.update(other.to_bytes())
     return digest.hexdigest()

@@ -8,12 +8,11 @@ import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ...core.entities import DEFAULT_SPANS_KEY, Record
@@ -23,7 +22,6 @@ from ...core.partial import complete_labels, partial_keys
 from ...corpus.label_file import read_label_file
 from ...corpus.opening import read_examples, require_entities
 from ...corpus.source import ReadOptions
-from ...pipeline.component import Mpbcner
 from ...pipeline.sharing import forget_training
 from ...pipeline.training import self_training
 from ...pipeline.training.plan import PLANNED
@@ -33,6 +31,7 @@ from ..files.outputs import save_records
 from ..files.saving import saving_checkpoints
 from ..predict.prediction import predict_records
 from .configuration import configure, explaining_config, with_located_encoder
+from .from_words import from_words
 from .presets import find_preset
 
 Examples = str | Path | Iterable[Any]
@@ -83,7 +82,7 @@ def fit(
             raise MpbcnerError("workflow:labels_alone")
         use_device(gpu_id)
         with explaining_config(preset):
-            return _from_words(config, label_words)
+            return from_words(config, label_words)
     records = _records(examples, "examples", key)
     dev_records = None if dev is None else _records(dev, "dev", key)
     passages = [] if unlabelled is None else _passages(unlabelled, records + (dev_records or []))
@@ -114,17 +113,6 @@ def fit(
             nlp = run(self_training.mix(records, guessed), is_last=True)
     if steps:
         nlp.meta.setdefault(PLANNED, {})["max_steps"] = given_steps
-    return nlp
-
-
-def _from_words(config: Config, label_words: dict[str, str]) -> Language:
-    model = config["components"]["mpbcner"].get("model", {})
-    if config["nlp"]["pipeline"] != ["mpbcner"] or "MPBCNER" not in model.get("@architectures", ""):
-        raise MpbcnerError("workflow:preset_needs_examples")
-    model["start"] = model.get("start") or "bundled"
-    nlp = load_model_from_config(config, auto_fill=True)
-    cast(Mpbcner, nlp.get_pipe("mpbcner")).initialize(list, nlp=nlp, labels=label_words)
-    forget_training(nlp)
     return nlp
 
 

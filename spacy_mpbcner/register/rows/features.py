@@ -1,0 +1,210 @@
+"""What the chooser knows of a candidate: the words around it, its shape, place and repeats."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import log
+
+from ...core.blocks import CELL, block_at, meaning_at
+from ...core.entities import Entity
+from ...core.spelling import GAP, narrow
+from ..mentions import Mention
+from ..values.figures import Figures
+from .candidates import DATE, NAME_LABELS, TEXT, Candidate, Edges, find_candidates, sure_names
+from .contests import Features
+from .user_table import UserColumn
+
+#: Features whose names hold this quote the documents, up to three characters at a time.
+QUOTE = "="
+_STOPS = "。;¶"
+_SENTENCE_END = re.compile(f"[{_STOPS}]")
+_NEAR, _FAR = 12, 40
+_FAINTEST = 0.03
+_SHAPES = [(r"[A-Za-z]+", "A"), (r"\d+", "0"), (r"[^\W\dA]+", "字"), (r"\s", "")]
+
+
+class Outline:
+    """A text with no spaces, and with one symbol for each name, figure, date and break.
+
+    So the words around a candidate are those that its kind of document uses, whoever it is about.
+    """
+
+    def __init__(self, text: str, symbols: Sequence[tuple[int, int, str]]) -> None:
+        own = list(re.sub(r"\d", "0", narrow(text)))
+        for gap in GAP.finditer(text):
+            mark = "¶" if "\n" in gap[0] else "→" if "\t" in gap[0] else ""
+            own[gap.start() : gap.end()] = [""] * len(gap[0])
+            own[gap.start()] = mark or "¶" * (len(gap[0]) > 1)
+        for start, end, symbol in symbols:
+            own[start:end] = [symbol] + [""] * (end - start - 1)
+        self.text, self.offsets = "".join(own), [0]
+        for one in own:
+            self.offsets.append(self.offsets[-1] + len(one))
+        self._stops = [match.start() for match in _SENTENCE_END.finditer(self.text)]
+
+    def before(self, offset: int) -> str:
+        return self.text[max(self.offsets[offset] - _FAR, 0) : self.offsets[offset]]
+
+    def after(self, offset: int) -> str:
+        return self.text[self.offsets[offset] : self.offsets[offset] + _FAR]
+
+    def sentence(self, offset: int) -> int:
+        return bisect_right(self._stops, self.offsets[offset] - 1)
+
+
+class Evidence:
+    """A document's candidates, and their features."""
+
+    def __init__(
+        self,
+        figures: Figures,
+        entities: Sequence[Entity],
+        edges: Edges,
+        ruled: Sequence[Mention] = (),
+    ) -> None:
+        self.figures, self.text = figures, figures.text
+        self.candidates = find_candidates(figures, entities, edges, ruled)
+        #: Candidates that would fill a cell alike have the same number here.
+        numbers: dict[object, int] = {}
+        self.alike = {
+            one: numbers.setdefault(one.identity, len(numbers)) for one in self.candidates
+        }
+        self._alike: dict[int, list[Candidate]] = defaultdict(list)
+        for one in self.candidates:
+            self._alike[self.alike[one]].append(one)
+        self._best_scores = {number: _best(own) for number, own in self._alike.items()}
+        self._document_scores = _best(self.candidates)
+        self._names = sure_names(entities)
+        symbols = [(one.start, one.end, _symbol(one)) for one in self.candidates]
+        symbols = [one for one in symbols if one[2]]
+        self.outline = Outline(self.text, symbols + [(*one[:2], "§") for one in self._names])
+        self._inside_names = {at for one in self._names for at in range(one.start + 1, one.end)}
+        self._ranks: dict[Candidate, int] = {}
+        seen: Counter[str] = Counter()
+        for own in self._alike.values():
+            self._ranks[own[0]] = seen[_symbol(own[0])]
+            seen[_symbol(own[0])] += 1
+        self._common: dict[Candidate, Features] = {}
+
+    def features(self, one: Candidate, column: UserColumn) -> Features:
+        if one not in self._common:
+            self._common[one] = dict(self._common_features(one))
+        return {**self._common[one], **dict(self._column_features(one, column))}
+
+    def _column_features(self, one: Candidate, column: UserColumn) -> Iterator[tuple[str, float]]:
+        own, best = one.scores.get(column.name, 0), self._best_scores[self.alike[one]]
+        others = (s for label, s in one.scores.items() if label not in (column.name, *NAME_LABELS))
+        yield "model", _strength(own)
+        yield "model elsewhere", _strength(best.get(column.name, 0))
+        yield "model for another", _strength(max(others, default=0))
+        yield "model's best", float(0 < own == self._document_scores.get(column.name))
+        meaning = meaning_at(self.figures.blocks, one.start)
+        before = _last_sentence(self.outline.before(one.start).rstrip("¶"))
+        yield "key is the name", _likeness(column.words, meaning.key + "".join(meaning.headings))
+        yield "name before", _likeness(column.words, before[-_NEAR:].rpartition(",")[2])
+        yield "name in the sentence", _likeness(column.words, before)
+
+    def _common_features(self, one: Candidate) -> Iterator[tuple[str, float]]:
+        alike = self._alike[self.alike[one]]
+        yield "bias", 1
+        yield "repeats", log(len(alike))
+        yield "position", one.start / len(self.text)
+        yield "first of its repeats", float(one is alike[0])
+        yield f"rank {min(self._ranks[alike[0]], 3)}", 1
+        for label in NAME_LABELS:
+            yield label, _strength(self._best_scores[self.alike[one]].get(label, 0))
+        yield from ((f"from {source}", 1) for source in sorted(one.sources))
+        yield from ((name, 1) for name in self._shape(one))
+        yield from self._words_around(one)
+        yield from self._place(one)
+
+    def _shape(self, one: Candidate) -> Iterator[str]:
+        words = narrow(self.text[one.start : one.end])
+        if one.kinds != {TEXT}:
+            yield f"unit {one.value.unit}" if one.value else "no value"
+            if one.value and isinstance(one.value.value, str):
+                yield f"date of {len(one.value.value)}"
+            elif one.value:
+                yield f"magnitude {one.value.value.adjusted() // 2}"  # type: ignore[union-attr]
+            if TEXT not in one.kinds:
+                return
+        yield f"length {len(one.name).bit_length()}"
+        shape = words
+        for pattern, symbol in _SHAPES:
+            shape = re.sub(pattern, symbol, shape)
+        yield f"shape {shape[:4]}"
+        masked = re.sub(r"\d", "0", narrow(one.name))
+        yield from (f"ends{QUOTE}{masked[-size:]}" for size in (1, 2))
+        yield f"begins{QUOTE}{masked[:1]}"
+        if {one.start, one.end} & self._inside_names:
+            yield "cuts a name"
+        if re.search(r"[。;,:\t\n]", words):
+            yield "several clauses"
+        if words.count("(") != words.count(")") or words.count("《") != words.count("》"):
+            yield "open bracket"
+
+    def _words_around(self, one: Candidate) -> Iterator[tuple[str, float]]:
+        before, after = self.outline.before(one.start), self.outline.after(one.end)
+        for size in (1, 2, 3):
+            yield f"just before{QUOTE}{before[-size:]}", 1
+            yield f"just after{QUOTE}{after[:size]}", 1
+        sentence = _last_sentence(before.rstrip("¶"))
+        rest = _SENTENCE_END.split(after, maxsplit=1)[0]
+        yield from _pairs("before", sentence[-_NEAR:].rpartition(",")[2], 0.7)
+        yield from _pairs("after", rest[:_NEAR].partition(",")[0], 0.5)
+        yield from _pairs("earlier", before, 0.3)
+        yield from _pairs("later", rest, 0.2)
+        if TEXT in one.kinds:
+            inside = self.outline.text[self.outline.offsets[one.start] :][: one.end - one.start]
+            inside = inside[: self.outline.offsets[one.end] - self.outline.offsets[one.start]]
+            yield from _pairs("inside", inside[:_FAR], 0.3)
+
+    def _place(self, one: Candidate) -> Iterator[tuple[str, float]]:
+        meaning = meaning_at(self.figures.blocks, one.start)
+        block = block_at(self.figures.blocks, one.start)
+        if block and block.kind == CELL:
+            yield f"role {meaning.role}", 1
+        if meaning.holds:
+            yield f"holds {meaning.holds}", 1
+        for name, words, weight in (
+            ("key", meaning.key + "".join(meaning.headings), 0.7),
+            ("row", meaning.row_name, 0.3),
+            ("section", "".join(meaning.section[-1:]), 0.3),
+        ):
+            yield from _pairs(name, re.sub(r"[\d\s]", "", narrow(words))[:_FAR], weight)
+
+
+def _symbol(one: Candidate) -> str:
+    if TEXT in one.kinds:
+        return ""
+    unit = one.value and one.value.unit
+    return "◷" if DATE in one.kinds else {"%": "%", "CNY": "¥"}.get(unit or "", "#")
+
+
+def _best(candidates: Sequence[Candidate]) -> dict[str, float]:
+    scores = sorted(pair for one in candidates for pair in one.scores.items())
+    return dict(scores)
+
+
+def _strength(score: float) -> float:
+    """0 for a span that the model did not give, and about 1 for a score of a half."""
+    score = min(max(score, _FAINTEST), 0.995)
+    return log(score / (1 - score) * (1 - _FAINTEST) / _FAINTEST) / 3.5
+
+
+def _last_sentence(words: str) -> str:
+    return words[max(map(words.rfind, _STOPS)) + 1 :]
+
+
+def _pairs(name: str, words: str, weight: float) -> Iterator[tuple[str, float]]:
+    return ((f"{name}{QUOTE}{first}{second}", weight) for first, second in pairwise(words))
+
+
+@lru_cache(4096)
+def _likeness(name: str, words: str) -> float:
+    """The share of the name's characters, and of its pairs of them, that stand in `words`."""
+    pieces = [*name, *map("".join, pairwise(name))]
+    return sum(piece in words for piece in pieces) / len(pieces)

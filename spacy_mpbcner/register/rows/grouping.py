@@ -1,0 +1,240 @@
+"""Make rows of what a document offers: one column opens them, and the others are paired with it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations
+from math import exp, log1p
+
+import numpy as np
+
+from ...core.blocks import CELL, block_at
+from .candidates import Candidate
+from .choosing import Offer
+from .contests import Features, Floats, Weights, pooled, score
+from .features import Evidence
+
+OPENING_PRIOR = {
+    "bias": -0.5,
+    "score": 0.6,
+    "behind the best": -0.3,
+    "is the best": 1.5,
+    "worded as the best": 1.5,
+    "overlaps a better": -4.0,
+    "adds up others": -3.0,
+    "adds up to another": 2.5,
+    "taken by another column": -1.5,
+}
+PAIRING_PRIOR = {
+    "bias": 0.0,
+    "score": 0.8,
+    "is the best": 0.5,
+    "taken by another column": -1.5,
+    "is the anchor": -4.0,
+    "same sentence": 1.0,
+    "same table row": 3.0,
+    "other table row": -2.0,
+    "distance": -0.3,
+    "anchors between": -1.0,
+    "nearest anchor": 1.0,
+    "next before": 0.5,
+    "next after": 0.5,
+    "same rank": 1.5,
+}
+#: Between a column's name and a feature's, for the weight that only this column has.
+OWN = "|"
+VARIANCE = {"shared": 0.3, "own": 0.3, "bias": 1.0}
+_UNLIKELY, _FEWEST_OFFERS, _MOST_OFFERS, _MOST_PLACES, _MOST_ADDED = -3.0, 6, 500, 8, 8
+
+
+def chance(log_odds: float) -> float:
+    return 1 / (1 + exp(-max(log_odds, -100)))
+
+
+def variance(feature: str, documents: int) -> float:
+    return VARIANCE["bias" if feature.endswith("bias") else "own" if OWN in feature else "shared"]
+
+
+@dataclass(frozen=True)
+class _Places:
+    """Where the likeliest candidates of some offers stand. Each array has an item for each."""
+
+    offers: np.ndarray
+    shares: Floats
+    starts: np.ndarray
+    ends: np.ndarray
+    sentences: np.ndarray
+    tables: np.ndarray
+    rows: np.ndarray
+
+
+class Offers:
+    """A document's likeliest offers for each column, and the features that group them."""
+
+    def __init__(self, evidence: Evidence, offers: Mapping[str, Sequence[Offer]]) -> None:
+        self.evidence = evidence
+        self.of = {
+            name: own[
+                : min(sum(one.score > _UNLIKELY for one in own) + _FEWEST_OFFERS, _MOST_OFFERS)
+            ]
+            for name, own in offers.items()
+        }
+        self._claims: dict[int, dict[str, float]] = {}
+        for name, own in self.of.items():
+            for offer in own:
+                self._claims.setdefault(self._number(offer), {})[name] = offer.score
+
+    def opening_features(self, column: str) -> list[Features]:
+        """For each of the column's offers, what says whether it has a row of its own."""
+        offers, found = self.of[column], []
+        totals, parts = _sums_among(offers)
+        covered: set[int] = set()
+        for rank, offer in enumerate(offers):
+            first = offer.candidates[0]
+            features = self._alone(column, rank) | {
+                "behind the best": min(offers[0].score - offer.score, 8),
+                "worded as the best": rank and self._worded_alike(first, offers[0].candidates[0]),
+                "overlaps a better": not covered.isdisjoint(range(first.start, first.end)),
+                "adds up others": rank in totals,
+                "adds up to another": rank in parts,
+            }
+            covered.update(at for one in offer.candidates for at in range(one.start, one.end))
+            found.append(_with_own(features, column))
+        return found
+
+    def pairing_features(self, column: str, anchors: Sequence[Offer]) -> Iterator[list[Features]]:
+        """For each anchor, what says which of the column's offers is in its row.
+
+        With no anchors, there is one row.
+        """
+        offers = self.of[column]
+        alone = [self._alone(column, rank) for rank in range(len(offers))]
+        if not (anchors and offers):
+            yield from [[_with_own(one, column) for one in alone]] * max(len(anchors), 1)
+            return
+        own, theirs = self._places(offers), self._places(anchors)
+        ranks = _ranks(offers) if sum(one.score > 0 for one in offers) == len(anchors) > 1 else {}
+        anchor_ranks = _ranks(anchors, all_count=True)
+        for number, anchor in enumerate(anchors):
+            near = _nearness(own, theirs, number, len(offers), several=len(anchors) > 1)
+            yield [
+                _with_own(
+                    alone[rank]
+                    | {name: float(values[rank]) for name, values in near.items()}
+                    | {
+                        "is the anchor": self._number(offer) == self._number(anchor),
+                        "same rank": ranks.get(rank) == anchor_ranks[number],
+                    },
+                    column,
+                )
+                for rank, offer in enumerate(offers)
+            ]
+
+    def _alone(self, column: str, rank: int) -> dict[str, float]:
+        offer = self.of[column][rank]
+        claims = self._claims[self._number(offer)]
+        other = max((one for name, one in claims.items() if name != column), default=-100)
+        return {
+            "bias": 1,
+            "score": min(max(offer.score, -10), 6),
+            "is the best": rank == 0,
+            "taken by another column": chance(other) * chance(other - offer.score),
+        }
+
+    def _number(self, offer: Offer) -> int:
+        return self.evidence.alike[offer.candidates[0]]
+
+    def _worded_alike(self, one: Candidate, other: Candidate) -> float:
+        blocks = [block_at(self.evidence.figures.blocks, at.start) for at in (one, other)]
+        first, second = blocks
+        if first and second and first.kind == second.kind == CELL and first.meaning.headings:
+            return (first.table, first.column) == (second.table, second.column)
+        before = [self.evidence.outline.before(at.start)[:-7:-1] for at in (one, other)]
+        return sum(a == b for a, b in zip(*before, strict=False)) / 6
+
+    def _places(self, offers: Sequence[Offer]) -> _Places:
+        places = []
+        for number, offer in enumerate(offers):
+            scores = offer.scores[:_MOST_PLACES]
+            for one, own in zip(offer.candidates, scores, strict=False):
+                block = block_at(self.evidence.figures.blocks, one.start)
+                cell = (block.table, block.row) if block and block.meaning.headings else (0, 0)
+                sentence = self.evidence.outline.sentence(one.start)
+                share = exp((own - scores[0]) * TEMPER)
+                places.append((number, share, one.start, one.end, sentence, *cell))
+        return _Places(*map(np.array, zip(*places, strict=True)))
+
+
+TEMPER = 0.3
+
+
+def _nearness(
+    own: _Places, anchors: _Places, number: int, count: int, *, several: bool
+) -> dict[str, Floats]:
+    """How each offer stands to one anchor, by the two places of theirs that fit best."""
+    mine = anchors.offers == number
+    starts, ends = anchors.starts[mine][:, None], anchors.ends[mine][:, None]
+    gaps = np.maximum(np.maximum(own.starts - ends, starts - own.ends), 0)
+    same_table = (anchors.tables[mine][:, None] == own.tables) & (own.tables > 0)
+    same_row = same_table & (anchors.rows[mine][:, None] == own.rows)
+    facts = {
+        "same sentence": anchors.sentences[mine][:, None] == own.sentences,
+        "same table row": same_row,
+        "other table row": same_table & ~same_row,
+        "distance": np.log1p(gaps) - log1p(50),
+    }
+    if several:
+        others = np.sort(anchors.starts[~mine & (anchors.shares > 0.5)])
+        between = abs(np.searchsorted(others, own.starts) - np.searchsorted(others, starts))
+        to_others = abs(own.starts - others[:, None]).min(axis=0)
+        facts |= {
+            "anchors between": np.minimum(between, 2),
+            "nearest anchor": abs(own.starts - starts) < to_others,
+            "next before": (between == 0) & (own.starts < starts),
+            "next after": (between == 0) & (own.starts > starts),
+        }
+    fit = sum(PAIRING_PRIOR[name] * values for name, values in facts.items())
+    fit = fit + np.log(anchors.shares[mine][:, None] * own.shares + 1e-9)
+    best_anchor = fit.argmax(axis=0)
+    order = np.lexsort((-fit.max(axis=0), own.offers))
+    best = order[np.searchsorted(own.offers[order], np.arange(count))]
+    return {name: values[best_anchor[best], best] for name, values in facts.items()}
+
+
+def _ranks(offers: Sequence[Offer], *, all_count: bool = False) -> dict[int, int]:
+    """The likely offers' order in the text."""
+    likely = [at for at, one in enumerate(offers) if all_count or one.score > 0]
+    likely.sort(key=lambda at: offers[at].candidates[0].start)
+    return {at: rank for rank, at in enumerate(likely)}
+
+
+def _sums_among(offers: Sequence[Offer]) -> tuple[set[int], set[int]]:
+    """The ranks of the figures that are the sum of others, and of those others."""
+    values = {
+        rank: value.value
+        for rank, offer in enumerate(offers[:_MOST_ADDED])
+        if (value := offer.candidates[0].value)
+        and isinstance(value.value, Decimal)
+        and value.value > 0
+    }
+    totals, parts = set(), set()
+    for size in range(2, len(values)):
+        for added in combinations(values, size):
+            total = sum(values[rank] for rank in added)
+            for rank in values.keys() - added:
+                if abs(values[rank] - total) * 100_000 <= min(values[one] for one in added) * 10:
+                    totals.add(rank)
+                    parts.update(added)
+    return totals, parts - totals
+
+
+def _with_own(features: Features, column: str) -> Features:
+    features = {name: float(value) for name, value in features.items() if value}
+    return features | {f"{column}{OWN}{name}": value for name, value in features.items()}
+
+
+def shares_of(weights: Weights, options: Sequence[Features]) -> list[float]:
+    """Each option's chance. What is left is that of "none of them"."""
+    scores = [score(weights, one) for one in options]
+    whole = pooled([0, *scores])
+    return [exp(one - whole) for one in scores]

@@ -1,0 +1,135 @@
+"""Turn a document's drafts into rows, with the reasons to check each cell and each gap."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log
+
+from ...core.entities import Entity, Record
+from ...documents.tables.vocabulary import find_holds
+from ..describing import describe
+from ..mentions import BY_OCR, LOW_SCORE, MODEL, NO_UNIT, RULE, SHORT_NAME, Mention
+from ..values.value import UNCLEAR_UNIT
+from .candidates import DATE, FIGURE, Candidate
+from .choosing import Offer
+from .contests import Features, score
+from .filled import (
+    CLOSE_RIVAL,
+    DOUBTFUL_ROW,
+    ROW_LEFT_OUT,
+    TWO_STATEMENTS,
+    USUALLY_FILLED,
+    Choice,
+    FilledRows,
+    Gap,
+)
+from .filler import Draft, RowFiller
+from .grouping import OWN, Offers, chance
+
+CALIBRATION_PRIOR = {"chance": 0.8, "row": 3.0}
+_MOST_RIVALS, _FAINTEST_RIVAL, _CLOSE, _LIKELY_ROW, _USUALLY = 3, 0.03, 0.25, 0.25, 0.8
+
+
+def doubt_features(draft: Draft, column: str) -> Features:
+    own = min(max(draft.cells[column][0][1], 0.01), 0.995)
+    return {
+        "bias": 1,
+        f"{column}{OWN}bias": 1,
+        "chance": log(own / (1 - own)),
+        "row": 0 if column == draft.anchor else log(draft.chance),
+    }
+
+
+def judge(filler: RowFiller, offers: Offers) -> FilledRows:
+    drafts, rows, gaps = [*filler.drafts(offers)], [], []
+    for number, draft in enumerate(drafts):
+        rows.append(
+            {
+                name: _choice(filler, offers, drafts, draft, name)
+                for name in offers.of
+                if name in draft.taken
+            }
+        )
+        for name, own in draft.cells.items():
+            if name not in draft.taken and filler.columns[name].filled >= _USUALLY:
+                gaps.append(Gap(number, name, USUALLY_FILLED, _rivals(filler, offers, name, own)))
+    return FilledRows(rows, [*gaps, *_left_out(filler, offers, drafts)])
+
+
+def _choice(
+    filler: RowFiller, offers: Offers, drafts: Sequence[Draft], draft: Draft, column: str
+) -> Choice:
+    (offer, own), *others = draft.cells[column]
+    sureness = chance(score(CALIBRATION_PRIOR | filler.calibration, doubt_features(draft, column)))
+    mention, checks = _mention(filler, offers, column, offer, sureness), []
+    if others and others[0][1] >= _CLOSE * own:
+        checks.append(CLOSE_RIVAL)
+    if len(drafts) == 1 and others and _is_said_too(offer, others[0][0]):
+        checks = [TWO_STATEMENTS]
+    if sureness < filler.sure and not checks:
+        checks.append(DOUBTFUL_ROW if draft.chance < min(own, filler.sure) else LOW_SCORE)
+    rivals = _rivals(filler, offers, column, others, shows_first=TWO_STATEMENTS in checks)
+    return Choice(replace(mention, checks=(*mention.checks, *checks)), rivals)
+
+
+def _is_said_too(offer: Offer, rival: Offer) -> bool:
+    """Whether the rival is an answer in its own right, and no other cut of the same words."""
+    return rival.score > 1 and not any(
+        one.start < other.end and other.start < one.end
+        for one in offer.candidates[:10]
+        for other in rival.candidates[:10]
+    )
+
+
+def _left_out(filler: RowFiller, offers: Offers, drafts: Sequence[Draft]) -> Iterator[Gap]:
+    for column in filler.anchors:
+        # The rivals of a lone row's cell already stand beside it.
+        used = [one.cells[column][0][0] for one in drafts if column in one.taken]
+        for offer, own in filler.openings(offers, column):
+            if own >= _LIKELY_ROW and offer not in used:
+                mention = _mention(filler, offers, column, offer, own)
+                yield Gap(None, column, ROW_LEFT_OUT, (mention,))
+
+
+def _rivals(
+    filler: RowFiller,
+    offers: Offers,
+    column: str,
+    ranked: Sequence[tuple[Offer, float]],
+    *,
+    shows_first: bool = False,
+) -> tuple[Mention, ...]:
+    return tuple(
+        _mention(filler, offers, column, offer, own)
+        for rank, (offer, own) in enumerate(ranked[:_MOST_RIVALS])
+        if own >= _FAINTEST_RIVAL or (shows_first and not rank)
+    )
+
+
+def _mention(filler: RowFiller, offers: Offers, column: str, offer: Offer, own: float) -> Mention:
+    figures, model = offers.evidence.figures, filler.columns[column]
+    one = min(offer.candidates, key=lambda one: SHORT_NAME in one.sources)
+    entity = Entity(one.start, one.end, column, round(own, 6))
+    details = {entity.key: {"source": RULE if RULE in one.sources else MODEL, "name": one.name}}
+    [mention] = describe(Record(figures.text, [entity], details=details), figures)
+    checks = [check for check in mention.checks if check != LOW_SCORE]
+    if DATE in one.kinds and one.value:
+        # One end of a range is read as that date alone.
+        return replace(
+            mention, name=one.name, written=one.name, value=one.value, checks=tuple(checks)
+        )
+    if FIGURE not in one.kinds or FIGURE not in model.kinds:
+        checks = [check for check in checks if check == BY_OCR]
+        return replace(mention, name=one.name, written="", value=None, checks=tuple(checks))
+    if check := _unit_check(one, column, model.units):
+        checks.append(check)
+    written = mention.written or one.name
+    return replace(mention, written=written, value=one.value, checks=tuple(dict.fromkeys(checks)))
+
+
+def _unit_check(one: Candidate, column: str, units: Sequence[str]) -> str | None:
+    """`units` are those that the column's answers had in their documents."""
+    if one.value is None:
+        return None
+    if not one.value.unit:
+        return NO_UNIT if any(units) or find_holds(column) == "money" else None
+    return UNCLEAR_UNIT if any(units) and one.value.unit not in units else None
