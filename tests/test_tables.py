@@ -242,6 +242,13 @@ UNITS = {
         数量|7{}|""",
     "days are not counted in the row's unit": "名称|单位|数量|工期\n水泵|台|2{台}|30{}",
     "a name that sounds like a currency": "单位名称|金额（万元）\n新元科技有限公司|12{万元}",
+    "other spellings": """单位：万元
+        项目|金额（人民币：千元）|支出（RMB'000）|收入（10万元）|产值（10^8元）
+        甲|1{千元人民币}|2{千元RMB}|3{?}|4{?}""",
+    "a line of a unit alone": "人民币千元\n项目|2023年|2022年\n收入|12{千元人民币}|13",
+    "a change that may be a percentage": """单位：万元
+        项目|本期|上期|比上年同期增减
+        收入|120{万元}|100|20.00{?}""",
     "one column": """金额（万元）|
         12{万元}|
         13.5{万元}|""",

@@ -36,7 +36,7 @@ _FOR_ALL_BELOW = re.compile(
 )
 _FOR_ABOVE = re.compile(r"以上|上述|上表|^\(?(?:备?注|说明)\d?:")
 _IN_LABEL = re.compile(
-    rf"(?:(?<=[(\[,;])|(?<=单位)|(?<=单位:))(?:{_UNIT})(?=[)\],;]|:?$)|(?<=[^!-~]/)(?:{_UNIT})(?=:?$)"
+    rf"(?:(?<=[(\[,;])|(?<=单位)|(?<=[^中]:))(?:{_UNIT})(?=[)\],;]|:?$)|(?<=[^!-~]/)(?:{_UNIT})(?=:?$)"
     rf"|(?<![\d.,一二三四五六七八九十百千万亿])(?:(?:{_SCALE})(?:元|{CURRENCY})|%)(?=:?$)"
     r"|(?<=[额价费款])元(?=:?$)"
 )
@@ -72,6 +72,10 @@ class Statement(NamedTuple):
         return fitting[0] if len(fitting) == 1 else None
 
 
+def _spell_out(text: str) -> str:
+    return plain(text).replace("'000", "千元")
+
+
 def _read_unit(words: str) -> Stated:
     named = _CURRENCY.search(words)
     if not named:
@@ -93,7 +97,7 @@ def read_lone_unit(plain_text: str) -> Stated | None:
 
 @lru_cache(4096)
 def find_label_unit(label: str) -> Stated | None:
-    words = plain(label[-LONGEST_LABEL:])
+    words = _spell_out(label[-LONGEST_LABEL:])
     # 年 and 月 are also the form of a date, or a rate's period, as in 租金（月）.
     found = [_read_unit(one) for one in _IN_LABEL.findall(words)]
     unit = read_lone_unit(words) or next((one for one in found[::-1] if one.words), None)
@@ -104,9 +108,11 @@ def find_label_unit(label: str) -> Stated | None:
 
 
 def find_statement(line: str) -> Statement | None:
-    if not re.search("[单單币幣（(]|列示", line):
+    if not re.search("[单單币幣（(]|列示|['’]000|^千.元$", line):
         return None
-    words = plain(re.sub(r"(?<=[元币幣%])\s+(?=\w)", ";", line))
+    words = _spell_out(re.sub(r"(?<=[元币幣%])\s+(?=\w)", ";", line))
+    if _CURRENCY.search(words) and (lone := read_lone_unit(words)) and lone.words:
+        return Statement((lone,), line.strip())  # 人民币千元
     declared = _DECLARED.search(words)
     if declared and declared["units3"] and (len(words) > LONGEST_LABEL or ":" in words[:-1]):
         declared = None

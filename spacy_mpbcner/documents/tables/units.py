@@ -16,9 +16,12 @@ _MARKS = {
     "is_per_head": re.compile("每股|[人户亩]均"),
     "is_foreign": re.compile("[外原]币"),
     "is_at_home": re.compile("折[合算]|本位?币"),
-    "is_uncounted": re.compile("工期|[期年]限|龄|时长|[得评总]分|分[数值]|成绩"),
+    "is_uncounted": re.compile("[工保效货]期|[期年]限|龄|时长|[得评总]分|分[数值]|成绩"),
+    "may_be_ratio": re.compile("[比较].*(?:增减|变动|增长)$"),
     "has_brackets": re.compile(r"\("),
 }
+# A size that we cannot read must not give way to the table's.
+_ODD_UNIT = re.compile(r"[(/][^)]*(?:[千万亿]|10\^|10[³⁴]|\d元|thousand|million)|\(角\)", re.I)
 _BODY = re.compile("(?:公司|集团|[厂店社局院行部])$")
 _CURRENCY = re.compile(CURRENCY)
 
@@ -39,6 +42,8 @@ class Said(NamedTuple):
     is_at_home: bool = False
     #: A time or a score, which the table's 台 or 人 never counts.
     is_uncounted: bool = False
+    #: 比上年增减 heads sums in one table, and percentages in the next.
+    may_be_ratio: bool = False
     #: What stands in brackets may be a unit that we do not know.
     has_brackets: bool = False
     #: Of a row's name, whose unit then is only that of its quantities.
@@ -61,6 +66,12 @@ def read_labels(labels: Labels, at_end: bool = False) -> Said:
             stated = None  # 日期（年/月/日）, 租金（月）
         if stated and not stated.words and _BODY.search(label):
             stated = None  # 新元科技有限公司 names no currency.
+        if (
+            not (unit or (stated and stated.words))
+            and source != "row"
+            and _ODD_UNIT.search(plain(label))
+        ):
+            unit = Unit("元", source, label, is_clear=False)
         if not (holds or word or stated) and is_textual(label):
             if not depth and not any(find_label_unit(one) for _, one in labels):
                 return Said(is_text=True)
@@ -95,7 +106,7 @@ def choose_unit(
     if holds is None:
         holds = (beside and beside.holds) or row.holds
         is_counted = holds == "quantity" and (beside or row.is_counted)
-        is_clear = near.is_neutral or not (is_counted and outer)
+        is_clear = (near.is_neutral or not (is_counted and outer)) and not near.may_be_ratio
     elif holds == "money" and row.holds in ("ratio", "quantity") and not row.is_counted:
         if row.unit and not unit:
             return row.holds, row.unit
