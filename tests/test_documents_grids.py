@@ -105,6 +105,13 @@ def test_a_table_with_another_header_on_the_next_page_is_another(path, style):
     assert grids(pdf.write(path)) == [first, second]
 
 
+@pytest.mark.parametrize("style", ["all rules", "three lines"])
+def test_facing_pages_have_other_margins(path, style):
+    rows = [HEAD, ["水务局", "1.00", "2.00"], ["财政局", "3.00", "4.00"]]
+    draw(draw(Pdf(), rows, style, 700).page("1 0 0 1 60 0"), rows, style, 80).write(path)
+    assert grids(path) == [rows + rows[1:]]
+
+
 def test_a_table_goes_on_under_a_line_that_says_so(path):
     pdf = draw(Pdf(), [HEAD, ["水务局", "1.00", "2.00"]], "all rules", 700).page()
     draw(pdf.text(100, 70, "续表"), [HEAD, ["财政局", "3.00", ""]], "all rules", 80)

@@ -1,5 +1,6 @@
 """PDFs and pictures."""
 
+import numpy as np
 import pytest
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image, ImageDraw, ImageFont
@@ -7,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning
 from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.readers.pages import ocr
+from spacy_mpbcner.documents.readers.pages.cleaning import lift_seals
 
 from .document_files import Pdf, blocks, read, stand_in_for_ocr, where
 
@@ -208,6 +210,20 @@ def test_a_scanners_text_is_kept_only_where_ocr_finds_less(path, quick_ocr):
     assert read(Pdf().picture().text(100, 200, "申万", mode=3).write(path)).text == quick_ocr
     document = read(Pdf().picture().text(100, 200, MIDDLE, mode=3).write(path))
     assert where(document, MIDDLE) == {"page": 1, "ocr": True}
+
+
+@pytest.mark.parametrize("colour", [(205, 60, 70), (60, 70, 200)])
+def test_a_seal_is_lifted_and_a_red_title_is_not(colour):
+    scan = Image.new("RGB", (900, 900), "white")
+    pen, font = ImageDraw.Draw(scan), ImageFont.truetype(FONT_PATH, 76, index=2)
+    pen.text((100, 30), "临 溪 市 国 资 文 件", font=font, fill="red")
+    pen.text((560, 620), "财政", font=font, fill="black")
+    clean = np.array(scan)
+    pen.ellipse((520, 560, 780, 780), outline=colour, width=7)
+    sealed = np.array(scan)
+    assert lift_seals(sealed)
+    assert np.abs(sealed.astype(int) - clean).max() < 60  # The rims of the print get paler.
+    assert not lift_seals(clean)
 
 
 def test_a_huge_picture_is_refused(tmp_path, monkeypatch):

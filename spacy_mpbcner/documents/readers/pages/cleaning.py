@@ -6,6 +6,7 @@ import numpy as np
 # In levels of 255.
 _COLOURED, _DARK, _PAPER = 35, 110, 235
 _SMALLEST_SEAL, _LARGEST_SEAL = 0.07, 0.6  # In shares of the page's shorter side.
+_RIM = 0.75  # So much of the way round a seal is inked.
 _INK_SHARE = 0.4  # Of the way from the darkest ink to paper, within which print counts as dark.
 
 
@@ -18,16 +19,19 @@ def lift_seals(picture: np.ndarray) -> bool:
             np.maximum(picture[..., 1], picture[..., 2 - channel]),
         )
         is_coloured = cv2.subtract(own, rest) > _COLOURED
-        blots = cv2.dilate(is_coloured.astype(np.uint8), np.ones((5, 5), np.uint8))
+        blots = cv2.dilate(is_coloured.astype(np.uint8), np.ones((9, 9), np.uint8))
         for outline in cv2.findContours(blots, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(outline)
             area = np.s_[y : y + height, x : x + width]
             shares = [side / min(own.shape) for side in (width, height)]
             if min(shares) < _SMALLEST_SEAL or max(shares) > _LARGEST_SEAL:
                 continue
-            is_round = 0.68 < cv2.contourArea(cv2.convexHull(outline)) / (width * height) < 0.84
+            hull = cv2.convexHull(outline) - (x, y)
+            rim = cv2.polylines(np.zeros((height, width), np.uint8), [hull], True, 1)
+            is_round = 0.68 < cv2.contourArea(hull) / (width * height) < 0.84
             is_over_print = np.mean((own[area] < _DARK) & ~is_coloured[area]) > 0.01
-            if np.mean(is_coloured[area]) < 0.6 and (is_round or is_over_print):
+            # A large character has no rim.
+            if (is_round or is_over_print) and cv2.dilate(blots[area], None)[rim > 0].mean() > _RIM:
                 ink = max(np.percentile(own[area][is_coloured[area]], 30), _DARK)
                 picture[area] = np.minimum(own[area] * (255 / ink), 255)[..., None]
                 found = True

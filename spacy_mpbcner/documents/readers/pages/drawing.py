@@ -22,7 +22,7 @@ Colour = tuple[int, int, int, int]  # Red, green, blue and opacity.
 class Paint(NamedTuple):
     """A picture, a filled shape or a broad stroke, which may cover text."""
 
-    order: int
+    order: float
     box: Box
     colour: Colour | None = None
     is_picture: bool = False
@@ -32,7 +32,7 @@ class Paint(NamedTuple):
 # Text objects. Some programs make one of every character, so they are kept in an array.
 _WRITINGS = np.dtype(
     [
-        ("order", int),
+        ("order", float),
         ("box", float, 4),
         ("address", np.uint64),
         ("colour", int, 4),
@@ -52,14 +52,21 @@ class Drawing:
         self.strokes: list[Box] = []
         self.dashes: list[Box] = []  # Too short for a border, but enough to strike out a digit.
         self.matrices: list[pypdfium2.PdfMatrix] = []
-        self.segments = self._count = 0
+        self.segments = 0
         self._writings: list[np.ndarray] = []
         objects = range(pdfium.FPDFPage_CountObjects(page.raw))
-        self._visit(ask("FPDFPage_GetObject", address_of(page.raw), objects), _PAGE, False)
+        self._visit(ask("FPDFPage_GetObject", address_of(page.raw), objects), _PAGE, False, (0, 1))
         self.writings = np.concatenate(self._writings)
         self.pictures = [one.box for one in self.paints if one.is_picture]
 
-    def _visit(self, objects: list[int], matrix: pypdfium2.PdfMatrix, clipped: bool) -> None:
+    def _visit(
+        self,
+        objects: list[int],
+        matrix: pypdfium2.PdfMatrix,
+        clipped: bool,
+        within: tuple[float, float],
+    ) -> None:
+        """The objects' orders lie `within` those of their form and the object after it."""
         form, in_form = len(self.matrices), matrix is not _PAGE
         self.matrices.append(matrix)
         kinds = np.array(ask("FPDFPageObj_GetType", objects), int)
@@ -67,19 +74,22 @@ class Drawing:
         colours = _colours(objects)
         if in_form:
             boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()]).reshape(-1, 4)
-        is_text, orders = kinds == pdfium.FPDF_PAGEOBJ_TEXT, np.arange(len(objects)) + self._count
-        self._count += len(objects)
+        is_text, orders = kinds == pdfium.FPDF_PAGEOBJ_TEXT, np.linspace(*within, len(objects) + 1)
         for index in np.flatnonzero(~is_text).tolist():
             one, kind, box = objects[index], kinds[index], Box(*boxes[index].tolist())
             if kind == pdfium.FPDF_PAGEOBJ_FORM:
                 inner = range(pdfium.FPDFFormObj_CountObjects(object_at(one)))
-                parts, first = ask("FPDFFormObj_GetObject", one, inner), self._count
-                self._count = orders[index] + 1
+                parts, own_matrix = (
+                    ask("FPDFFormObj_GetObject", one, inner),
+                    matrix_of(object_at(one)),
+                )
                 is_clipped = clipped or _are_clipped([one])[0]
-                self._visit(parts, matrix_of(object_at(one)).multiply(matrix), is_clipped)
-                added = self._count - orders[index] - 1
-                orders[index + 1 :] += added
-                self._count = first + added
+                self._visit(
+                    parts,
+                    own_matrix.multiply(matrix),
+                    is_clipped,
+                    (orders[index], orders[index + 1]),
+                )
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 paint = Paint(orders[index], box, tuple(colours[index].tolist()))
                 self._add_path(object_at(one), paint, matrix)
@@ -89,7 +99,7 @@ class Drawing:
                 )
         texts = np.array(objects, np.uint64)[is_text].tolist()
         own = np.zeros(len(texts), _WRITINGS)
-        own["order"], own["box"], own["address"] = orders[is_text], boxes[is_text], texts
+        own["order"], own["box"], own["address"] = orders[:-1][is_text], boxes[is_text], texts
         own["colour"], own["mode"] = colours[is_text], ask("FPDFTextObj_GetTextRenderMode", texts)
         own["form"], own["is_clipped"] = form, clipped or _are_clipped(texts)
         own["may_be_off"] = in_form or _are_in_layers(texts)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from ...text import Content
 from .grids import Grid, LongTable
@@ -95,12 +95,8 @@ def _position(box: Box, earlier: list[Box], is_grid: bool) -> int:
     middle = (box.top + box.bottom) / 2
     for at, other in enumerate(earlier):
         if other.top > middle and other.left < box.right and box.left < other.right:
-            while (
-                at
-                and earlier[at - 1].top > middle
-                and abs(earlier[at - 1].top - other.top) < other.height
-            ):
-                at -= 1
+            while at and abs(earlier[at - 1].top - other.top) < other.height / 2:
+                at -= 1  # Before all of that line.
             return at
     if is_grid:  # It has lost its place in the order of drawing, so it follows what is above it.
         above = (at + 1 for at, other in enumerate(earlier) if other.top < middle)
@@ -114,23 +110,25 @@ def _link(
     """Join what the end of a page has cut."""
     if not (earlier and later):
         return
-    first = next((one for one in later[:3] if not _says_continued(one)), later[0])
+    skipped = [
+        one[0].lines[0].text
+        for one in takewhile(_may_stand_over_rest, later[:2])
+        if isinstance(one, list)
+    ]
+    is_continued = len(later) > len(skipped) and "续" in "".join(skipped)
+    first = later[len(skipped) if is_continued else 0]
     size = (first.lines()[0] if isinstance(first, Grid) else first[0].lines[0]).size
     # Footnotes, in smaller print, stand between the two halves.
     smallest = size * (0.75 if page.ocr else 0.92)
     body = [one for one in earlier if isinstance(one, Grid) or one[-1].lines[-1].size > smallest]
     last = body[-1] if body else None
     if isinstance(last, Grid) and isinstance(first, Grid):
-        is_new_unit = first is not later[0] and not any(
-            "续" in one[0].lines[0].text
-            for one in later[: later.index(first)]
-            if isinstance(one, list)
-        )
-        if not is_new_unit and tables[last].extend(first, size):
+        if tables[last].extend(first, size):
             tables[first] = tables[last]
     elif isinstance(last, list) and isinstance(later[0], list):
         last[-1].link(later[0][0])
 
 
-def _says_continued(part: _Part) -> bool:
+def _may_stand_over_rest(part: _Part) -> bool:
+    """As 续表 does, and the unit that comes again with it."""
     return isinstance(part, list) and _CONTINUED.fullmatch(part[0].lines[0].text) is not None

@@ -151,26 +151,17 @@ def _is_another_header(facing: list[tuple[PrintedCell | None, PrintedCell]]) -> 
 
 def _is_cut_row(pairs: list[tuple[PrintedCell, PrintedCell]]) -> bool:
     """Whether the lower cells are the rest of the upper ones."""
-    if any(one.end_row - one.row > 1 for _, one in pairs if one.lines):
-        return False
     ends = [(one.lines[-1], cell.lines[0]) for one, cell in pairs if one.lines and cell.lines]
-    wrapped = [wraps_in_cell(*pair) and not ENDED.search(pair[0].text) for pair in ends]
-    has_gap = any(one.lines and not cell.lines for one, cell in pairs)
-    if all(wrapped):
-        # What is centred in its cell may stand in either part.
-        has_gap |= any(cell.lines and not one.lines for one, cell in pairs)
-        is_heading = not ends and not any(cell.lines for _, cell in pairs[1:])
-        return (has_gap and bool(ends)) or (
-            not is_heading and bool(ends) and all(is_prose(last) for last, _ in ends)
-        )
-    # The page may also end between two paragraphs of a cell, beside which nothing goes on.
-    return (
-        has_gap
-        and not pairs[0][1].lines
-        and all(
-            wraps or is_prose(last) or ENDED.search(last.text)
-            for wraps, (last, _) in zip(wrapped, ends, strict=True)
-        )
+    if not ends or any(cell.end_row - cell.row > 1 for _, cell in pairs if cell.lines):
+        return False
+    unwrapped = [a for a, b in ends if ENDED.search(a.text) or not wraps_in_cell(a, b)]
+    if unwrapped:
+        # The page may end between two paragraphs of a cell. The row's name does not come again.
+        is_text = all(is_prose(last) or ENDED.search(last.text) for last in unwrapped)
+        return is_text and bool(pairs[0][0].lines) and not pairs[0][1].lines
+    # A full row of short cells may only happen to be as wide as its columns.
+    return len(ends) < sum(bool(one.lines or cell.lines) for one, cell in pairs) or all(
+        is_prose(last) for last, _ in ends
     )
 
 

@@ -31,7 +31,7 @@ def place_cells(
         if not all(map(_may_head, (*row.values(), *below.values()))):
             break
         _merge_across(row, below, stripes)
-    _merge_down(rows, stripes, page)
+    _merge_down(rows, page)
     for number, column in product(range(len(rows)), range(len(stripes))):
         rows[number].setdefault(column, PrintedCell([], number, column, number + 1, column + 1))
     cells = {cell for row in rows for cell in row.values()}
@@ -95,47 +95,40 @@ def _merge_across(row: _Row, below: _Row, stripes: list[Stripe]) -> None:
         row |= dict.fromkeys(range(first, last + 1), cell)
 
 
-def _merge_down(rows: list[_Row], stripes: list[Stripe], page: Page) -> None:
+def _merge_down(rows: list[_Row], page: Page) -> None:
     """Where rules part the rows, one that stops short shows it. Elsewhere, a cell's height does."""
     heights = [_heights([*row.values()]) for row in rows]
-    middles = [
-        min((one.lines[0].top + one.lines[-1].bottom) / 2 for one in row.values()) for row in rows
-    ]
-    rules = [page.strokes.level(*middles[index : index + 2]) for index in range(len(rows) - 1)]
-    is_ruled = sum(map(bool, rules)) > max(2, 0.7 * len(rules))
-    for number, row in enumerate(rows[:-1]):
-        below = rows[number + 1]
-        for column, stripe in enumerate(stripes):
-            x, cell = (stripe.left + stripe.right) / 2, row.get(column)
-            if cell and (cell.column != column or cell.end_row > number + 1):
-                continue
-            span = range(column, cell.end_column if cell else column + 1)
-            lower = {below[one] for one in span if one in below}
-            if is_ruled and rules[number]:
-                is_merged = not any(box.left < x < box.right for box in rules[number])
+    middles = [min(sum(_heights([one])) / 2 for one in row.values()) for row in rows]
+    rules = [page.strokes.level(*pair) for pair in pairwise(middles)]
+    if sum(map(bool, rules)) <= max(2, 0.7 * len(rules)):
+        rules = [[] for _ in rules]  # Such a rule may only underline a sum.
+
+    def is_open(cell: PrintedCell, under: int) -> bool:
+        return not any(box.left < cell.lines[0].centre < box.right for box in rules[under])
+
+    for number, (row, below) in enumerate(pairwise(rows)):
+        for cell in dict.fromkeys(row.values()):
+            span = range(cell.column, cell.end_column)
+            lower = {below[column] for column in span if column in below}
+            if rules[number]:
+                is_merged = is_open(cell, number) and all(_is_rest(cell, one) for one in lower)
             else:
-                is_merged = bool(cell and not lower and _reaches(cell, rows, heights, number + 1))
-            if (
-                is_merged
-                and cell
-                and all(
-                    (one.column, one.end_column) == (span.start, span.stop)
-                    and wraps_in_cell(cell.lines[-1], one.lines[0])
-                    for one in lower
-                )
-            ):
+                is_merged = not lower and _reaches(cell, rows, heights, number + 1)
+            if is_merged:
                 cell.lines = cell.lines + [line for one in lower for line in one.lines]
                 cell.end_row += 1
                 below |= dict.fromkeys(span, cell)
-    for number in range(len(rows) - 1, 0, -1) if is_ruled else ():
-        for cell in {one for one in rows[number].values() if one.row == number}:
-            span, x = range(cell.column, cell.end_column), cell.lines[0].centre
-            is_open = rules[number - 1] and not any(
-                one.left < x < one.right for one in rules[number - 1]
-            )
-            if is_open and rows[number - 1].keys().isdisjoint(span):
+    for number in reversed(range(len(rules))):
+        for cell in dict.fromkeys(rows[number + 1].values()) if rules[number] else ():
+            span = range(cell.column, cell.end_column)
+            if is_open(cell, number) and rows[number].keys().isdisjoint(span):
                 cell.row -= 1
-                rows[number - 1] |= dict.fromkeys(span, cell)
+                rows[number] |= dict.fromkeys(span, cell)
+
+
+def _is_rest(cell: PrintedCell, lower: PrintedCell) -> bool:
+    is_under = (cell.column, cell.end_column) == (lower.column, lower.end_column)
+    return is_under and wraps_in_cell(cell.lines[-1], lower.lines[0])
 
 
 def _reaches(

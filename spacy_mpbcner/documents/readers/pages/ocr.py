@@ -23,6 +23,7 @@ _STRAY_SPACE = re.compile(rf"(?<=\d) (?=[{WIDE}])|(?<=[{WIDE}]) (?=\d)|(?<=\d[,.
 _AIRY = re.compile(
     "[，。、；：！？（）《》“”,;:()](?<![,:](?=\\d))"
 )  # These have white space round them.
+_IN_SENTENCE = re.compile("^[，。、；：！？》”]|[（《“]$|[）)][，。、；：]")
 _SURE = 0.5
 _SLANT = 10  # Degrees.
 _LARGE, _TILES = 0.05, 3  # A watermark's height in shares of the page's shorter side, or its count.
@@ -50,15 +51,19 @@ def read_page(picture: Picture, number: int, troubles: Troubles) -> Page:
     ):
         if score < _SURE or (len(text) > 2 and abs(_angle(corners)) > _SLANT):
             doubtful = True
-        else:
+        elif text.strip():
             lines.append(_line(text, corners))
     size = median([line.size for line in lines] or [20])
-    strokes = Strokes(find_strokes(np.asarray(picture.convert("L")), size), picture.height)
-    ink = find_ink(np.asarray(clean.convert("L")), strokes.boxes)
+    grey = np.asarray(clean.convert("L"))
+    boxes = find_strokes(grey, size)
+    if clean is not picture:
+        # Pale borders went with the watermark, and are longer than its strokes.
+        boxes += find_strokes(np.asarray(picture.convert("L")), 3 * size)
+    strokes, ink = Strokes(boxes, picture.height), find_ink(grey, boxes)
     lines = [cell for line in lines for cell in _cells(line, lines, strokes, ink, clean)]
     if doubtful:
         troubles.add("pages:unreadable_print", number)
-    ordered = [line for row in level_rows(lines) for line in row]
+    ordered = [line for row in level_rows(lines) for line in _rejoined(row, strokes)]
     return Page(number, picture.width, picture.height, ordered, strokes, ocr=True)
 
 
@@ -134,18 +139,20 @@ def _without_watermark(picture: Picture) -> Picture:
     darkened = cv2.normalize(tones.pale, None, 0, 255, cv2.NORM_MINMAX)
     found = _run(Image.fromarray(darkened).convert("RGB"), detect=True, recognise=True)
     counts = Counter(found.txts or ())
-    marks, others = [], []
+    marks, others, said = [], [], set()
     for corners, text in zip(_boxes(found), found.txts or (), strict=True):
         is_large = math.dist(*corners[1:3]) > _LARGE * min(picture.size)
         if not (abs(_angle(corners)) > _SLANT or is_large or counts[text] >= _TILES):
-            others.append(np.array(corners, np.int32))
+            others.append((np.array(corners, np.int32), text))
         elif sum(map(str.isalpha, text)) > 1:
             marks.append(np.array(corners, np.int32))
+            said.update(text)
     if not marks:
         return picture
     clean = tones.without(tones.shade_of(marks) - 5)
-    for x, y, width, height in map(cv2.boundingRect, others):
-        if width > 1.5 * height:
+    for outline, text in others:
+        x, y, width, height = cv2.boundingRect(outline)
+        if width > 1.5 * height and 2 * sum(one in said for one in text) < len(text):
             clean[y : y + height, x : x + width] = grey[y : y + height, x : x + width]
     return Image.fromarray(clean).convert("RGB")
 
@@ -183,15 +190,21 @@ def _cells(
             (left - size / 5, middle - 0.65 * size, right + size / 5, middle + 0.65 * size)
         )
         text = _STRAY_SPACE.sub("", _recognise(strip)[0])
-        is_walled = any(cells and cells[-1].right <= x <= left for x in walls)
-        if (
-            text
-            and cells
-            and not is_walled
-            and _AIRY.search(cells[-1].text[-1] + text[0])
-            and left - cells[-1].right < 1.1 * size
-        ):
-            cells[-1].text, cells[-1].right = cells[-1].text + text, right
-        elif text:
-            cells.append(TextLine(text, left, right, middle, size))
+        cells += [TextLine(text, left, right, middle, size)] if text else []
     return cells
+
+
+def _rejoined(row: list[TextLine], strokes: Strokes) -> list[TextLine]:
+    """The white space after a comma or before a bracket is no gap between cells."""
+    found = row[:1]
+    for line in row[1:]:
+        last = found[-1]
+        if (
+            _IN_SENTENCE.search(last.text[-1] + line.text[0])
+            and line.left - last.right < 1.2 * line.size
+            and not any(last.right <= x <= line.left for x in strokes.walls(line.middle))
+        ):
+            last.text, last.right = last.text + line.text, line.right
+        else:
+            found.append(line)
+    return found

@@ -75,13 +75,36 @@ def _ends(abreast: list[_Level], last: _Level, level: _Level) -> bool:
     """Whether `level` is running text after the table, or the header of another."""
     if not level.lines[1:]:
         return any(_bridges(level.lines[0], one.lines) for one in abreast[-4:])
-    if last.lines[1:] or last.page is not level.page or any(map(is_figure, level.lines)):
+    before, is_turned = abreast[-1].lines, abreast[-1].page is not level.page
+    if is_turned:
+        wording = [line.text for line in level.lines]
+        header = next(
+            (one.lines for one in abreast[:8] if [line.text for line in one.lines] == wording), None
+        )
+        if header or _is_shifted(before, level.lines):
+            return not header or _is_shifted(header, level.lines)
+    elif last.lines[1:] or not _is_title(before[0], last.lines[0], level.lines[0]):
         return False
-    figures = [line for line in abreast[-1].lines[1:] if is_figure(line)]
-    title, heights = last.lines[0], [one.lines[0].middle for one in (abreast[-1], last, level)]
-    before, after = (b - a for a, b in pairwise(heights))
-    is_title = len(title.text) > 2 and before > 0.95 * after > title.size
-    return is_title and bool(figures) and all(_overlapped(one, level.lines) for one in figures)
+    figures = [line for line in before[1:] if is_figure(line)]
+    is_over_figures = all(_overlapped(one, level.lines) for one in figures)
+    has_room = len(level.lines) >= len(before)
+    return (
+        bool(figures)
+        and (is_over_figures or (is_turned and has_room))
+        and not any(map(is_figure, level.lines))
+    )
+
+
+def _is_shifted(before: list[TextLine], after: list[TextLine]) -> bool:
+    """Facing pages may have other margins, and their columns must not be mixed up."""
+    left, right = after[0].left - before[0].left, after[-1].right - before[-1].right
+    return abs(left - right) < 0.3 * after[0].size < 0.3 * abs(left)
+
+
+def _is_title(above: TextLine, line: TextLine, below: TextLine) -> bool:
+    """Not the last line of a cell, which stands closer to the one above."""
+    before, after = line.middle - above.middle, below.middle - line.middle
+    return len(line.text) > 2 and before > 0.95 * after > line.size
 
 
 def _overlapped(line: TextLine, others: list[TextLine]) -> int:
