@@ -180,6 +180,20 @@ def test_cells_with_no_padding_are_apart(path):
     assert grids(pdf.write(path)) == [rows]
 
 
+@pytest.mark.parametrize("gap", [2, 3, 5])
+def test_figures_that_nearly_touch_are_apart(path, gap):
+    rows = [["卫生局", "12", "340万元"], ["水务局", "7", "86万元"]]
+    pdf = Pdf()
+    for y, (name, count, amount) in zip((200, 216), rows, strict=True):
+        pdf.text(100, y, name).text(180 - 5 * len(count), y, count).text(180 + gap, y, amount)
+    assert grids(pdf.write(path)) == [rows]
+
+
+def test_letter_spacing_parts_no_figure(path):
+    pdf = Pdf().raw("2.5 Tc").text(100, 200, "共12340").text(100, 300, "86元")
+    assert blocks(pdf.write(path)) == ["共12340", "86元"]
+
+
 def test_two_figures_in_one_cell_stay_two(path):
     pdf = Pdf().grid([100, 170, 200], [200, 232]).text(103, 219, "水务局")
     pdf.text(172, 212, "1,200").text(172, 226, "3,400")

@@ -59,13 +59,17 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
     row: list[Glyph] = []
     texts: list[str] = []
     end = height = float("inf")
-    for glyph in glyphs:
+    for at, glyph in enumerate(glyphs):
         character, left, right, middle, size, spaced, _, _ = glyph
         if not spaced and -0.1 < (left - end) / size < _WORD_GAP and -0.1 < middle - height < 0.1:
             pass  # As nearly all do, it follows the last one closely.
         elif row and any(_is_twin(glyph, other) for other in row[-3:] if left < end):
             continue
-        elif row and (between := _between(row[-1], glyph, strokes)) is not None:
+        elif (
+            row
+            and (between := _between(row[-1], glyph, strokes)) is not None
+            and not _begins_a_figure(row[-2:], glyphs[at : at + 2])
+        ):
             character = between + character
         elif row:
             yield row, texts
@@ -183,6 +187,16 @@ def _once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
         if not any(_is_twin(glyph, one) for one in near):
             seen.setdefault(step, []).append(glyph)
             yield glyph
+
+
+def _begins_a_figure(before: list[Glyph], after: list[Glyph]) -> bool:
+    """A gap between two digits parts two figures, unless their neighbours are as far apart."""
+    last, first = before[-1], after[0]
+    if first.spaced or not (last.character + first.character).isdigit():
+        return False
+    gaps = [two.left - one.right for one, two in pairwise(before + after) if two.left > one.left]
+    is_wider = first.left - last.right > max(min(gaps, default=0), 0) + _WORD_GAP * first.size
+    return is_wider and abs(first.size - last.size) < 0.05 * first.size
 
 
 def _between(before: Glyph, after: Glyph, strokes: Strokes) -> str | None:
