@@ -105,6 +105,7 @@ class Student:
             "model": describe(self._blueprint.settings, self._pretrained),
             "classes": self._blueprint.graph_labels.classes,
             "offset": offset,
+            "leads": True,
         }
         halves = {name: one.detach().cpu().half() for name, one in self.weights.items()}
         safetensors.torch.save_file(halves, path, {"start": json.dumps(about)})

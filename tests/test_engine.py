@@ -15,6 +15,8 @@ from spacy_mpbcner.model.engine.decoding import find_entities
 from spacy_mpbcner.model.engine.preparing import prepare
 from spacy_mpbcner.model.engine.settings import PointerSettings
 from spacy_mpbcner.model.engine.vocabulary import Characters
+from spacy_mpbcner.model.graph.characters import GraphLabels
+from spacy_mpbcner.model.graph.embedded import tag_words
 
 CHARACTERS = "^$?、。甲乙丙丁元/0123456789,"
 BLUEPRINT = PointerBlueprint(
@@ -102,3 +104,48 @@ def test_no_span_holds_a_hard_break_or_cuts_a_number_whatever_the_network_says(t
         assert span and span == span.strip() and span.count("（") == span.count("）")
         assert not any(mark in span for mark in ("\t", "\f", "\n\n"))
         assert "11" not in (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
+
+
+WORDS = "、：。一、中标结果供应商金额甲公司乙厂0123456789名称"
+LED = replace(
+    BLUEPRINT,
+    settings=PointerSettings(window=32, max_span=8, prompts="hard"),
+    vocabulary=Characters({one: ord(one) for one in WORDS}, cls_id=0, sep_id=1, unknown_id=2),
+    graph_labels=GraphLabels(["n"], []),
+    reads_leads=True,
+)
+TABLE = "一、中标结果\n\n供应商\t金额\n甲公司\t86\n乙厂\t125"
+
+
+def led_pieces(text, entities=(), blueprint=LED):
+    text = prepare(blueprint, Record(text, list(entities)), tag_words(text))
+    return [Piece(0, text, window) for window in text.windows]
+
+
+def test_a_cell_is_read_after_its_section_and_heading_and_a_figure_after_its_row():
+    read = ["".join(map(chr, piece.ids)) for piece in led_pieces(TABLE)]
+    assert read[1:5] == [
+        "、供应商、",
+        "、金额、",
+        "一、中标结果。供应商：甲公司、",
+        "一、中标结果。甲公司金额：86、",
+    ]
+
+
+def test_gold_and_the_graph_move_past_a_lead():
+    start = TABLE.index("乙厂")
+    pieces = led_pieces(TABLE, [Entity(start, start + 2, "A")])
+    batch, [[first, last, _]] = collate(LED, pieces), collate_gold(pieces)[0]
+    assert "".join(map(chr, batch.ids[batch.text_rows][first - 1 : last + 1])) == "：乙厂"
+    assert batch.owned[first - 1 : last + 1].tolist() == [False, True, True]
+    assert len(batch.classes) == len(batch.room) == batch.arcs[:2].max() + 1
+    assert (batch.windows[batch.arcs[0]] == batch.windows[batch.arcs[1]]).all()
+
+
+@given(st.lists(st.sampled_from([*TABLE.split(), *"\t\t\n", "\n\n", "名称：", "。"]), max_size=24))
+def test_a_lead_changes_what_is_read_and_not_which_spans_can_be(parts):
+    found = []
+    for blueprint in (LED, replace(LED, reads_leads=False)):
+        text = prepare(blueprint, Record(TABLE + "".join(parts)))
+        found.append(sorted(find_entities(blueprint, EverySpan(), [text], 0.5)[0]))
+    assert found[0] == found[1]

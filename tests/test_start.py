@@ -9,6 +9,7 @@ from pretraining.lessons import Lesson
 from spacy_mpbcner import MpbcnerError, MpbcnerWarning, fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.model.engine.settings import PointerSettings
+from spacy_mpbcner.model.network.pointer.start import Start
 from spacy_mpbcner.workflow.train.presets import find_preset
 
 from .helpers import (
@@ -69,6 +70,11 @@ def test_the_command_saves_a_pipeline_that_needs_the_start_no_more(cli, encoder,
     own.unlink()
     assert found(spacy.load(tmp_path / "model")(TEXTS[0])) == gold(RECORDS[0])
     assert "--labels" in cli("train", "-o", tmp_path / "other", status=1).err
+
+
+def test_only_a_start_that_learned_forms_is_given_leads(encoder, start):
+    assert from_words(encoder, start).get_pipe("mpbcner").bridge.blueprint.reads_leads
+    assert not Start("bundled").reads_leads
 
 
 def test_training_goes_on_from_the_start(encoder, start):

@@ -52,6 +52,7 @@ def build_network(
             encoder_width=pretrained.shape.width,
             shape=pretrained.shape,
             vocabulary=pretrained.vocabulary,
+            reads_leads=bool(start and start.reads_leads),
             word_ids=list(map(pretrained.word_ids, label_words.values())),
             graph_labels=start.graph_labels if start else blueprint.graph_labels,
         )

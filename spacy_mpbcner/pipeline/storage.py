@@ -12,7 +12,7 @@ import srsly
 from ..core.errors import MpbcnerError
 from ..core.messages import Message
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 MANIFEST = "manifest.json"
 
 Files = Mapping[str, bytes]

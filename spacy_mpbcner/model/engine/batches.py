@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.windows import Window
-from ..graph.characters import Ints
+from ..graph.characters import Graph, Ints
 from .backend import Array, Rows, group_by_length, pack
 from .blueprint import PointerBlueprint
+from .leads import NO_LEAD, Lead
 from .preparing import Text
 
 
@@ -21,13 +22,31 @@ class Piece(NamedTuple):
     window: Window
 
     @property
+    def lead(self) -> Lead:
+        return self.text.leads.get(self.window, NO_LEAD)
+
+    @property
+    def first(self) -> int:
+        """Where its lead would begin, if it stood in the text."""
+        return self.window.start - len(self.lead.ids)
+
+    @property
     def ids(self) -> Ints:
-        return self.text.ids[self.window.start : self.window.end]
+        return np.concatenate([self.lead.ids, self.text.ids[self.window.start : self.window.end]])
+
+    @property
+    def edges(self) -> Array:
+        closed = np.zeros((len(self.lead.ids), 2), bool)
+        return np.concatenate([closed, self.text.edges[self.window.start : self.window.end]])
+
+    def graphs(self) -> list[Graph]:
+        own = self.text.words and self.text.words.graph(*self.window[:2])
+        return [one for one in (self.lead.graph, own) if one]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Batch(Rows):
-    """`[CLS] text [SEP]` for each window, and the prompts. Positions count through all windows.
+    """`[CLS] lead text [SEP]` for each window, and the prompts. Positions count through them.
 
     `text_rows` (each one's packed row), `windows` (each one's index), `room` (the positions from
     each to its window's end) and `owned`: (positions,). `edges`: as in `Text`.
@@ -57,23 +76,25 @@ def group_pieces(
 
 
 def collate(blueprint: PointerBlueprint, pieces: Sequence[Piece], upstream: Array = None) -> Batch:
-    lengths = [len(piece.ids) for piece in pieces]
+    ids = [piece.ids for piece in pieces]
+    lengths = list(map(len, ids))
     windows = np.repeat(np.arange(len(pieces)), lengths)
     _, end, own_start, own_end = np.array([piece.window for piece in pieces])[windows].T
-    at = np.concatenate([np.arange(*piece.window[:2]) for piece in pieces])
+    at = np.concatenate([np.arange(piece.first, piece.window.end) for piece in pieces])
     classes = places = arcs = None
-    if graphs := [one.text.words.graph(*one.window[:2]) for one in pieces if one.text.words]:
+    if graphs := [graph for piece in pieces for graph in piece.graphs()]:
         classes, places, arcs = map(np.hstack, zip(*graphs, strict=True))
-        arcs[:2] += np.repeat(np.cumsum([0, *lengths[:-1]]), [one.arcs.shape[1] for one in graphs])
+        firsts = np.cumsum([0, *(len(one.classes) for one in graphs[:-1])])
+        arcs[:2] += np.repeat(firsts, [one.arcs.shape[1] for one in graphs])
     return Batch(
-        **_lay_out(blueprint, [piece.ids for piece in pieces]),
+        **_lay_out(blueprint, ids),
         classes=classes,
         places=places,
         arcs=arcs,
         windows=windows,
         room=end - at,
         owned=(own_start <= at) & (at < own_end),
-        edges=np.concatenate([piece.text.edges[slice(*piece.window[:2])] for piece in pieces]),
+        edges=np.concatenate([piece.edges for piece in pieces]),
         longest=min(blueprint.settings.max_span, max(lengths)),
         upstream=upstream,
     )
@@ -82,12 +103,13 @@ def collate(blueprint: PointerBlueprint, pieces: Sequence[Piece], upstream: Arra
 def collate_gold(pieces: Sequence[Piece]) -> tuple[Ints, Array]:
     """`Text.gold` on the batch's positions, and `Text.complete` for each window."""
     gold, first = [], 0
-    for _, text, (start, end, _, _) in pieces:
-        spans = text.gold_touching(start, end)
+    for piece in pieces:
+        start, end, _, _ = piece.window
+        spans = piece.text.gold_touching(start, end)
         # A cut end lies on a position that the window does not own, where no loss is taken.
-        spans[:, :2] = spans[:, :2].clip(start, end - 1) + first - start
+        spans[:, :2] = spans[:, :2].clip(start, end - 1) + first - piece.first
         gold.append(spans)
-        first += end - start
+        first += end - piece.first
     return np.concatenate(gold), np.stack([piece.text.complete for piece in pieces])
 
 

@@ -65,6 +65,8 @@ class PointerBlueprint(Blueprint):
     whole_words: bool = False
     #: Whether no training entity ran past a full stop, so that windows can end at one.
     cuts_at_stops: bool = False
+    #: Whether a window is read after its section, key and headings.
+    reads_leads: bool = False
     habits: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

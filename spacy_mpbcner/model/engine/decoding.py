@@ -36,7 +36,9 @@ def decode(
     (positions, spans). A span that cannot be scores -1.
     """
     row = 0
-    for number, text, (start, end, _, _) in pieces:
+    for piece in pieces:
+        number, text, (start, end, _, _) = piece
+        row += len(piece.lead.ids)
         scores, indices, extents = (part[row : row + end - start] for part in ranked)
         row += end - start
         for at in zip(*(scores.astype(np.float64) >= threshold).nonzero(), strict=True):

@@ -15,9 +15,11 @@ from ...core.partial import complete_labels, is_complete
 from ...core.passages import full_stops
 from ...core.positions import Positions, word_edges
 from ...core.windows import Window, split_windows
+from ...documents import blocks_of
 from ..graph.characters import Ints, PlacedWords
 from ..graph.parser import Word
 from .blueprint import PointerBlueprint
+from .leads import Lead, lead_windows
 from .shown_text import show_breaks
 
 
@@ -39,6 +41,7 @@ class Text:
     gold: Ints
     complete: NDArray[np.bool_]
     mender: Mender
+    leads: dict[Window, Lead]
 
     def gold_touching(self, start: int, end: int) -> Ints:
         firsts, reach = self._gold_index
@@ -79,6 +82,10 @@ def prepare(
         split_windows, size=settings.window, overlap=settings.max_span, stops=stops.tolist()
     )
     windows = [window for start, end in pairwise(borders) for window in split(end, start=start)]
+    leads = {}
+    if blueprint.reads_leads:
+        leads = lead_windows(blueprint, blocks_of(record), positions, windows)
+        windows = list(leads)
     edges = np.repeat((starts < ends)[:, None], 2, axis=1)
     if blueprint.whole_words:
         edges &= np.array(word_edges(text, positions), dtype=bool).reshape(-1, 2)
@@ -92,4 +99,5 @@ def prepare(
         np.array(sorted(gold), dtype=np.int64).reshape(-1, 3),
         np.array([is_complete(label, complete) for label in blueprint.labels]),
         mender,
+        leads,
     )

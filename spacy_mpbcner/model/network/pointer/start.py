@@ -80,6 +80,8 @@ class Start:
         self.graph_labels = GraphLabels(about["classes"], [])
         #: The score offset that suits labels with no example.
         self.offset: float = about["offset"]
+        #: Whether it learned to read a value after its key. Leads only mislead one that did not.
+        self.reads_leads: bool = about.get("leads", False)
 
     @torch.no_grad()
     def apply(self, network: PointerNetwork) -> None:
