@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..core.blocks import Block, meaning_at, place_at
 from ..core.entities import Entity, Record
 from ..core.spelling import tidy
+from .double_counting import mark_double_counts
 from .mentions import BY_OCR, LOW_SCORE, NO_UNIT, PARTS_DIFFER, Mention
 from .values.figures import Figures, SpanValue
 
@@ -17,9 +18,10 @@ def describe(record: Record, figures: Figures | None = None) -> list[Mention]:
     """Of a span's `details`, only the source and the name are used. `figures` are the record's."""
     figures = figures or Figures(record.text, record.blocks)
     readings, nothing = figures.read(record.entities), SpanValue(None)
-    return [
+    mentions = [
         _mention(record, figures.blocks, one, readings.get(one, nothing)) for one in record.entities
     ]
+    return mark_double_counts(figures, mentions)
 
 
 def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: SpanValue) -> Mention:

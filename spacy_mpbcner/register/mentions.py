@@ -11,6 +11,7 @@ from .values.value import DOUBTS_OF_SUMS, UNCLEAR_DATE, Value
 MODEL, RULE, REPEAT, SHORT_NAME, TABLE = "model", "rule", "repeat", "short_name", "table"
 LOW_SCORE, BY_OCR = "low score", "OCR"
 NO_UNIT, PARTS_DIFFER = "no unit", "parts do not add up"
+MAY_COUNT_TWICE = "may be counted twice"
 # The fields that JSON has under their own names.
 _FROM_TABLES = ("heading", "row", "unit_from", "role")
 
@@ -34,7 +35,7 @@ class Mention:
     heading: str = ""
     row: str = ""
     unit_from: str = ""
-    #: "total" or "part", for an amount that others in its table already count.
+    #: "total" or "part", for an amount that others already count.
     role: str = ""
 
     @property

@@ -67,6 +67,7 @@ _CODES = {word: code for word, (code, _) in COLUMNS.items()} | {
     "part": "sheets:part",
     "unit unclear": "sheets:unit_unclear",
     "no unit": "sheets:no_unit",
+    "may be counted twice": "sheets:may_be_counted_twice",
     "parts do not add up": "sheets:parts_do_not_add_up",
 }
 

@@ -94,4 +94,5 @@ def _whole_digits(one: Sum) -> int:
 
 def _is_listed(flat: FlatText, one: Sum, following: Sum) -> bool:
     is_joined = flat.text[one.end : following.start] in ("、", "和", "及", "与", "或")
-    return is_joined and one.is_bare and not one.high
+    have_currencies = one.is_money and following.start < following.core[0]  # HK$1,200及US$3万
+    return is_joined and one.is_bare and not (one.high or have_currencies)

@@ -18,6 +18,7 @@ _JOINT_OR_TOTAL = re.compile(f"(?:{_JOINT}|[共合总]?计)*+", re.VERBOSE)
 _CONVERTED = re.compile(
     r"[,;(]*(?:按[^,;()。]{1,16})?约?(?:折合?|折算|合|相当于|等值于?|即)约?[为成]?"
 )
+_ITEM_NUMBER = re.compile("[一二三四五六七八九十]{1,3}")
 _LONGEST_JOINT = 24
 
 
@@ -39,6 +40,8 @@ def join_restatements(flat: FlatText, written: list[WrittenSum]) -> list[Written
     for join, step in product((_agreeing, _differing, _converted), (1, 2)):
         for first, second in enumerate(range(step, len(written))):
             one, other = written[first], written[second]
+            if _numbers_an_item(one.sum) or _numbers_an_item(other.sum):
+                continue
             if step > 1 and not _holds_a_remark(_joint(flat, one, other)):
                 continue
             is_free = join is _converted or not {first, second} & paired
@@ -49,6 +52,10 @@ def join_restatements(flat: FlatText, written: list[WrittenSum]) -> list[Written
                 written[first], written[second] = pair[0], pair[1]._replace(group=one.group)
                 paired |= {first, second}
     return written
+
+
+def _numbers_an_item(one: Sum) -> bool:
+    return not one.is_money and bool(_ITEM_NUMBER.fullmatch(one.figure))
 
 
 def _joint(flat: FlatText, one: WrittenSum, other: WrittenSum) -> str:

@@ -3,6 +3,8 @@
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
+from ...core.unit_words import CURRENCIES
+
 #: What parts the two ends of a range.
 RANGE_MARK = r"(?:[-−–—―~〜]{1,2}|至|到)"
 #: In characters. No amount or date is longer.
@@ -25,6 +27,11 @@ class Value(NamedTuple):
     to: Decimal | str | None = None
     unit: str | None = None
     vague: bool = False
+
+    @property
+    def is_money(self) -> bool:
+        """Of any currency, but no price for each of something."""
+        return self.unit in CURRENCIES.values()
 
     def to_json(self) -> dict[str, int | float | str | bool]:
         """The keys that a span gains. Only `value` is always there."""

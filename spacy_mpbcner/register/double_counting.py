@@ -1,0 +1,149 @@
+"""Money that prose counts twice: a total beside its parts, and a sum that is stated again.
+
+Only marked sums of one label are held against each other, as only they are added up together.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import accumulate, takewhile
+
+from ..core.blocks import CELL, Block, block_at
+from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, Mention
+from .values.figures import Figures
+
+# Each of these is tried on the words between a sum and the one before it.
+_OF_WHICH = re.compile(r"(?:其中[^。）)]*|(?<![不未包])(?:包?含|包括)[^。，,；;）)\n]*)\Z")
+_IN_A_LIST = re.compile(r"其中\s*[：:]|[（(]")
+_LIST_ENDS = re.compile(r"。|\n|^[^（(]*[）)]|另|此外")
+_AND = re.compile(r"(?:[（(][^（()）]*[）)])?\s*(?:[、和及与]|以及)")
+_IN_ALL = re.compile(r"(?:[合总小累]计|共|总[^\W\d]{0,2}[额价资款])[^。，,；;]{0,20}\Z")
+_SUMS_UP = re.compile(
+    r"[^。\n]{0,12}?[，,；;]\s*(?:以上|上述)?(?:.[项笔者])?[合共总]计[^。，,；;]{0,8}"
+)
+#: In characters between two sums that belong together, and in sums that make a total.
+_FARTHEST, _MOST_PARTS = 200, 30
+#: How many sums back the whole may stand, as in 收入100万元，增加5万元，其中….
+_WHOLE_REACH = 3
+
+
+@dataclass(slots=True)
+class _Stated:
+    at: int  # Among the mentions.
+    mention: Mention
+    size: Decimal
+    block: Block
+    lead: str = ""
+
+    def mark(self, role: str = "", check: str = "") -> None:
+        checks = (*self.mention.checks, check) if check else self.mention.checks
+        role = self.mention.role or role
+        self.mention = replace(self.mention, role=role, checks=tuple(dict.fromkeys(checks)))
+
+    @property
+    def is_in_a_column(self) -> bool:
+        return bool(self.block.meaning.headings) and self.block.meaning.holds == "money"
+
+    @property
+    def is_round(self) -> bool:
+        """Such sums are often equal, or add up, by chance."""
+        return len(self.size.normalize().as_tuple().digits) < 3
+
+
+def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Mention]:
+    """The same mentions, with a role where the words give one, and else a reason to check."""
+    kinds: dict[tuple[str, str], list[_Stated]] = defaultdict(list)
+    for at, one in sorted(enumerate(mentions), key=lambda pair: pair[1].entity.start):
+        if one.value and one.value.is_money and one.value.to is None and one.value.value:
+            block = block_at(figures.blocks, one.entity.start) or Block(0, 0)
+            stated = _Stated(at, one, Decimal(one.value.value), block)
+            kinds[one.entity.label, str(one.value.unit)].append(stated)
+    marked = [*mentions]
+    for sums in kinds.values():
+        for near in _neighbours(figures.text, sums):
+            if len(near) > 1:
+                _mark_parts(near)
+                _mark_totals([one for one in near if not one.mention.role])
+        _mark_repeats(sums)
+        for stated in sums:
+            marked[stated.at] = stated.mention
+    return marked
+
+
+def _neighbours(text: str, sums: list[_Stated]) -> Iterator[list[_Stated]]:
+    """The sums of one cell, or of paragraphs that follow each other."""
+    near: list[_Stated] = []
+    for one in sums:
+        start, end = near[-1].mention.entity.end if near else 0, one.mention.entity.start
+        if near:
+            in_prose = CELL not in (one.block.kind, near[-1].block.kind)
+            if end - start > _FARTHEST or not (in_prose or one.block is near[-1].block):
+                yield near
+                near = []
+        one.lead = text[start if near else max(one.block.start, end - _FARTHEST) : end]
+        near.append(one)
+    yield near
+
+
+def _count_parts(whole: _Stated, others: Sequence[_Stated]) -> int:
+    """How many of the first add up to it, or 0. Each may be rounded in its last digit."""
+    for count, size in enumerate(accumulate(one.size for one in others), 1):
+        last_digits = (one.size.normalize().as_tuple() for one in (whole, *others[:count]))
+        step = Decimal(1).scaleb(min(int(one.exponent) for one in last_digits))
+        if count > 1 and abs(whole.size - size) <= step * (abs(whole.size) >= 1000 * step):
+            return count
+    return 0
+
+
+def _mark_parts(sums: list[_Stated]) -> None:
+    """From the last, so that the parts of a part are out of the way."""
+    for at in range(len(sums) - 1, 0, -1):
+        if not _OF_WHICH.search(sums[at].lead):
+            continue
+        first, *rest = sums[at : at + _MOST_PARTS]
+        rest = [one for one in rest if not one.mention.role]
+        wholes = sums[max(at - _WHOLE_REACH, 0) : at]
+        if count := max(_count_parts(whole, [first, *rest]) for whole in wholes):
+            for one in [first, *rest][:count]:
+                one.mark("part")
+        elif (room := max(abs(whole.size) for whole in wholes) - abs(first.size)) >= 0:
+            first.mark("part")
+            is_listed = bool(_IN_A_LIST.search(first.lead.rpartition("）")[2]))
+            for one in takewhile(lambda one: not _LIST_ENDS.search(one.lead), rest):
+                if (room := room - abs(one.size)) < 0:
+                    break
+                if is_listed or _AND.match(one.lead):
+                    one.mark("part")
+                else:
+                    one.mark(check=MAY_COUNT_TWICE)
+
+
+def _mark_totals(sums: list[_Stated]) -> None:
+    counted: list[_Stated] = []
+    for at, one in enumerate(sums):
+        before, after = counted[: -_MOST_PARTS - 1 : -1], sums[at + 1 : at + 1 + _MOST_PARTS]
+        is_said = _IN_ALL.search(one.lead)
+        adds_up = (is_said or not one.is_round) and (
+            _count_parts(one, before) or _count_parts(one, after)
+        )
+        if adds_up and is_said:
+            one.mark("total")
+        elif len(before) > 1 and _SUMS_UP.fullmatch(one.lead) and "。" not in before[0].lead:
+            one.mark("total", PARTS_DIFFER)
+        elif adds_up:
+            one.mark(check=MAY_COUNT_TWICE)
+        else:
+            counted.append(one)
+
+
+def _mark_repeats(sums: list[_Stated]) -> None:
+    """A column may hold one sum many times, but a remark or a sentence is likely to quote it."""
+    seen = {one.size for one in sums if one.is_in_a_column}
+    in_rows = {(one.block.table, one.block.row, one.size) for one in sums if one.is_in_a_column}
+    for one in (one for one in sums if not one.is_in_a_column):
+        is_in_its_row = (one.block.table, one.block.row, one.size) in in_rows
+        if not one.mention.role and (is_in_its_row or (one.size in seen and not one.is_round)):
+            one.mark(check=MAY_COUNT_TWICE)
+        seen.add(one.size)

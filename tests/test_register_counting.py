@@ -1,0 +1,69 @@
+"""Money that prose states twice is added up once, or flagged."""
+
+import re
+
+import pytest
+
+from spacy_mpbcner.core.entities import Entity, Record
+from spacy_mpbcner.register.describing import describe
+
+# Each sum in turn: + is added, t a total, p a part, ? may count twice, ! does not add up.
+CASES = """
+甲60万元，乙40万元，共计100万元。 | ++t
+甲60万元。⏎⏎乙40万元。⏎⏎合计：100万元。 | ++t
+共计100万元：甲60万元、乙40万元。 | t++
+甲3.33万元，乙13.33万元，两项合计16.67万元。 | ++t
+甲60万元，乙40万元，共计110万元。 | ++!
+甲60万元，乙40万元。今年累计投入300万元。 | +++
+挤占资金共计412.8万元，其中：甲210万元、乙150.3万元、丙52.5万元。 | +ppp
+拨付100万元。其中，甲60万元；乙40万元。收回5万元。 | +pp+
+拨付100万元（其中：中央60万元，省级30万元），收回5万元。 | +pp+
+拨付100万元，其中甲60万元（其中设备10万元），乙40万元。 | +ppp
+收入100万元，比上年增加5万元，其中税收60万元、罚款8万元。 | ++pp
+收入100万元，其中税收60万元；支出80万元。 | +p+
+总价100万元，其中增值税13万元，保证金10万元。 | +p?
+总价100万元（含税金13万元），另付运费2万元。 | +p+
+总价100万元（含税），保证金10万元。 | ++
+总价100万元，不含运费2万元，不包括保险1万元。 | +++
+罚款5万元。查处企业三家，其中甲厂欠税60万元。 | ++
+共收35万元，包括咨询费20万元、服务费15万元。 | +pp
+中标17917.49万元，一标13868.67万元，二标4048.82万元。 | ?++
+甲30万元，乙20万元，丙10万元。 | +++
+中标8686万元。⏎⏎本次中标金额为8686万元。 | +?
+甲罚款5万元，乙罚款5万元。 | ++
+摘要→金额⏎房租→1250元⏎房租→1250元 | ++
+摘要→金额⏎付房租500元→500元⏎水费→80元 | ?++
+项目→金额⏎设备→86万元（其中税款5万元）⏎材料→14万元 | +p+
+项目→金额⏎设备→30万元⏎（一）材料→14万元 | ++
+"""
+MARKS = {
+    ("", ()): "+",
+    ("total", ()): "t",
+    ("part", ()): "p",
+    ("", ("may be counted twice",)): "?",
+    ("total", ("parts do not add up",)): "!",
+}
+
+
+def sums_of(text, labels="A" * 9):
+    text = text.replace("→", "\t").replace("⏎", "\n")
+    found = zip(re.finditer(r"[\d.]+万?元", text), labels, strict=False)
+    return describe(Record(text, [Entity(*one.span(), label, 0.9) for one, label in found]))
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_a_sum_counts_once(case):
+    text, marks = case.split(" | ")
+    found = sums_of(text)
+    assert "".join(MARKS[one.role, one.checks] for one in found) == marks
+    assert [one.yuan is not None for one in found] == [mark in "+?" for mark in marks]
+
+
+def test_sums_of_other_labels_are_no_parts():
+    assert all(one.yuan for one in sums_of("总价100万元，其中增值税13万元。", "AB"))
+
+
+def test_a_sum_with_its_own_symbol_shares_no_scale():
+    text = "支付HK$1,200及US$3.5万。"
+    [one] = describe(Record(text, [Entity(2, 10, "A", 0.9)]))
+    assert (one.value.value, one.value.unit) == (1200, "HKD")
