@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin
 
+from ....core.messages import Message
 from ... import limits
 from ...encodings import decode_markup
 from ...file_names import PAGE_FOLDER_ENDINGS
@@ -27,7 +28,7 @@ class SavedPage:
 
     def main(self) -> Resource:
         if (page := self.linked(self._address, "")) is None:
-            raise ValueError("it has no page")
+            raise ValueError(Message("files:no_page"))
         return page
 
     def linked(self, link: str, base: str) -> Resource | None:

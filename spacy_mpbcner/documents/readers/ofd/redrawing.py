@@ -39,7 +39,7 @@ def convert_ofd(path: Path, pdf: IO[bytes], notes: list[Message]) -> None:
             if attached := document.count_attachments():
                 notes.append(Message("pages:attachments", count=attached))
     if not number:
-        raise ValueError("it has no page")
+        raise ValueError(Message("files:no_page"))
     notes += troubles.notes()
     writer.finish()
 
@@ -56,7 +56,7 @@ class _Parts:
 
     def content(self, base: str, location: str | None) -> tuple[str, bytes]:
         if (name := self.package.resolve(base, location)) is None:
-            raise ValueError(f"{location} is missing")
+            raise ValueError(Message("office:part_missing", name=location))
         content = self.package.read(name)
         self._size += len(content)
         limits.refuse_past(limits.OFD_BYTES, self._size, "files:unpacked_bytes")

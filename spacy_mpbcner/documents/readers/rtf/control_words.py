@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ....core.messages import Message
+
 OPEN, CLOSE, BYTES, UNICODE = "{", "}", "'", "u"
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL
@@ -37,4 +39,4 @@ def tokens_of(content: bytes) -> Iterator[Token]:
         yield name, number, b""
         if len(lengths) == 1:
             return
-    raise ValueError("it ends too soon")
+    raise ValueError(Message("files:ends_too_soon"))
