@@ -62,7 +62,7 @@ def read(source: FileSource, *, positions: bool = False) -> Iterator[Record]:
 
 def _sentences(
     source: FileSource, roles: ColumnRoles, *, has_begun: bool
-) -> Iterator[tuple[list[list[str]], list[str], str | None]]:
+) -> Iterator[tuple[list[list[str]], list[Message | str], str | None]]:
     """Each sentence's rows, their lines, and its text if a comment gives that."""
     rows: list[list[str]] = []
     places: list[Message | str] = []
