@@ -23,8 +23,10 @@ if command -v apt-get >/dev/null; then
 fi
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
-.venv/bin/mypy
 npm ci --no-audit --no-fund
 npm run check
+# Or each of the tests' processes would compile the package again.
+unset PYTHONDONTWRITEBYTECODE
+.venv/bin/mypy
 # Tiny encoders gain nothing from threads, so two processes halve the time.
-OMP_NUM_THREADS=1 NUMBA_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile "$@"
+OMP_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder "$@"

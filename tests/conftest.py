@@ -17,6 +17,16 @@ os.environ[LANGUAGE_VARIABLE] = "en"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# UMAP takes far longer to compile than to lay out a few points in plain Python.
+os.environ["NUMBA_DISABLE_JIT"] = "1"
+
+_SLOWEST_FILES = ("project", "benchmarks", "docs", "real_encoder", "export", "training", "offline")
+
+
+def pytest_collection_modifyitems(items):
+    """Each file goes whole to one worker. With the slow ones first, the two end together."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in _SLOWEST_FILES)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):

@@ -285,7 +285,7 @@ def test_the_labelling_loop_is_simulated_once(folder, encoder, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
 @pytest.mark.filterwarnings("ignore:.*(fewer than K|starts cold)")
-def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
+def test_the_speed_benchmark_times_us_and_our_peers(cli, folder, encoder, monkeypatch):
     names, stored = ["ner", "spancat", "bare", "default"], folder / "speed.json"
     options = ["--encoder", encoder, "--models", folder / "models", "--results", stored]
     speed.main(list(map(str, [folder, *options, "--only", *names, "--repeats", 1])))
@@ -294,6 +294,8 @@ def test_the_speed_benchmark_times_us_and_our_peers(folder, encoder):
     assert all(len(own["sentences"]) == len(own["document"]) == 1 for own in timings.values())
     startup.main(list(map(str, [folder, *options, "--only", "default", "--repeats", 1])))
     assert [len(own) for own in json.loads(stored.read_bytes())["seconds"].values()] == [1]
+    # `startup` has just shown that a command runs in a process of its own.
+    monkeypatch.setattr(commands, "run_command", lambda *words: cli(*words) and 1.0)
     commands.main(list(map(str, [folder, *options, "--only", "default"])))
     run = json.loads(stored.read_bytes())
     assert len(run["training"]) == 3 and "one core" in run["cores"]["default"]

@@ -22,6 +22,7 @@ from .helpers import (
     scored,
 )
 
+AUDIT = ROOT / "assets" / "audit"
 # Batches of one and of many, with texts from one character to several windows.
 BATCHES = [["北"], [TEXTS[0]], ["", " "], [*TEXTS, "", "北", "".join(TEXTS) * 3], TEXTS * 30]
 READ_ALL = {"components.mpbcner_verifier.certain": 1.1, "components.mpbcner_verifier.budget": 99}
@@ -41,6 +42,14 @@ def assert_same(ours, theirs):
 def exported(saved_verified, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exported") / "fp32"
     assert main(["export", str(saved_verified), "-o", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def int8_with_rules(saved, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exported") / "int8"
+    words = ["export", saved, "--int8", "--rules", AUDIT / "rules.csv", "-o", folder]
+    assert main([*map(str, words)]) == 0
     return folder
 
 
@@ -70,13 +79,12 @@ def test_an_export_explains_as_its_source_does(exported, verified):
     assert ours.nearest[0][0] == theirs.nearest[0][0]
 
 
-def test_int8_has_8_bit_layers_and_keeps_the_entities(cli, saved, tmp_path):
+def test_int8_has_8_bit_layers_and_keeps_the_entities(int8_with_rules):
     import onnx
 
-    cli("export", saved, "-o", tmp_path / "int8", "--int8")
-    nlp = spacy.load(tmp_path / "int8")
+    nlp = spacy.load(int8_with_rules, exclude=["mpbcner_rules"])
     assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
-    graph = onnx.load(tmp_path / "int8" / "mpbcner" / "network.onnx").graph
+    graph = onnx.load(int8_with_rules / "mpbcner" / "network.onnx").graph
     assert sum(node.op_type == "MatMulInteger" for node in graph.node) == 3 * 6
 
 
@@ -102,10 +110,8 @@ def test_predict_with_an_export_needs_no_training_library(exported, corpus):
     assert [gold(json.loads(line)) for line in printed.splitlines()] == list(map(gold, RECORDS))
 
 
-def test_an_export_keeps_its_rules_and_needs_no_torch_for_them(cli, saved, tmp_path):
-    audit, exported = ROOT / "assets" / "audit", tmp_path / "exported"
-    cli("export", saved, "--rules", audit / "rules.csv", "-o", exported)
-    words = ["predict", exported, audit / "documents" / "整改报告.pdf", "-o", "-"]
+def test_an_export_keeps_its_rules_and_needs_no_torch_for_them(int8_with_rules):
+    words = ["predict", int8_with_rules, AUDIT / "documents" / "整改报告.pdf", "-o", "-"]
     spans = json.loads(run_without_torch(*words))["spans"]
     numbers = [span["text"] for span in spans if span["label"] == "文号"]
     assert numbers == ["青水函〔2024〕57号", "青审报〔2024〕12号"]
