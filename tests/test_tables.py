@@ -249,6 +249,13 @@ UNITS = {
     "a change that may be a percentage": """单位：万元
         项目|本期|上期|比上年同期增减
         收入|120{万元}|100|20.00{?}""",
+    "what adds up to money": """单位：万元
+        项目|总投资|中央资金|自筹|规模
+        道路|100|70|30{万元}|8{?}
+        桥梁|60|50|10|9""",
+    "a column for each digit": """摘要|金额|<|<|<|<
+        ^|百|十|元|角|分
+        车费|1{?}|2|6{?}|5|0""",
     "one column": """金额（万元）|
         12{万元}|
         13.5{万元}|""",
@@ -334,6 +341,11 @@ def test_words_say_what_a_column_holds():
     check_marked(source, lambda meaning: str(meaning.holds))
 
 
+def test_a_figure_that_may_be_money_is_not_lost():
+    found = meanings("单位：万元\n单位名称|违规金额|已整改\n水利局|12|7\n教育局|14|9")["7"]
+    assert (found.holds, unit_of(found)) == ("money", "?")
+
+
 def role_of(meaning):
     return meaning.role + {True: "=", False: "≠", None: ""}[meaning.adds_up]
 
@@ -402,6 +414,17 @@ ROLES = {
         收款|500||1500
         付款||200|1300
         本月合计|500.0{total=}|200.0|1300.0{total}""",
+    "a whole on top": "地区|金额\n全市|30{total=}\n东区|10{data}\n西区|20",
+    "a name that only sounds like one": "地区|金额\n总厂|31{data}\n东区|10\n西区|20",
+    "rows that add up by chance": "序号|金额\n1|10\n2|20\n3|30{data}",
+    "a price that equals its budget": "项目|预算|中标总价\n道路|50|50{data}",
+    "a net sum": "项目|余额\n应收账款|1000\n减：坏账准备|100\n应收账款净额|900{total=}",
+    "a mean": "项目|金额\n甲项|10\n乙项|20\n平均|15{part}",
+    "a year's column": "项目|一季度|二季度|全年\n甲项|10|20|30{total=}\n乙项|5|6|11",
+    "a month's total after its day": """月|日|摘要|借方
+        1|5|收款|500
+        1|9|收款|200
+        1|31|本月合计|700{total=}""",
     "a remark": "项目|金额|备注\n设备|12.5{data}|其中运费若干\n材料|38{data}|两批合计",
     "two lists side by side": """资产|余额|负债|余额
         现金|12.5|借款|8.5

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ...core.meaning import Unit
 from .naming import NamedCell, NamedRow
+from .statements import Stated
 from .surroundings import InForce
 from .units import UNSAID, Labels, Said, choose_unit, read_labels
 from .vocabulary import LONGEST_LABEL, NOTHING, YEAR, find_holds, is_figure
@@ -62,6 +64,11 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
         # A stated unit is meant for something, so for the only figures that it can be.
         is_left = column.is_unknown and not has_money and (unknown == 1 or has_points)
         column.give_units(outer, is_left)
+    # A voucher has a column for each digit of its sum, down to 角 and 分.
+    if any(headings[-1:] == ("角",) for _, headings in by_place):
+        for (_, headings), cells in by_place.items():
+            for cell in cells if headings and headings[-1] in "亿千百十万元角分" else ():
+                cell.unit = Unit("元", "heading", headings[-1], is_clear=False)
 
 
 class _Column:
@@ -96,6 +103,8 @@ class _Column:
                 is_meant = near.is_neutral or in_cents or (is_left and not near.has_brackets)
                 is_likely = is_bare and self._is_even and is_meant
                 cell.holds, cell.unit = choose_unit(near, by_row, cell.row_units, outer, is_likely)
+                if is_bare and not cell.holds and cell.unit and cell.unit.source != "document":
+                    cell.holds = Stated(cell.unit.words).holds  # So that it is listed, and flagged.
 
 
 def _are_labels(figures: list[str]) -> bool:
@@ -103,5 +112,6 @@ def _are_labels(figures: list[str]) -> bool:
     if not (figures and all(map(str.isdigit, figures))):
         return False
     steps = range(int(figures[0]), int(figures[0]) + len(figures))
-    is_run = figures == [*map(str, steps)] or all(map(YEAR.fullmatch, figures))
+    is_count = figures == [*map(str, steps)] and (steps[0] == 1 or len(steps) > 3)
+    is_run = is_count or all(map(YEAR.fullmatch, figures))
     return (len(figures) > 1 and is_run) or all(map(_IDENTIFIER.fullmatch, figures))

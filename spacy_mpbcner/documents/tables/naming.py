@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import dropwhile, groupby, takewhile
 from typing import NamedTuple
 
 from ...core.meaning import Holds, Role, Unit
@@ -217,8 +217,10 @@ def _name_cells(line: list[_Placed], section: tuple[str, ...], side: int) -> Nam
             own.key, own.row_names = names[-1], names[:-1]
             if not names_total(own.key):
                 before.named.role = "key"
-    words = (one.named.plain for one in line[1:_OPENINGS])
-    openings = [line[0].named.plain, *takewhile(lambda one: not is_figure(one), words)]
+    # A ledger's month and day stand before its words.
+    plains = [one.named.plain for one in line[: 2 * _OPENINGS]]
+    words = dropwhile(str.isdigit, plains[1:]) if plains[0].isdigit() else plains[1:]
+    openings = [plains[0], *takewhile(lambda one: not is_figure(one), words)][:_OPENINGS]
     return NamedRow([one.named for one in line if one.named.number >= 0], section, side, openings)
 
 

@@ -8,19 +8,21 @@ from itertools import accumulate, takewhile
 from math import isqrt
 from typing import NamedTuple
 
+from ...core.meaning import Unit
 from .naming import NamedCell, NamedRow
 from .sections import rank_of
 from .vocabulary import NOTHING, names_part, names_total, read_figure
 
 _NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率")
 _TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")
-# A last row with such a name, or with none, is a total if it adds up.
-_MAY_BE_TOTAL = re.compile(r"总|计$|^[-\d.,]+$")
+# A first or last row or a column with such a name, or a row with none, is a total if it adds up.
+_MAY_BE_TOTAL = re.compile(r"总|计$|^全[年国省市县区]$|净[额值]$")
 _IN_CHARACTERS = re.compile("[一二三四五六七八九十]{1,3}")
 _CODE, _CODE_RANK = re.compile(r"\d{3}[\d.]{0,20}"), 20
 #: How many subtotals a total may gather, short of all, and how many rows may follow one 其中.
 _REACH = 30
 _WIDEST = 60
+_Heads = set[tuple[str, ...]]
 
 
 class _Term(NamedTuple):
@@ -41,17 +43,26 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
     ranks = [*_rank_rows(rows)]
     headed = {one.headings for row in rows for one in row.cells}
     summing = {one for one in headed if any(map(names_total, one))}
+    guessed = {one for one in headed if any(map(_MAY_BE_TOTAL.search, one))} - summing
     sharing = {one for one in headed if any(map(names_part, one))}
-    may_end_in_total = bool(_MAY_BE_TOTAL.search(rows[-1].openings[0])) and len(rows) > 2
-    if not (any(is_total + is_part) or summing or sharing or len({*ranks}) > 1 or may_end_in_total):
+    guesses = [at for at in (0, len(rows) - 1) if _may_be_total(rows[at]) and not is_total[at]]
+    if not (any(is_total + is_part) or summing | guessed | sharing or guesses or len({*ranks}) > 1):
         return
     columns, unreadable = _gather(rows)
     is_ledger = any("借方" in "".join(one) for one in headed)
     summed = [own for own in columns.values() if _is_summed(own, is_ledger)]
-    if may_end_in_total and not any(is_total):
-        is_total[-1] = any(_ends_in_sum(terms, len(rows) - 1) for terms in summed)
     _extend_parts(summed, is_part, is_total)
     is_parent = _find_parents(summed, ranks, is_total, is_part)
+    kept = [
+        [one for one in terms if not (is_part[one.row] or is_parent[one.row])]
+        for terms in summed
+        if terms[0].cell.column not in unreadable
+    ]
+    for at in guesses:
+        is_total[at] = True
+        checks = (_check_column(terms, is_total, ranks) for terms in kept if len(terms) > 2)
+        verdicts = [ok for own in checks for one, ok in own if one.row == at and one.size > 2]
+        is_total[at] = 2 * sum(verdicts) > len(verdicts)
     has_others = any(not is_total[one.row] for own in columns.values() for one in own)
     for at, row in enumerate(rows):
         for cell in row.cells:
@@ -59,12 +70,11 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
                 cell.role = "part"
             if cell.role != "key" and has_others and (is_total[at] or is_parent[at]):
                 cell.role = "total"
-    for terms in summed:
-        if terms[0].cell.column not in unreadable:
-            kept = [one for one in terms if not (is_part[one.row] or is_parent[one.row])]
-            _check_column(kept, is_total, ranks)
-    if summing and len(columns) <= _WIDEST:
-        _check_across(summed, summing, sharing)
+    for terms in kept:
+        for total, adds_up in _check_column(terms, is_total, ranks):
+            total.cell.adds_up = adds_up
+    if summing | guessed and len(columns) <= _WIDEST:
+        _check_across(summed, summing, guessed, sharing)
 
 
 def _rank_rows(rows: Sequence[NamedRow]) -> Iterator[int]:
@@ -120,10 +130,9 @@ def _agree(total: Decimal, parts: Decimal, count: int) -> bool:
     return abs(total - parts) <= step * isqrt(count) * (count > 1)
 
 
-def _ends_in_sum(terms: list[_Term], last_row: int) -> bool:
-    *parts, last = terms
-    size = sum((one.size for one in parts), Decimal())
-    return last.row == last_row and len(parts) > 1 and size == last.size > len(terms)
+def _may_be_total(row: NamedRow) -> bool:
+    is_nameless = row.cells and row.cells[0].column and read_figure(row.openings[0])
+    return bool(is_nameless) or any(map(_MAY_BE_TOTAL.search, row.openings))
 
 
 def _extend_parts(columns: list[list[_Term]], is_part: list[bool], is_total: list[bool]) -> None:
@@ -165,7 +174,9 @@ def _find_parents(
     return [one > 0 for one in votes]
 
 
-def _check_column(terms: list[_Term], is_total: list[bool], ranks: list[int]) -> None:
+def _check_column(
+    terms: list[_Term], is_total: list[bool], ranks: list[int]
+) -> Iterator[tuple[_Term, bool]]:
     """A total holds if any usual way of reading the table gives it."""
     totals = [at for at, one in enumerate(terms) if is_total[one.row]]
     if not totals or len(totals) == len(terms):
@@ -184,10 +195,13 @@ def _check_column(terms: list[_Term], is_total: list[bool], ranks: list[int]) ->
     sums = [[Decimal(), *accumulate(way)] for way in ways]
     for index, at in enumerate(totals):
         stretches = [*_stretches(totals, index, len(terms))]
-        terms[at].cell.adds_up = any(
-            _agree(terms[at].size, running[end] - running[start], end - start)
-            for start, end in stretches
-            for running in sums
+        yield (
+            terms[at],
+            any(
+                _agree(terms[at].size, running[end] - running[start], end - start)
+                for start, end in stretches
+                for running in sums
+            ),
         )
 
 
@@ -206,16 +220,17 @@ def _stretches(totals: list[int], index: int, length: int) -> Iterator[tuple[int
 
 
 def _check_across(
-    columns: list[list[_Term]], summing: set[tuple[str, ...]], sharing: set[tuple[str, ...]]
+    columns: list[list[_Term]], summing: _Heads, guessed: _Heads, sharing: _Heads
 ) -> None:
     """A column headed 合计 may also be price times quantity, so most of its rows must add up."""
     columns = sorted(columns, key=lambda terms: terms[0].cell.column)
     heads = [terms[0].cell.headings for terms in columns]
     sizes = [{one.row: one.size for one in terms} for terms in columns]
     for at, terms in enumerate(columns):
-        if heads[at] not in summing:
+        if heads[at] not in summing | guessed:
             continue
         best: list[bool] = []
+        best_group: list[int] = []
         for group in _groups_beside(at, heads, summing, sharing):
             parts = (
                 [sizes[one][term.row] for one in group if term.row in sizes[one]] for term in terms
@@ -224,18 +239,31 @@ def _check_across(
                 _agree(term.size, sum(own, Decimal()), len(own))
                 for term, own in zip(terms, parts, strict=True)
             ]
-            best = max(best, holds, key=sum)
+            # 中标总价 may well equal 预算, and is no total for that.
+            is_sum = heads[at] in summing or sum(any(sizes[one].values()) for one in group) > 1
+            if is_sum and sum(holds) > sum(best):
+                best, best_group = holds, group
         if 2 * sum(best) >= len(terms) and any(one.size for one in terms):
             for term, adds_up in zip(terms, best, strict=True):
                 term.cell.role = "total"
                 term.cell.adds_up = adds_up and term.cell.adds_up is not False
+            _share_unit(
+                terms[0].cell.unit, [one.cell for own in best_group for one in columns[own]]
+            )
+
+
+def _share_unit(unit: Unit | None, parts: list[NamedCell]) -> None:
+    """What adds up to a sum is in that sum's unit, though no word said so."""
+    for cell in parts:
+        if unit and cell.unit == unit._replace(is_clear=False):
+            cell.unit = unit
 
 
 def _groups_beside(
     at: int,
     heads: list[tuple[str, ...]],
-    summing: set[tuple[str, ...]],
-    sharing: set[tuple[str, ...]],
+    summing: _Heads,
+    sharing: _Heads,
 ) -> Iterator[list[int]]:
     for side in (range(at - 1, -1, -1), range(at + 1, len(heads))):
         plain = [one for one in side if heads[one] not in summing]

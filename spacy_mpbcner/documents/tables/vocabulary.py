@@ -39,7 +39,7 @@ _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _PERIOD = (
     r"(?:截至)?[\d一二三四五六七八九十〇第季上下半至./~—-]*+(?:[年月日度初末底份]|以[内上])"
     r"|(?:19|20)\d\d(?:[-./]\d\d?){0,2}"
-    r"|[本当同去今期][期年月初末]|上期"
+    r"|[本当同去今期][期年月初末]|上期|全年"
 )
 #: Words that say when, or which share of a whole, and leave it to others to say of what.
 _NEUTRAL = re.compile(
@@ -51,7 +51,7 @@ _TOTAL = re.compile(
     r"|^(?:汇总|总和|(?:本[年月期季])?累计|过次页|承前页)$",
     re.I,
 )
-_PART = re.compile(r"[(\[]?其中")
+_PART = re.compile(r"[(\[]?其中|(?:平均|最[高低大小])[值数]?$")
 _FIGURE = re.compile(
     r"(?P<minus>[-−(])?[¥$]?(?P<digits>\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?P<decimals>\.\d{1,12})?\)?"
     r"(?P<unit>[万亿]?元|[万亿%])?"
