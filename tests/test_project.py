@@ -58,6 +58,10 @@ def test_train_runs_first_and_the_wheels_work_elsewhere(project, encoder, corpus
         )
 
     run_project("train")
+    # The rest of `all`, since a second training would show nothing new.
+    config = srsly.read_yaml(project / "project.yml")
+    config["workflows"]["all"].remove("train")
+    srsly.write_yaml(project / "project.yml", config)
     run_project("all")
     assert "spans_sc_f" in json.loads((project / "metrics" / "scores.json").read_text())
     text = read_jsonl(project / "assets" / "audit" / "train.jsonl")[0]["text"]
