@@ -194,6 +194,12 @@ def test_letter_spacing_parts_no_figure(path):
     assert blocks(pdf.write(path)) == ["共12340", "86元"]
 
 
+def test_a_name_that_wraps_early_before_a_long_code_is_whole(path):
+    pdf = Pdf().grid([100, 150, 280], [200, 232]).text(103, 219, "资格").text(153, 212, "建筑工")
+    pdf.text(153, 226, "程,0488609791118911088")
+    assert grids(pdf.write(path)) == [[["资格", "建筑工程,0488609791118911088"]]]
+
+
 def test_two_figures_in_one_cell_stay_two(path):
     pdf = Pdf().grid([100, 170, 200], [200, 232]).text(103, 219, "水务局")
     pdf.text(172, 212, "1,200").text(172, 226, "3,400")

@@ -1,1 +1,1 @@
-"""Printed pages, from a PDF or a picture: lines and where they stand, joined into paragraphs."""
+"""Printed pages, from a PDF or a picture: their lines, made into paragraphs and tables."""

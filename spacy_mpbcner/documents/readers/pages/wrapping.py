@@ -17,7 +17,9 @@ KEY = re.compile(r"[^，。：:]{1,14}(?:：|:(?!\d\d))")
 ENDED = re.compile(r"[。！？；：!?;:][”’」』）)]*$|[a-z]{3}\.$")
 _PROSE = re.compile(r"[，。；]|[a-z], |(?: [a-z]+){4}")
 # What has to move to the next line as a whole.
-_FIRST_WORD = re.compile(rf"[（《“‘「(]*(?:[^\s{WIDE}]+|.)(?:[，。、；：！？）》”’」]+\d*)?")
+_FIRST_WORD = re.compile(
+    rf"[（《“‘「(]*(?:[^\s{WIDE}]+|.(?:[,.;:)][^\s{WIDE}]*)?)(?:[，。、；：！？）》”’」]+\d*)?"
+)
 _AMOUNT = re.compile(r"[-(（¥￥]?[\d,]+\.\d\d[%)）]?")
 LEADERS = re.compile(r"[.…·]{4}\s*\d+$")
 _ENGLISH = re.compile(r"[A-Za-z]+ [ -~]+")
