@@ -8,7 +8,7 @@ from pathlib import Path
 
 from spacy_mpbcner.core.blocks import CELL, Block
 from spacy_mpbcner.documents.tables.grid import DATA, GridCell
-from spacy_mpbcner.documents.tables.steps import list_steps
+from spacy_mpbcner.documents.tables.reading_order import list_steps
 
 from .im_tqa import MarkedTable, read_tables
 from .markdown import format_markdown

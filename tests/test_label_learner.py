@@ -12,7 +12,7 @@ from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
 from spacy_mpbcner.project.store import passages, types
 from spacy_mpbcner.project.store.database import count_up, read_note, write_note
-from spacy_mpbcner.workflow.labelling.learning import PipelineMaker
+from spacy_mpbcner.workflow.labelling.learner_process import PipelineMaker
 
 from .helpers import MODEL, TINY, found
 from .projects import confirm, mentions_in, new_project

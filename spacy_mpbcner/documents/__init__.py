@@ -4,7 +4,7 @@ from .assembling import Document
 from .file_names import is_document, is_lock_file
 from .inferring import blocks_of
 from .places import describe_place
-from .readers.choosing import read_document, read_sheet_cells, read_sheets
+from .readers.by_content import read_document, read_sheet_cells, read_sheets
 
 __all__ = [
     "Document",

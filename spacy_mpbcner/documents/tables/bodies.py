@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from .naming import NamedRow, Namer, as_label
+from .reading_order import Step
 from .sections import rank_of
-from .steps import Step
 from .surroundings import InForce, Surroundings
 from .vocabulary import NOTHING, is_figure, numbers_columns
 

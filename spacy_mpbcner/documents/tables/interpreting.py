@@ -10,9 +10,9 @@ from .bodies import Body, OpenTable
 from .columns import give_units, labels_of
 from .fields import find_last_key, read_fields
 from .naming import NamedCell, NamedRow
+from .reading_order import Step, list_steps
 from .sections import Sections, rank_of
 from .statements import Statement, find_statement
-from .steps import Step, list_steps
 from .surroundings import InForce, Surroundings, says_continued
 from .totals import mark_totals
 from .units import choose_unit, read_labels

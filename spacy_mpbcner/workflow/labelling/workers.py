@@ -83,6 +83,6 @@ def _run(name: str, session: Session) -> None:
     if name == "intake":
         read_documents(session)
     else:
-        from .learning import keep_learning  # No other process needs torch.
+        from .learner_process import keep_learning  # No other process needs torch.
 
         keep_learning(session)

@@ -14,7 +14,7 @@ from ..runs import LeftOut, Run, has_unseen, join_runs
 from .chunks import ChunkReader, placed
 from .merged_cells import WordGrid
 from .paragraph_runs import Inline, find
-from .styles import Outline, Styles, is_on
+from .styles import OutlinePlace, Styles, is_on
 
 _OBJECTS = ("{*}OLEObject", "{*}chart", "{*}relIds")
 _LARGE_PICTURE = 100 * 360_000**2  # 100 cm², in Word's unit. Logos and seals are smaller.
@@ -111,7 +111,9 @@ class _Story:
             for link in (one for one in inserts if name_of(one) == "altChunk"):
                 yield from self._chunk(link, place)
 
-    def _paragraphs(self, parent: Element) -> Iterator[tuple[list[Run], Outline, list[Element]]]:
+    def _paragraphs(
+        self, parent: Element
+    ) -> Iterator[tuple[list[Run], OutlinePlace, list[Element]]]:
         """Each paragraph, and the text boxes and the table that come after it."""
         runs: list[Run] = []
         inserts: list[Element] = []
@@ -128,7 +130,7 @@ class _Story:
                     continue  # The paragraph's end was deleted, so it runs on.
             yield runs, self._shared.styles.outline(element), inserts
             runs, inserts = [], []
-        yield runs, Outline(), inserts
+        yield runs, OutlinePlace(), inserts
 
     def _next(self, kind: str) -> Place:
         self._counts[kind] += 1

@@ -26,7 +26,7 @@ class RunFormat(NamedTuple):
     rise: float  # Above the baseline. Both are in half points.
 
 
-class Outline(NamedTuple):
+class OutlinePlace(NamedTuple):
     kind: str = PARAGRAPH
     level: int = 0
 
@@ -63,18 +63,18 @@ class Styles:
     def of_paragraph(self, paragraph: Element) -> str:
         return value_at(paragraph, "{*}pPr/{*}pStyle") or self._normal
 
-    def outline(self, paragraph: Element) -> Outline:
+    def outline(self, paragraph: Element) -> OutlinePlace:
         """A numbered heading is a heading. The document's title has no level."""
         style = self.of_paragraph(paragraph)
         found = self._of(style, "pPr") | _properties(paragraph, "{*}pPr/*")
         if "outlineLvl" in found:
             if level := _LEVELS.get(_value(found["outlineLvl"])):
-                return Outline(HEADING, level)
+                return OutlinePlace(HEADING, level)
         elif named := _HEADING_STYLE.fullmatch(self._names.get(style, style)):
-            return Outline(HEADING, int(named[1] or 0))
+            return OutlinePlace(HEADING, int(named[1] or 0))
         if "numPr" in found and value_at(found["numPr"], "{*}numId") != "0":
-            return Outline(LIST_ITEM, _LEVELS.get(value_at(found["numPr"], "{*}ilvl"), 1))
-        return Outline()
+            return OutlinePlace(LIST_ITEM, _LEVELS.get(value_at(found["numPr"], "{*}ilvl"), 1))
+        return OutlinePlace()
 
     def setting(self, run: Element, paragraph_style: str) -> RunFormat:
         own = _properties(run, "{*}rPr/*")

@@ -26,7 +26,7 @@ from ..files.saving import save_pipeline
 from ..predict.prediction import predict_records
 from ..suggest.suggesting import pick_doubtful
 from ..train.training import fit
-from .judging import judge_unseen
+from .unseen_scores import judge_unseen
 
 _EACH_STEP = "mpbcner.internal.EachStep"
 # No guess is made while a pool is read, so its size follows the machine's speed.
