@@ -7,6 +7,8 @@ import pytest
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.register.describing import describe
 
+from .test_register_tables import mentions
+
 # Each sum in turn: + is added, t a total, p a part, ? may count twice, ! does not add up.
 CASES = """
 甲60万元，乙40万元，共计100万元。 | ++t
@@ -57,6 +59,23 @@ def test_a_sum_counts_once(case):
     found = sums_of(text)
     assert "".join(MARKS[one.role, one.checks] for one in found) == marks
     assert [one.yuan is not None for one in found] == [mark in "+?" for mark in marks]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "项目→金额（元）→经办人→金额大写⏎房租→1200→王芳→{}⏎水费→80→李强→",
+        "金额（小写）→¥1,200.00⏎付款人→临溪市第二人民医院后勤保障服务中心驻江北工作站⏎金额（大写）→{}",
+        "大写：{}⏎⏎用途：二〇二四年第一季度办公用房的房租及物业服务管理费用⏎⏎手续费：5元⏎⏎金额：1200元",
+    ],
+)
+def test_capitals_that_stand_apart_count_once_or_are_flagged(form):
+    def large(capitals):
+        found = mentions(form.format(capitals), labels=["AMOUNT"])
+        return [(one.yuan, one.checks) for one in found if (one.yuan or 100) >= 100]
+
+    assert large("壹仟贰佰元整") == [(1200, ())]
+    assert large("壹仟叁佰元整") == [(None, ("capitals and figures differ",))]
 
 
 def test_sums_of_other_labels_are_no_parts():

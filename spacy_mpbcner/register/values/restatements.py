@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from ...core.spelling import plain_figures
 from .flat_text import FlatText
 from .sums import Sum
 from .value import CAPITALS_DIFFER, Value
@@ -19,7 +20,7 @@ _CONVERTED = re.compile(
     r"[,;(]*(?:按[^,;()。]{1,16})?约?(?:折合?|折算|合|相当于|等值于?|即)约?[为成]?"
 )
 _ITEM_NUMBER = re.compile("[一二三四五六七八九十]{1,3}")
-_LONGEST_JOINT = 24
+_LONGEST_JOINT, _SUMS_APART = 24, 8
 
 
 class WrittenSum(NamedTuple):
@@ -51,7 +52,49 @@ def join_restatements(flat: FlatText, written: list[WrittenSum]) -> list[Written
                     continue
                 written[first], written[second] = pair[0], pair[1]._replace(group=one.group)
                 paired |= {first, second}
+    _join_by_labels(flat, written, paired)
     return written
+
+
+def _join_by_labels(flat: FlatText, written: list[WrittenSum], paired: set[int]) -> None:
+    """A cell or a field named 大写 repeats a figure of its row or its form, however far off."""
+    for at, words in enumerate(written):
+        if at in paired or not (words.value and words.sum.is_in_capitals):
+            continue
+        label, home = _label_and_home(flat, words)
+        reach = range(max(at - _SUMS_APART, 0), min(at + _SUMS_APART + 1, len(written)))
+        others = {
+            near: own[0]
+            for near in (sorted(reach, key=lambda near: abs(near - at)) if "大写" in label else ())
+            if near not in paired and (one := written[near].sum).figure[0].isdigit()
+            if (own := _label_and_home(flat, written[near]))[1] == home and one.size
+            if one.is_money or one.is_quantity
+        }
+        size = words.value.value
+        same = [near for near in others if (own := written[near].value) and own.value == size]
+        named = [near for near, own in others.items() if _unsaid(own) == _unsaid(label)]
+        if same:
+            near, value = same[0], written[same[0]].value
+            value, doubt = value if value and value.unit else words.value, None
+        elif named:
+            near, value, doubt = named[0], None, CAPITALS_DIFFER
+        else:
+            continue
+        for one in at, near:
+            written[one] = written[one]._replace(value=value, doubt=doubt, group=words.group)
+        paired |= {at, near}
+
+
+def _label_and_home(flat: FlatText, one: WrittenSum) -> tuple[str, tuple[int, int]]:
+    """Its key or headings, and its row in a list, or else its table."""
+    block, meaning = flat.block_at(one.sum.core[0]), flat.meaning_at(one.sum.core[0])
+    label = plain_figures("".join((*meaning.headings, meaning.key)))
+    return label, (block.table, block.row if meaning.headings else -1)
+
+
+def _unsaid(label: str) -> str:
+    """What 金额（大写） has in common with 金额（元）."""
+    return re.sub(r"[大小]写|人民币|金额|万?元|\W", "", label) if label else "?"
 
 
 def _numbers_an_item(one: Sum) -> bool:
