@@ -28,6 +28,8 @@ from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.assembling import assemble
 from spacy_mpbcner.documents.inferring import infer_blocks
 from spacy_mpbcner.documents.text import Paragraph, Sequel
+from spacy_mpbcner.register.sheets.csv_file import csv_lines
+from spacy_mpbcner.workflow.files.inputs import refuse_inputs
 from spacy_mpbcner.workflow.files.writers import choose_writer
 
 from .document_files import INPUTS
@@ -183,6 +185,35 @@ def test_every_line_of_a_text_file_has_its_place(tmp_path):
 def test_a_text_file_is_one_document_if_its_table_gives_a_unit(tmp_path, text, count):
     (path := tmp_path / "a.txt").write_text(text, "utf-8")
     assert len(list(read_corpus(path, ReadOptions(labelled=False)))) == count
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_folder_s_csv_files_are_documents_unless_we_wrote_them(tmp_path, language):
+    (statement := tmp_path / "流水.csv").write_text("户名,金额\n甲公司,860\n", "gbk")
+    head = [one if isinstance(one, bytes) else one.encode() for one in csv_lines([], language)]
+    (register := tmp_path / "out.csv").write_bytes(b"".join(head))
+    with pytest.warns(MpbcnerWarning, match="earlier runs"):
+        [record] = read_corpus(tmp_path, ReadOptions())
+    assert record.text == "户名\t金额\n\n甲公司\t860"
+    refuse_inputs(register, [tmp_path])
+    with pytest.raises(MpbcnerError, match="流水"):
+        refuse_inputs(statement, [tmp_path])
+
+
+@pytest.mark.parametrize(
+    "content", ["名称;件数;金额\n甲 厂;3;860", '名称,件数,金额\n"甲\t厂",3,860']
+)
+def test_a_csv_file_is_parted_by_what_most_of_its_lines_have(tmp_path, content):
+    (tmp_path / "a.csv").write_text(content, "utf-8")
+    [record] = read_corpus(tmp_path, ReadOptions())
+    assert outline(record.text, record.blocks).endswith("厂 1113 112860")
+
+
+def test_the_cells_of_any_file_are_limited(tmp_path, monkeypatch):
+    (page := tmp_path / "a.html").write_text("<table><tr><td>a<td>b<tr><td>c<td>d</table>", "utf-8")
+    monkeypatch.setattr(limits, "CELLS", 3)
+    with pytest.raises(MpbcnerError, match="3 filled cells"):
+        [*read_corpus(page, ReadOptions())]
 
 
 def test_a_csv_file_that_is_read_as_a_document_is_a_sheet(tmp_path):

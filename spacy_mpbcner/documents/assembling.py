@@ -50,7 +50,7 @@ class _Writer:
         self.texts: list[str] = []
         self.blocks: list[Block] = []
         self.parts: list[list[int]] = []
-        self._length = self._tables = 0
+        self._length = self._tables = self._cells = 0
 
     def add(self, contents: Iterable[Content], holder: _Holder) -> None:
         for one in contents:
@@ -62,6 +62,8 @@ class _Writer:
 
     def _add_table(self, table: Table, holder: _Holder) -> None:
         number = self._tables = self._tables + 1
+        self._cells += sum(bool(cell.content) for cell in table.cells)
+        limits.refuse_past(limits.CELLS, self._cells, "files:filled_cells")
         for _, row in groupby(table.cells, attrgetter("row")):
             line: list[_Draft] = []
             for cell in row:

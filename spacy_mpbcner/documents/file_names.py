@@ -8,7 +8,7 @@ from pathlib import Path
 WEB_PAGES = {".html", ".htm", ".shtml", ".xhtml", ".mht", ".mhtml"}
 OLD_WORKBOOKS = {".xls", ".et"}
 WORKBOOKS = {".xlsx", ".xlsm", *OLD_WORKBOOKS}
-DELIMITED = {".csv", ".tsv"}  # These are documents only when the user says so.
+DELIMITED = {".csv", ".tsv"}  # Documents in a folder. Alone, one may be a corpus.
 _WORD = {".docx", ".docm", ".doc", ".wps", ".rtf"}
 _PICTURES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
 _SUFFIXES = {".pdf", ".ofd", *_WORD, *WORKBOOKS, *WEB_PAGES, *_PICTURES}
@@ -36,6 +36,10 @@ def office_xml_root(start: bytes) -> bytes:
     return first[1] if first and is_office else b""
 
 
+def is_delimited(path: Path) -> bool:
+    return path.suffix.lower() in DELIMITED
+
+
 def is_archive(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() == ".zip"
 
@@ -48,4 +52,4 @@ def is_page_folder(folder: Path) -> bool:
 
 
 def has_document_suffix(name: str) -> bool:
-    return os.path.splitext(name)[1].lower() in {".txt", *_SUFFIXES}
+    return os.path.splitext(name)[1].lower() in {".txt", *DELIMITED, *_SUFFIXES}

@@ -11,17 +11,19 @@ _PAGE_START = re.compile(
     rb'<!doctype html>\s+<html lang="[\w-]*">\s+<meta charset="utf-8">\s+<meta [^>]*>\s+'
     rb"<meta [^>]*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
 )
+_CSV_STARTS = ('\ufeff"document","label","text",'.encode(), '\ufeff"文件","类别","原文",'.encode())
 
 
 def is_own_output(path: Path) -> bool:
-    """Whether we wrote this workbook or page. Among the documents, it is not one of them."""
+    """Whether we wrote this workbook, CSV or page. Among the documents, it is not one of them."""
     suffix = path.suffix.lower()
-    if suffix not in (".xlsx", ".html", ".htm") or not path.is_file():
+    if suffix not in (".xlsx", ".csv", ".html", ".htm") or not path.is_file():
         return False
     try:
         if suffix != ".xlsx":
-            with path.open("rb") as page:
-                return _PAGE_START.match(page.read(1024)) is not None
+            with path.open("rb") as file:
+                start = file.read(1024)
+            return bool(start.startswith(_CSV_STARTS) or _PAGE_START.match(start))
         with zipfile.ZipFile(path) as archive, archive.open("docProps/custom.xml") as properties:
             return REGISTER_MARK.encode() in properties.read(100_000)
     except Exception:  # If it is damaged, its reader says so.

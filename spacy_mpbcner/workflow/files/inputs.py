@@ -11,7 +11,7 @@ from ...documents.own_outputs import is_own_output
 
 _BRAT_PARTNERS = {".txt": ".ann", ".ann": ".txt"}
 # No folder is read for these, so a result that was saved among the documents can be made again.
-_RESULTS = (".jsonl", ".ndjson", ".spacy", ".bio", ".csv", ".svg")
+_RESULTS = (".jsonl", ".ndjson", ".spacy", ".bio", ".svg")
 _RULER_FILE = "patterns.jsonl"
 
 

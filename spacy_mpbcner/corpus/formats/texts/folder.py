@@ -15,7 +15,7 @@ from ....core.messages import Message
 from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
 from ....documents.archives import Unpacker
-from ....documents.file_names import DELIMITED, is_archive, is_page_folder
+from ....documents.file_names import is_archive, is_delimited, is_page_folder
 from ....documents.own_outputs import is_own_output
 from ...notes import Notes
 from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
@@ -42,7 +42,7 @@ def takes(path: Path, options: ReadOptions) -> bool:
 
 def read(path: Path, options: ReadOptions, *, as_document: bool = False) -> Iterator[Record]:
     """Take a folder, with its subfolders, or an archive, or one file."""
-    as_document |= path.suffix.lower() in DELIMITED and os.path.isfile(path)
+    as_document |= is_delimited(path) and os.path.isfile(path)
     reading = _Reading(path, options, as_document)
     if os.path.isdir(path):
         yield from reading.folder(_Folder(path))
@@ -104,7 +104,8 @@ class _Reading:
         readable = {
             one
             for one in others
-            if not only_texts and (self._as_document or is_document(one) or is_archive(one))
+            if not only_texts
+            and (self._as_document or is_document(one) or is_delimited(one) or is_archive(one))
         }
         if is_first and not (texts or readable):
             code = "files:no_texts" if only_texts else "files:no_documents"
