@@ -15,9 +15,13 @@ from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, Mention
 from .values.figures import Figures
 
 # Each of these is tried on the words between a sum and the one before it.
-_OF_WHICH = re.compile(r"(?:其中[^。）)]*|(?<![不未包])(?:包?含|包括)[^。，,；;）)\n]*)\Z")
+_OF_WHICH = re.compile(
+    r"(?:其中[^。）)]*|(?<![不未包])(?:包?含(?![量义])|包括)[^。，,；;）)\n]*)\Z"
+)
 _IN_A_LIST = re.compile(r"其中\s*[：:]|[（(]")
-_LIST_ENDS = re.compile(r"。|\n|^[^（(]*[）)]|另|此外")
+# In 建成项目3个，其中一个…, the word may be of the things counted.
+_AFTER_A_COUNT = re.compile(r"[\d两三四五六七八九十]\s*[个家项户人名笔件起宗台套]\W*其中")
+_LIST_ENDS = re.compile(r"(?:。|\n)(?!\s*[（(]?\d+[.、．）)]|\n)|^[^（(]*[）)]|另|此外")
 _AND = re.compile(r"(?:[（(][^（()）]*[）)])?\s*(?:[、和及与]|以及)")
 _IN_ALL = re.compile(r"(?:[合总小累]计|共|总[^\W\d]{0,2}[额价资款])[^。，,；;]{0,20}\Z")
 _SUMS_UP = re.compile(
@@ -109,6 +113,9 @@ def _mark_parts(sums: list[_Stated]) -> None:
             for one in [first, *rest][:count]:
                 one.mark("part")
         elif (room := max(abs(whole.size) for whole in wholes) - abs(first.size)) >= 0:
+            if _AFTER_A_COUNT.search(first.lead):
+                first.mark(check=MAY_COUNT_TWICE)
+                continue
             first.mark("part")
             is_listed = bool(_IN_A_LIST.search(first.lead.rpartition("）")[2]))
             for one in takewhile(lambda one: not _LIST_ENDS.search(one.lead), rest):
