@@ -296,7 +296,8 @@ def test_a_later_part_of_a_long_table_keeps_its_headings(monkeypatch):
     assert parts[-1].blocks[-1].meaning.headings == ("金额（万元）",)
 
 
-def test_a_converted_document_gives_the_register_of_its_file(cli, saved):
+def test_a_converted_document_gives_the_register_of_its_file(cli, saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
     for name in ("unit-above.docx", "empty-cells.docx", "whole-numbers.xlsx", "merged.xls"):
         shutil.copy(INPUTS / name, "in")
