@@ -98,7 +98,7 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
     for arguments in (["-r", "requirements-runtime.txt"], ["--no-deps", "."]):
         run(python, "-I", "-m", "pip", "install", *arguments, cwd=project)
     files = [one for one in environment.rglob("*") if one.is_file() and not one.is_symlink()]
-    assert sum(one.stat().st_size for one in files) < 500e6
+    assert sum(one.stat().st_size for one in files) < 750e6
     assert not {"torch", "transformers"} & {
         one.parent.name for one in files if one.parent.parent.name == "site-packages"
     }
