@@ -14,6 +14,7 @@ from ..core.scoring import percent
 from ..corpus.opening import require_entities
 from ..project.as_corpus import read_input
 from ..workflow.files.outputs import new_file
+from ..workflow.files.table_file import read_answered, read_user_table
 from . import options
 from .terminal import format_table, hide_loading_bars
 
@@ -27,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help=say("help:evaluate_json"))
     add = parser.add_argument
+    add("--rows", type=Path, metavar="TABLE", help=say("help:evaluate_rows"))
     add("--html", type=Path, metavar="PAGE", help=say("help:html"))
     add("--overwrite", action="store_true", help=say("help:overwrite_page"))
     add(
@@ -39,6 +41,49 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    (_score_rows if arguments.rows else _score_spans)(arguments)
+
+
+def _score_rows(arguments: Namespace) -> None:
+    options.refuse_with_rows(arguments, "html")
+    table = read_user_table(arguments.rows)
+    if not (answered := read_answered(table, arguments.gold, options.read_options(arguments))):
+        raise MpbcnerError("sheet:no_rows", table=arguments.rows)
+    from ..workflow.evaluate.row_evaluation import cross_validate_rows, row_report, score_rows
+
+    nlp = options.open_pipeline(arguments)
+    if arguments.folds:
+        scores = cross_validate_rows(nlp, table, answered, arguments.folds, _tell)
+    else:
+        scores = score_rows(nlp, table, answered, options.with_progress)
+    report = row_report(scores, table)
+    as_json = json.dumps(report, ensure_ascii=False, indent=2)
+    print(as_json if arguments.json else _row_table(report))
+
+
+def _row_table(report: dict[str, Any]) -> str:
+    shares, counts = ("precision", "recall", "f1"), ("gold", "predicted")
+    flags = ("flagged", "unflagged_precision")
+    groups = [
+        *report["columns"].items(),
+        (say("sheet:all_cells"), report),
+        (say("sheet:whole_rows"), report["rows"]),
+    ]
+    rows = [
+        [
+            name,
+            *(percent(group, key) for key in shares),
+            *(f"{group[key]:,}" for key in counts),
+            *("" if group.get(key) is None else f"{100 * group[key]:.1f}" for key in flags),
+        ]
+        for name, group in groups
+    ]
+    heads = [say("sheet:column"), say("cli:precision"), say("cli:recall"), "F1"]
+    heads += [say("sheet:yours"), say("sheet:filled_in"), say("sheet:amber"), say("sheet:others")]
+    return format_table(heads, rows)
+
+
+def _score_spans(arguments: Namespace) -> None:
     # Read first: a broken last line should not cost the wait for all the others.
     reading, names = options.read_options(arguments), [one.name for one in arguments.gold]
     gold = [

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.entities import Record
+from ..core.errors import MpbcnerError
 from ..core.messages import say
 from ..corpus.formats.tools.doccano import COUNTINGS
 from ..corpus.opening import INPUT_FORMATS
 from ..corpus.sink import WriteOptions
 from ..corpus.source import STANDARD_STREAM, ReadOptions
 from ..project.as_corpus import read_texts
+from ..register.own_table.result import Result
 from ..web import DEFAULT_HOST, TOKEN_VARIABLE
 from ..workflow.files.outputs import save_records
 from ..workflow.files.rule_file import read_rule_file
@@ -72,19 +74,21 @@ def add_writing(parser: ArgumentParser) -> None:
     group.add_argument(
         "--headers",
         choices=("en", "zh"),
-        default="en",
         help=say("help:headers"),
     )
     group.add_argument("--overwrite", action="store_true", help=say("help:overwrite"))
 
 
 def write_options(arguments: Namespace, lang: str = "zh") -> WriteOptions:
-    return WriteOptions(arguments.to, lang, arguments.doccano_offsets, arguments.headers)
+    return WriteOptions(arguments.to, lang, arguments.doccano_offsets, arguments.headers or "en")
 
 
-def save(records: Iterable[Record], arguments: Namespace, lang: str = "zh") -> None:
+def save(
+    records: Iterable[Record], arguments: Namespace, lang: str = "zh", result: Result | None = None
+) -> None:
     output, writing = arguments.output, write_options(arguments, lang)
-    report_written(save_records(records, output, writing, overwrite=arguments.overwrite), output)
+    count = save_records(records, output, writing, overwrite=arguments.overwrite, result=result)
+    report_written(count, output)
 
 
 def report_written(count: int, output: Path) -> None:
@@ -145,6 +149,12 @@ def open_pipeline(arguments: Namespace) -> "Language":
     if arguments.threshold is not None:
         find_component(nlp).threshold = arguments.threshold
     return nlp
+
+
+def refuse_with_rows(arguments: Namespace, *names: str) -> None:
+    for name in names:
+        if getattr(arguments, name):
+            raise MpbcnerError("sheet:not_with_rows", option=f"--{name}")
 
 
 def add_rules(parser: ArgumentParser) -> None:

@@ -1,13 +1,19 @@
 """`mpbcner predict`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from ..core.errors import MpbcnerError
 from ..core.messages import Message, say
 from ..corpus.source import STANDARD_STREAM
+from ..documents.file_names import DELIMITED, WORKBOOKS
 from ..project.as_corpus import read_input
+from ..register.own_table.result import Result
 from ..workflow.files.inputs import refuse_inputs
+from ..workflow.files.writers import is_spreadsheet
 from ..workflow.predict.journal import Journal
 from ..workflow.predict.resuming import predict_to_file
 from . import options
@@ -26,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=say("help:processes"),
     )
+    parser.add_argument("--rows", type=Path, metavar="TABLE", help=say("help:predict_rows"))
     options.add_rules(parser)
     options.add_reading(parser)
     options.add_writing(parser)
@@ -34,26 +41,46 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.processes > 1 and arguments.gpu_id >= 0:
         raise MpbcnerError("cli:gpu_processes")
-    reading = options.read_options(arguments, labelled=False)
+    output, load = arguments.output, cache(lambda: options.open_with_rules(arguments))
+
+    @cache
+    def open_result() -> Result | None:
+        from ..workflow.predict.own_rows import result_of
+
+        if is_spreadsheet(output, arguments.to):
+            return result_of(load(), arguments.rows, output, arguments.headers)
+        if arguments.rows:
+            raise MpbcnerError("sheet:rows_need_a_sheet")
+        return None
+
+    def is_wanted(name: str) -> bool:
+        result = open_result() if Path(name).suffix.lower() in WORKBOOKS | DELIMITED else None
+        table = result and result.file
+        return not table or table.resolve() != (arguments.input / name).resolve()
+
+    reading = replace(options.read_options(arguments, labelled=False), is_wanted=is_wanted)
     records = read_input(arguments.input, reading)
-    if str(arguments.output) != STANDARD_STREAM:
-        refuse_inputs(Journal(arguments.output).path, [arguments.input])
+    if str(output) != STANDARD_STREAM:
+        refuse_inputs(Journal(output).path, [arguments.input])
         count = predict_to_file(
-            lambda: options.open_with_rules(arguments),
+            load,
             records,
-            arguments.output,
+            output,
             options.write_options(arguments),
             overwrite=arguments.overwrite,
             resume=arguments.resume,
             processes=arguments.processes,
             progress=options.with_progress,
+            open_result=open_result,
         )
-        options.report_written(count, arguments.output)
+        options.report_written(count, output)
     elif arguments.resume:
         raise MpbcnerError("cli:resume_stdout")
     else:
-        nlp = options.open_with_rules(arguments)
+        nlp = load()
         from ..workflow.predict.prediction import predict_records
 
         predicted = predict_records(nlp, options.with_progress(records), arguments.processes)
-        options.save(predicted, arguments, nlp.vocab.lang)
+        options.save(predicted, arguments, nlp.vocab.lang, open_result())
+    if result := open_result():
+        print(result.summary(), file=sys.stderr)

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ..core.entities import DEFAULT_SPANS_KEY, Record
 from ..core.errors import MpbcnerError
@@ -17,9 +18,13 @@ from ..corpus.sampling import describe_corpus
 from ..project.as_corpus import project_words, read_input
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.saving import claim_folder, save_pipeline
+from ..workflow.files.table_file import read_answered, read_user_table
 from ..workflow.train.presets import PRESETS, find_preset
 from . import options
 from .terminal import hide_loading_bars
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 SUMMARY = Message("help:train")
 _NAMES_A_PATH = re.compile(r"^paths\.|\.(source|path)$")
@@ -36,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("-o", "--output", type=Path, required=True, metavar="DIR", help=say("help:train_output"))
     add("--overwrite", action="store_true", help=say("help:overwrite_pipeline"))
+    add("--rows", type=Path, metavar="TABLE", help=say("help:train_rows"))
     add("--labels", type=Path, metavar="FILE", help=say("help:labels"))
     add(
         "--preset",
@@ -69,17 +75,43 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    def read(paths: list[Path]) -> list[Record]:
-        key = dict(arguments.set).get("components.mpbcner.spans_key", DEFAULT_SPANS_KEY)
-        reading = replace(options.read_options(arguments), spans_key=key)
-        return [r for path in paths for r in require_entities(read_input(path, reading), str(path))]
-
     output, steps = arguments.output, arguments.checkpoints
     if steps and Path(os.path.realpath(steps)).is_relative_to(os.path.realpath(output)):
         raise MpbcnerError("cli:checkpoints_inside")
     named = [str(value) for key, value in arguments.set if _NAMES_A_PATH.search(key)]
     refuse_inputs(output, [find_preset(arguments.preset), *map(Path, filter(None, named))])
     claim_folder(output, overwrite=arguments.overwrite)
+    nlp = _learn_rows(arguments) if arguments.rows else _learn_spans(arguments)
+    save_pipeline(nlp, output, overwrite=arguments.overwrite)
+    print(say("cli:saved_pipeline", output=output), file=sys.stderr)
+
+
+def _learn_rows(arguments: Namespace) -> "Language":
+    options.refuse_with_rows(arguments, "dev", "unlabelled", "checkpoints")
+    table = read_user_table(arguments.rows)
+    if table.rows and not arguments.train:
+        raise MpbcnerError("sheet:no_documents", table=arguments.rows)
+    reading = options.read_options(arguments)
+    answered = read_answered(table, arguments.train, reading) if table.rows else []
+    columns, rows = [one.name for one in table.columns], sum(len(own) for _, own in answered)
+    print(say("sheet:read", rows=rows, documents=len(answered), columns=columns), file=sys.stderr)
+
+    from ..workflow.predict.own_rows import remember_table
+    from ..workflow.train.rows import fit_rows
+
+    hide_loading_bars()
+    nlp, lessons = fit_rows(table, answered, labels=arguments.labels, **_settings(arguments))
+    remember_table(nlp, arguments.rows, (record for record, _ in answered), arguments.output)
+    print(*lessons.messages(), sep="\n", file=sys.stderr)
+    return nlp
+
+
+def _learn_spans(arguments: Namespace) -> "Language":
+    def read(paths: list[Path]) -> list[Record]:
+        key = dict(arguments.set).get("components.mpbcner.spans_key", DEFAULT_SPANS_KEY)
+        reading = replace(options.read_options(arguments), spans_key=key)
+        return [r for path in paths for r in require_entities(read_input(path, reading), str(path))]
+
     records = read(arguments.train)
     dev = read([arguments.dev]) if arguments.dev else None
     labels = (
@@ -96,21 +128,13 @@ def run(arguments: Namespace) -> None:
     from ..workflow.train.training import fit
 
     hide_loading_bars()
-    nlp = fit(
-        records or None,
-        labels,
-        preset=arguments.preset,
-        encoder=arguments.encoder,
-        lang=arguments.lang,
-        dev=dev,
-        unlabelled=unlabelled,
-        seed=arguments.seed,
-        overrides=dict(arguments.set),
-        checkpoints=arguments.checkpoints,
-        gpu_id=arguments.gpu_id,
-    )
-    save_pipeline(nlp, output, overwrite=arguments.overwrite)
-    print(say("cli:saved_pipeline", output=output), file=sys.stderr)
+    more = {"dev": dev, "unlabelled": unlabelled, "checkpoints": arguments.checkpoints}
+    return fit(records or None, labels, **more, **_settings(arguments))
+
+
+def _settings(arguments: Namespace) -> dict[str, Any]:
+    names = ("preset", "encoder", "lang", "seed", "gpu_id")
+    return {name: getattr(arguments, name) for name in names} | {"overrides": dict(arguments.set)}
 
 
 def _read_unlabelled(arguments: Namespace) -> Iterator[Record]:

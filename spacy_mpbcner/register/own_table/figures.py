@@ -20,6 +20,11 @@ class TypedFigure(NamedTuple):
     def number(self) -> Decimal:
         return Decimal(self.digits.replace(",", ""))
 
+    @property
+    def is_padded(self) -> bool:
+        """Whether a format gave it its decimals, as in 86.50."""
+        return "." in self.digits and self.digits.endswith("0")
+
 
 def split_figure(text: str) -> TypedFigure | None:
     """None unless all of the text is one figure, with at most ¥ before it and a unit after it."""

@@ -141,7 +141,8 @@ def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow
     answers, typed = {}, {}
     for at, column in columns.items():
         if cell := line.cells.get(at):
-            text = _as_date(cell.text) if find_holds(column.name) == "date" else cell.text
+            text = cell.text.removeprefix("'")  # In a CSV file, it keeps a cell text.
+            text = _as_date(text) if find_holds(column.name) == "date" else text
             if not (NOTHING.fullmatch(plain(text)) or _EXCEL_ERROR.fullmatch(text)):
                 answers[column.name] = answer_of(text, column, xl_rowcol_to_cell(cell.row, at))
             # A sum that was merged over two rows must not be added up twice.

@@ -14,9 +14,13 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def csv_lines(entries: Iterable[Entry], lang: str) -> Iterator[str | bytes]:
-    yield codecs.BOM_UTF8  # Without it, Excel reads the system's old encoding.
     head: SheetRow = [in_words(lang, column) for column in MENTION_COLUMNS]
     rows = (mention_row(entry, one, lang) for entry in entries for one in entry.mentions)
+    return rows_as_csv(head, rows)
+
+
+def rows_as_csv(head: SheetRow, rows: Iterable[SheetRow]) -> Iterator[str | bytes]:
+    yield codecs.BOM_UTF8  # Without it, Excel reads the system's old encoding.
     for row in chain([head], rows):
         line = io.StringIO()
         csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_defused, row))

@@ -2,7 +2,7 @@
 
 import io
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -13,19 +13,29 @@ from ...documents.own_outputs import REGISTER_MARK
 from .contents import RegisterSheet, sheets_of
 from .rows import Entry, IsoDate, SheetCell
 
-_ROWS_IN_A_SHEET = 1_048_575
+ROWS_IN_A_SHEET = 1_048_575
 _COLUMNS_IN_A_SHEET = 16_384
 _LONGEST_CELL = 32_767
 _FIRST_DATE = "1900-03"  # Excel has no earlier year, and believes in 29 February 1900.
 _AMOUNT = "#,##0.00######"
-_DOUBT_COLOUR, _HEAD_COLOUR = "#FFE9B3", "#DDE5F0"
+DOUBT_COLOUR, HEAD_COLOUR = "#FFE9B3", "#DDE5F0"
 
 
 def workbook_bytes(entries: Iterable[Entry], lang: str) -> Iterator[bytes]:
+    def fill(book: Any) -> None:
+        writer = _SheetWriter(book)
+        for sheet in sheets:
+            writer.add(sheet)
+
+    with sheets_of(entries, lang) as sheets:
+        yield from book_bytes(fill)
+
+
+def book_bytes(fill: Callable[[Any], None]) -> Iterator[bytes]:
+    """`fill` writes each sheet row by row, since no earlier row is kept in memory."""
     from xlsxwriter import Workbook
 
     with (
-        sheets_of(entries, lang) as sheets,
         tempfile.TemporaryFile() as file,
         tempfile.TemporaryDirectory() as scratch,  # xlsxwriter leaves its files when it fails.
     ):
@@ -33,11 +43,14 @@ def workbook_bytes(entries: Iterable[Entry], lang: str) -> Iterator[bytes]:
             file, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
         ) as book:
             book.set_custom_property(REGISTER_MARK, True)
-            writer = _SheetWriter(book)
-            for sheet in sheets:
-                writer.add(sheet)
+            fill(book)
         file.seek(0)
         yield from iter(lambda: file.read(io.DEFAULT_BUFFER_SIZE), b"")
+
+
+def storable(text: str) -> str:
+    """An id or a file's name can hold half of a surrogate pair."""
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 class _SheetWriter:
@@ -53,14 +66,14 @@ class _SheetWriter:
             )
         page, pages, number = self._begin(sheet, sheet.name), 1, 0
         for row in sheet.rows:
-            if number == _ROWS_IN_A_SHEET:
+            if number == ROWS_IN_A_SHEET:
                 page.autofilter(0, 0, number, len(row) - 1)
                 pages, number = pages + 1, 0
                 page = self._begin(sheet, f"{sheet.name} {pages}")
                 warn("register:further_sheet", sheet=page.name)
             number += 1
             is_doubtful = sheet.check is not None and row[sheet.check]
-            look = {"bg_color": _DOUBT_COLOUR} if is_doubtful else {}
+            look = {"bg_color": DOUBT_COLOUR} if is_doubtful else {}
             for column, cell in enumerate(row):
                 self._write(page, number, column, cell, look)
         page.autofilter(0, 0, number, len(sheet.columns) - 1)
@@ -75,7 +88,7 @@ class _SheetWriter:
         page.set_landscape()
         for column, (title, width) in enumerate(sheet.columns):
             page.set_column(column, column, width)
-            self._write(page, 0, column, title, {"bold": True, "bg_color": _HEAD_COLOUR})
+            self._write(page, 0, column, title, {"bold": True, "bg_color": HEAD_COLOUR})
         return page
 
     def _write(
@@ -90,8 +103,7 @@ class _SheetWriter:
         elif isinstance(cell, int | float):
             page.write_number(row, column, cell, self._format(**look))
         elif cell:
-            # An id or a file's name can hold half of a surrogate pair.
-            cell = cell.encode("utf-8", "backslashreplace").decode()
+            cell = storable(cell)
             self._cut += len(cell) > _LONGEST_CELL
             page.write_string(row, column, cell, self._format(**look))
         elif look:

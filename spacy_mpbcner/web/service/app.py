@@ -35,6 +35,9 @@ class Span(BaseModel, extra="allow"):
 class RecordBody(BaseModel, extra="allow"):
     text: str
     spans: list[Span]
+    rows: list[dict[str, dict[str, Any]]] = Field(
+        [], description="From a pipeline that fills in a table: each row's cells, by column."
+    )
 
 
 class Records(BaseModel):

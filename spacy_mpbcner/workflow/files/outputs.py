@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,7 @@ from ...core.scratch import scratch_in
 from ...corpus.sink import Sink, WriteOptions
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import write_corpus
+from ...register.own_table.result import Result
 from .writers import choose_writer
 
 _NO_ROOM = [OSError(one, os.strerror(one)) for one in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
@@ -32,10 +34,12 @@ def save_records(
     options: WriteOptions | None = None,
     *,
     overwrite: bool = False,
+    result: Result | None = None,
 ) -> int:
     """Return the number of records taken."""
     options = options or WriteOptions()
-    writer = choose_writer(path, options.format)
+    options = replace(options, headers=result.language) if result else options
+    writer = choose_writer(path, options.format, result)
     sink = Sink(str(_STANDARD_OUTPUT if str(path) == STANDARD_STREAM else path), options)
     with new_file(path, overwrite=overwrite) as stream:
         write_corpus(records, stream, writer, sink)

@@ -11,6 +11,9 @@ from ...corpus.sink import Sink
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import CORPUS_WRITERS, Writer
 from ...register.describing import describe, stored_mentions
+from ...register.own_table.result import Result
+from ...register.own_table.writing import result_bytes, result_csv
+from ...register.rows.filled import GAPS, ROWS
 from ...register.sheets.csv_file import csv_lines
 from ...register.sheets.rows import Entry
 from ...register.sheets.values_table import passages_with_values, values_head
@@ -24,6 +27,7 @@ def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
     for record in records:
         unread = [one.words(sink.options.headers) for one in reasons_of(record)]
         ours = {"file": True, UNREAD: unread, UNREAD_MESSAGES: unread}
+        ours |= dict.fromkeys((ROWS, GAPS), GAPS in record.extra)
         keys = {key: value for key, value in record.extra.items() if not ours.get(key)}
         yield Entry(record.name(sink.count), record, read(record), keys, unread)
 
@@ -56,7 +60,23 @@ _FORMATS_BY_SUFFIX = {".ndjson": "jsonl", ".spacy": "docbin"} | {
 }
 
 
-def choose_writer(path: Path, to: str | None) -> Writer:
+_RESULT_WRITERS = {"csv": result_csv, "xlsx": result_bytes}
+
+
+def choose_writer(path: Path, to: str | None, result: Result | None = None) -> Writer:
+    """With a `result`, a spreadsheet is the user's own table, and not the register."""
+    name = _format_of(path, to)
+    if result is None or name not in _RESULT_WRITERS:
+        return WRITERS[name]
+    write = _RESULT_WRITERS[name]
+    return lambda records, sink: write(result, _entries(records, sink))
+
+
+def is_spreadsheet(path: Path, to: str | None) -> bool:
+    return _format_of(path, to) in _RESULT_WRITERS
+
+
+def _format_of(path: Path, to: str | None) -> str:
     if str(path) == STANDARD_STREAM:
         to = to or "jsonl"
     name = to or _FORMATS_BY_SUFFIX.get(path.suffix.lower())
@@ -64,4 +84,4 @@ def choose_writer(path: Path, to: str | None) -> Writer:
         raise MpbcnerError(
             "register:unknown_output", path=path, suffixes=[*_FORMATS_BY_SUFFIX], formats=[*WRITERS]
         )
-    return WRITERS[name]
+    return name

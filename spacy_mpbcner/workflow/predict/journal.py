@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +16,12 @@ from ...corpus.sink import Sink
 from ...corpus.source import ReadOptions, Source
 from ...corpus.writing import write_corpus
 from ...documents.packing import unpacked
+from ...register.rows.filled import GAPS, ROWS
+
+
+def _input_line(keys: dict[str, Any]) -> str:
+    """Without what a prediction gives."""
+    return native.dump_line({k: one for k, one in keys.items() if k not in ("spans", ROWS, GAPS)})
 
 
 class Journal:
@@ -71,8 +77,7 @@ class Journal:
                     break  # A kill or a power cut tore this line.
                 count, size = count + 1, size + len(line)
                 record = next(records, None)
-                given = record and native.dump_line(native.to_json(replace(record, entities=[])))
-                if given != native.dump_line(done | {"spans": []}):
+                if not record or _input_line(native.to_json(record)) != _input_line(done):
                     raise MpbcnerError("predict:another_input", number=count, path=self.path)
             stream.truncate(size)
         return count

@@ -13,6 +13,7 @@ from ...core.errors import MpbcnerError, warn
 from ...core.scratch import making, scratch_in
 from ...corpus.formats import native
 from ...corpus.sink import Sink, WriteOptions
+from ...register.own_table.result import Result
 from ..files.outputs import claim_file, place_file, save_records, writing
 from ..files.writers import choose_writer
 from .journal import Journal
@@ -31,6 +32,7 @@ def predict_to_file(
     resume: bool,
     processes: int = 1,
     progress: Callable[[Iterable[Record]], Iterable[Record]] = iter,
+    open_result: Callable[[], Result | None] = lambda: None,
 ) -> int:
     """Return the number of records. `load` is slow, so it waits until the output is allowed."""
     writer, sink = choose_writer(path, options.format), Sink(str(path), options)
@@ -45,7 +47,7 @@ def predict_to_file(
             copy = Journal(stack.enter_context(scratch_in(target.parent)) / "input")
             copy.append(records, Sink(str(path), options))
             records = copy.read()
-        nlp, rest = load(), iter(progress(records))
+        nlp, result, rest = load(), open_result(), iter(progress(records))
         from .prediction import predict_records
 
         if resume and journal.has_records:
@@ -60,7 +62,7 @@ def predict_to_file(
                 place_file(journal.path, path, overwrite=overwrite)
             else:
                 options = replace(options, lang=nlp.vocab.lang, has_values=True)
-                save_records(journal.read(), path, options, overwrite=overwrite)
+                save_records(journal.read(), path, options, overwrite=overwrite, result=result)
                 journal.path.unlink()
         except BaseException:
             if journal.has_records:

@@ -1,0 +1,188 @@
+"""The result, line by line: the user's own rows, and then those that we filled in."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ...core.errors import warn
+from ...core.messages import Message
+from ...documents import describe_place
+from ..mentions import Mention
+from ..rows.filled import FilledRows, Gap, Row
+from ..rows.pairing_documents import RowFinder
+from ..rows.user_table import UserRow, UserTable
+from ..sheets.rows import Entry
+from ..sheets.spool import Spool
+from ..sheets.words import in_words
+from .header import NOTE_HEADING
+from .looks import ColumnLook, Shown
+
+_AS_TEXT = "left as text"
+_CONTEXT = 40
+T = TypeVar("T")
+
+
+class Quote(NamedTuple):
+    """A mention as its column would show it, where it stands, and the words around it."""
+
+    text: str
+    place: str
+    heading: str
+    words: tuple[str, str, str]
+
+
+class ResultCell(NamedTuple):
+    """With `reasons` it is amber. An empty one may have reasons and rivals too."""
+
+    shown: Shown
+    quote: Quote | None = None
+    reasons: str = ""
+    rivals: tuple[Quote, ...] = ()
+
+
+class Line(NamedTuple):
+    document: str
+    cells: Mapping[str, ResultCell]
+    note: str = ""
+    is_own: bool = False
+
+
+def digest_of(text: str) -> str:
+    """By which a document is known again, under whatever name."""
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+@dataclass
+class Result:
+    """`columns` gives the table's name for each of the pipeline's.
+
+    Where nobody has said that the table's rows are for this input, they are kept only for the
+    documents whose digests are in `taught`. Another folder may have the same names.
+    """
+
+    table: UserTable
+    columns: Mapping[str, str]
+    language: str
+    #: The table's file, which is no document, though it may stand among them.
+    file: Path | None = None
+    taught: frozenset[str] | None = None
+    #: To be told if a document was taught, and its rows cannot be had.
+    missing: Message | None = None
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def headings(self) -> list[str]:
+        names = [one.name for one in self.table.columns]
+        document = self.table.document_column or Message("sheet:file").words(self.language)
+        return self.arranged(names, document, NOTE_HEADING.words(self.language))
+
+    def arranged(self, cells: Sequence[T], document: T, note: T) -> list[T]:
+        at = self.table.document_position
+        return [*cells[:at], document, *cells[at:], note]
+
+    def summary(self) -> Message:
+        own, filled, amber, empty = (
+            self.counts[one] for one in ("own", "filled", "amber", "empty")
+        )
+        return Message("sheet:summary", own=own, filled=filled, amber=amber, empty=empty)
+
+    @contextmanager
+    def lines(self, entries: Iterable[Entry]) -> Iterator[Iterable[Line]]:
+        """They wait on disk, since any document may turn out to be one that a row names."""
+        maker, finder, is_taught = _LineMaker(self), RowFinder(self.table), False
+        with ExitStack() as stack:
+            ours = Spool(stack)
+            for entry in entries:
+                ours.extend(maker.of_document(entry))
+                if self.taught is None or digest_of(entry.record.text) in self.taught:
+                    finder.may_be_named(entry.name)
+                    is_taught = True
+            named = [(row, finder.document_of(row)) for row in self.table.rows]
+            kept = [row for row, name in named if name or self.taught is None]
+            if self.taught is None and (unknown := finder.unknown()):
+                warn(unknown)
+            elif is_taught and self.missing:
+                warn(self.missing)
+            elif kept and len(kept) < len(named):
+                warn("sheet:rows_not_kept", count=len(named) - len(kept))
+            owned = {name for _, name in named}
+            others = (line for line in ours if line.document not in owned)
+            yield Spool(stack, map(self._counted, chain(map(maker.of_own, kept), others)))
+
+    def _counted(self, line: Line) -> Line:
+        self.counts["own"] += line.is_own
+        self.counts["filled"] += any(one.quote for one in line.cells.values())
+        self.counts["empty"] += not line.cells
+        self.counts["amber"] += sum(bool(one.reasons) for one in line.cells.values())
+        return line
+
+
+class _LineMaker:
+    def __init__(self, result: Result) -> None:
+        self._columns, self._lang, rows = result.columns, result.language, result.table.rows
+        self._looks = {
+            one.name: ColumnLook(
+                one, (row.typed[one.name] for row in rows if one.name in row.typed)
+            )
+            for one in result.table.columns
+        }
+
+    def of_own(self, row: UserRow) -> Line:
+        shown = {name: self._looks[name].of_typed(text) for name, text in row.typed.items()}
+        cells = {name: ResultCell(one) for name, one in shown.items()}
+        return Line(row.document, cells, row.note, is_own=True)
+
+    def of_document(self, entry: Entry) -> Iterator[Line]:
+        text = entry.record.text
+        rows, gaps = FilledRows.from_json(entry.record.extra, text)
+        lines = [
+            self._cells(row, [one for one in gaps if one.row == number], text)
+            for number, row in enumerate(rows)
+        ]
+        lines += [self._cells({}, [one], text) for one in gaps if one.row is None]
+        notes = [*entry.unread]
+        if text and not rows:
+            notes.insert(0, Message("sheet:nothing_found").words(self._lang))
+        for cells in lines if rows else [{}, *lines]:
+            notes += [self._doubt(name, one) for name, one in cells.items() if one.reasons]
+            yield Line(entry.name, cells, "\n".join(notes))
+            notes = []
+
+    def _cells(self, row: Row, gaps: Sequence[Gap], text: str) -> dict[str, ResultCell]:
+        cells = {}
+        for label, (mention, rivals) in row.items():
+            shown, checks = self._shown(mention), mention.checks
+            if mention.is_amount and shown.stored is None:
+                checks += (_AS_TEXT,)
+            others = tuple(self._quote(one, text) for one in rivals) if checks else ()
+            reasons = in_words(self._lang, *checks)
+            cells[self._columns[label]] = ResultCell(
+                shown, self._quote(mention, text), reasons, others
+            )
+        for _, label, check, rivals in gaps:
+            others = tuple(self._quote(one, text) for one in rivals)
+            cells[self._columns[label]] = ResultCell(
+                Shown(""), None, in_words(self._lang, check), others
+            )
+        return {name: cells[name] for name in self._looks if name in cells}
+
+    def _shown(self, mention: Mention) -> Shown:
+        return self._looks[self._columns[mention.entity.label]].of_mention(mention)
+
+    def _quote(self, mention: Mention, text: str) -> Quote:
+        start, end = mention.entity[:2]
+        parts = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
+        before, own, after = (" ".join(one.replace("\t", " | ").split()) for one in parts)
+        headings = dict.fromkeys(filter(None, (mention.heading, mention.unit_from)))
+        place = describe_place(mention.place, self._lang)
+        return Quote(self._shown(mention).text, place, "; ".join(headings), (before, own, after))
+
+    def _doubt(self, column: str, cell: ResultCell) -> str:
+        doubt = Message("sheet:doubt", column=column, reasons=cell.reasons)
+        if cell.rivals:
+            doubt = Message("sheet:or_else", doubt=doubt, rivals=[one.text for one in cell.rivals])
+        return doubt.words(self._lang)
