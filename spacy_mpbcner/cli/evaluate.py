@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import warn
+from ..core.errors import MpbcnerError, warn
 from ..core.messages import Message, say
 from ..core.outcomes import describe_unjudged, score_outcomes
 from ..core.scoring import percent
