@@ -183,3 +183,15 @@ def test_only_the_named_files_are_read(tmp_path):
     assert [one.text for one, _ in read_answered(naming("a"), [tmp_path])] == ["青岚"]
     with pytest.warns(UserWarning, match="row 2: gone"):
         assert read_answered(naming("a", "gone"), [tmp_path], ReadOptions(skip_bad=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "文件;乙方;金额（万元）\na;青岚, 云溪;1605.94\n",
+        "文件,乙方,金额\n,,万元\na,青岚\t云溪,１６０５．９４\n",
+        "文件\t乙方\t金额（万元）\na\t青岚\t1.60594E+03\n",
+    ],
+)
+def test_other_ways_to_save_one_figure(from_csv, text):
+    assert [row[-1] for row in values(from_csv(text))] == [16059400]

@@ -9,7 +9,7 @@ from ...core.errors import MpbcnerError
 from ...core.messages import Message
 from ...core.user_language import LANGUAGES
 from ...documents.file_names import has_document_suffix
-from ...documents.tables.statements import Stated, find_label_unit, find_statement
+from ...documents.tables.statements import Stated, find_label_unit, find_statement, read_lone_unit
 from ...documents.tables.vocabulary import find_holds, plain, without_brackets
 from ...documents.text import FilledCell
 from ..values.alone import value_of
@@ -26,6 +26,7 @@ _DOCUMENT_HEADINGS = [
 #: The heading of the column that a result has beside the user's.
 NOTE_HEADING = Message("sheet:to_check")
 _MOST_ROWS_ABOVE = 30
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0e-\x1f\u200b\ufeff]")
 
 #: By row, then by column.
 Grid = dict[int, dict[int, FilledCell]]
@@ -68,7 +69,7 @@ def _unit_words(stated: Stated | None) -> str:
 def grid_of(cells: Sequence[FilledCell]) -> Grid:
     grid: Grid = defaultdict(dict)
     for cell in cells:
-        if text := cell.text.strip():
+        if text := _UNPRINTABLE.sub("", cell.text).strip():
             grid[cell.row][cell.column] = cell._replace(text=text)
     return dict(grid)
 
@@ -99,9 +100,11 @@ def read_header(grid: Grid, document: FilledCell | None) -> Header:
     """With no column of documents, the header is the first of the fullest rows."""
     fullest = max(sorted(grid), key=lambda number: len(grid[number]))
     first, rows = (document.row, document.row_span) if document else (fullest, 1)
-    # A heading that is merged over several columns has theirs below it.
-    if rows == 1 and document and document.column not in grid.get(first + 1, {document.column}):
-        rows += any(one.column_span > 1 for one in grid[first].values())
+    # Below may stand the headings under one that is merged over several columns, or the units.
+    below = grid.get(first + 1, {})
+    if rows == 1 and below and not (document and document.column in below):
+        has_units = all(read_lone_unit(plain(one.text)) for one in below.values())
+        rows += has_units or any(one.column_span > 1 for one in grid[first].values())
     parts: dict[int, list[str]] = defaultdict(list)
     for number in sorted(one for one in grid if one < first + rows):
         for cell in grid[number].values():
@@ -110,7 +113,8 @@ def read_header(grid: Grid, document: FilledCell | None) -> Header:
                 for column in range(
                     cell.column, cell.column + (cell.column_span if is_group else 1)
                 ):
-                    parts[column].append(cell.text)
+                    is_unit = column in parts and cell.text == unit_in(cell.text)
+                    parts[column].append(f"({cell.text})" if is_unit else cell.text)
     headings = {column: _one_line(" ".join(parts[column])) for column in sorted(parts)}
     if twice := [name for name, count in Counter(headings.values()).items() if count > 1]:
         raise MpbcnerError("sheet:heading_twice", heading=twice[0])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
@@ -24,7 +25,8 @@ from .figures import split_figure
 from .header import Grid, Header, find_document_heading, grid_of, read_header
 
 _DITTO = re.compile('同上|同前|〃|"|″|ditto', re.IGNORECASE)
-_EXCEL_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+_EXCEL_ERROR = re.compile(r"#?N/A|NaN|#[A-Z/0]+[!?]", re.IGNORECASE)
+_EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?E[+-]\d\d", re.IGNORECASE)
 _DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:\.\d+)?")  # From 1954 to 2091, as Excel counts days.
 _PACKED_DAY = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 _COUNTER = re.compile(r"序号?|编号|行号|#|no\.?", re.IGNORECASE)
@@ -141,7 +143,7 @@ def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow
     answers, typed = {}, {}
     for at, column in columns.items():
         if cell := line.cells.get(at):
-            text = cell.text.removeprefix("'")  # In a CSV file, it keeps a cell text.
+            text = _as_figure(cell.text.removeprefix("'"))  # In CSV, that keeps a cell text.
             text = _as_date(text) if find_holds(column.name) == "date" else text
             if not (NOTHING.fullmatch(plain(text)) or _EXCEL_ERROR.fullmatch(text)):
                 answers[column.name] = answer_of(text, column, xl_rowcol_to_cell(cell.row, at))
@@ -153,6 +155,14 @@ def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow
         line.cells[at].text if at in line.cells else "" for at in (header.document, header.note)
     )
     return UserRow(document, answers, typed, line.number + 1, note)
+
+
+def _as_figure(text: str) -> str:
+    if _EXPONENT.fullmatch(text):
+        return f"{Decimal(text):f}"
+    return (
+        usual if split_figure(usual := normalize("NFKC", text)) and text[-1].isdecimal() else text
+    )
 
 
 def _as_date(text: str) -> str:
