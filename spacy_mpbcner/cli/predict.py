@@ -2,10 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from ..core.messages import Message, say
 from ..corpus.source import STANDARD_STREAM
@@ -13,6 +15,7 @@ from ..documents.file_names import DELIMITED, WORKBOOKS
 from ..project.as_corpus import read_input
 from ..register.own_table.result import Result
 from ..workflow.files.inputs import refuse_inputs
+from ..workflow.files.table_file import read_whole
 from ..workflow.files.writers import is_spreadsheet
 from ..workflow.predict.journal import Journal
 from ..workflow.predict.resuming import predict_to_file
@@ -48,7 +51,7 @@ def run(arguments: Namespace) -> None:
         from ..workflow.predict.own_rows import result_of
 
         if is_spreadsheet(output, arguments.to):
-            return result_of(load(), arguments.rows, output, arguments.headers)
+            return result_of(load(), arguments.rows, arguments.input, output, arguments.headers)
         if arguments.rows:
             raise MpbcnerError("sheet:rows_need_a_sheet")
         return None
@@ -58,8 +61,13 @@ def run(arguments: Namespace) -> None:
         table = result and result.file
         return not table or table.resolve() != (arguments.input / name).resolve()
 
-    reading = replace(options.read_options(arguments, labelled=False), is_wanted=is_wanted)
-    records = read_input(arguments.input, reading)
+    def read() -> Iterator[Record]:
+        from ..workflow.files.loading import row_pipes
+
+        reading = replace(options.read_options(arguments, labelled=False), is_wanted=is_wanted)
+        yield from (read_whole if row_pipes(load()) else read_input)(arguments.input, reading)
+
+    records = read()
     if str(output) != STANDARD_STREAM:
         refuse_inputs(Journal(output).path, [arguments.input])
         count = predict_to_file(

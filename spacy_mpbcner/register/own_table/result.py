@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -73,6 +73,8 @@ class Result:
     taught: frozenset[str] | None = None
     #: To be told if a document was taught, and its rows cannot be had.
     missing: Message | None = None
+    #: The way from the result to the document of this name.
+    link_to: Callable[[str], Path | None] = lambda _: None
     counts: Counter[str] = field(default_factory=Counter)
 
     def headings(self) -> list[str]:

@@ -23,8 +23,10 @@ from .result import Line, Quote, Result, ResultCell
 _LINKS_IN_A_SHEET, _LONGEST_TIP = 65_530, 255
 _LINES_MEASURED, _NARROWEST, _WIDEST, _NOTE_WIDTH = 200, 8, 42, 64
 _OWN_COLOUR, _FOUND_COLOUR = "#F2F2F2", "#B3261E"
-_EVIDENCE_WIDTHS = (7, 20, 16, 30, 80, 20, 22)
+_EVERY_CELL = {"valign": "top", "border": 1, "border_color": "#D0D0D0"}
+_EVIDENCE_WIDTHS, _LINE_HEIGHT = (8, 20, 20, 32, 80, 20, 22), 15
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_CONTEXT_AT = 4
 _EMPTY = ResultCell(Shown(""))
 
 
@@ -53,7 +55,7 @@ def _cells(result: Result, line: Line) -> list[ResultCell]:
 class _ResultWriter:
     def __init__(self, book: Any, result: Result) -> None:
         self._result, self._lang = result, result.language
-        self._format = partial(cache(lambda **own: book.add_format(own)), valign="top")
+        self._format = partial(cache(lambda **own: book.add_format(own)), **_EVERY_CELL)
         self._table = book.add_worksheet(Message("sheet:table").words(self._lang))
         self._evidence = book.add_worksheet(Message("sheet:evidence").words(self._lang))
         self._links = self._quotes = 0
@@ -70,11 +72,14 @@ class _ResultWriter:
         for number, line in enumerate(lines, 1):
             if max(number, self._quotes) > ROWS_IN_A_SHEET - 4 * len(headings):
                 raise MpbcnerError("sheet:too_many_rows", limit=ROWS_IN_A_SHEET)
+            # A spreadsheet takes what follows a # for a place in the file.
+            if (way := self._result.link_to(line.document)) and "#" not in str(way):
+                self._add_link(number, self._result.table.document_position, f"external:{way}")
             for at, cell in enumerate(_cells(self._result, line)):
                 is_amber = bool(cell.reasons or (at == len(widths) and line.note))
                 colour = DOUBT_COLOUR if is_amber else _OWN_COLOUR if line.is_own else None
                 if cell.quote or cell.rivals:
-                    self._link(number, at, cell)
+                    self._explain(number, at, cell)
                     self._add_evidence(xl_rowcol_to_cell(number, at), line, headings[at], cell)
                 self._write(number, at, cell.shown, {"bg_color": colour} if colour else {})
         self._table.autofilter(0, 0, number, len(widths))
@@ -98,18 +103,21 @@ class _ResultWriter:
             page.set_column(at, at, width)
             page.write_string(0, at, storable(heading), look)
 
-    def _link(self, row: int, column: int, cell: ResultCell) -> None:
+    def _add_link(self, row: int, column: int, target: str, tip: str = "") -> None:
         """The cell is written afterwards, and keeps the link."""
         self._links += 1
+        if self._links <= _LINKS_IN_A_SHEET:
+            self._table.write_url(row, column, storable(target), None, " ", tip[:_LONGEST_TIP])
+
+    def _explain(self, row: int, column: int, cell: ResultCell) -> None:
         if cell.reasons:
             rivals = (f"{self._as_rival(one)}\n{_in_short(one)}" for one in cell.rivals)
             parts = filter(None, (cell.reasons, cell.quote and _in_short(cell.quote), *rivals))
             size = {"width": 460, "height": 50 + 95 * (bool(cell.quote) + len(cell.rivals))}
             self._table.write_comment(row, column, storable("\n\n".join(parts)), size)
-        if cell.quote and self._links <= _LINKS_IN_A_SHEET:
+        if cell.quote:
             target = f"internal:{quote_sheetname(self._evidence.name)}!A{self._quotes + 2}"
-            tip = storable(cell.reasons or _in_short(cell.quote))[:_LONGEST_TIP]
-            self._table.write_url(row, column, target, self._format(), " ", tip)
+            self._add_link(row, column, target, storable(cell.reasons or _in_short(cell.quote)))
 
     def _write(self, row: int, column: int, shown: Shown, look: dict[str, Any]) -> None:
         text, stored, code = shown
@@ -129,22 +137,42 @@ class _ResultWriter:
             is_amber = cell.reasons and not is_rival
             look = self._format(text_wrap=1, **({"bg_color": DOUBT_COLOUR} if is_amber else {}))
             text = self._as_rival(quote) if is_rival else quote.text
-            texts = address, line.document, column, text, "", quote.place, quote.heading
+            texts = (
+                address,
+                line.document,
+                column,
+                text,
+                _in_context(quote),
+                quote.place,
+                quote.heading,
+            )
+            # LibreOffice does not fit a row's height to a text in two colours.
+            lines = (
+                _length(one) // (width - 4)
+                for one, width in zip(texts, _EVIDENCE_WIDTHS, strict=True)
+            )
+            self._evidence.set_row(self._quotes, _LINE_HEIGHT * (1 + max(lines)))
             for at, one in enumerate(texts):
                 self._evidence.write_string(self._quotes, at, storable(one), look)
             found = self._format(bold=True, font_color=_FOUND_COLOUR)
             parts = f"{before}【", found, own or " ", f"】{after}"
-            self._evidence.write_rich_string(self._quotes, texts.index(""), *parts, look)
+            self._evidence.write_rich_string(self._quotes, _CONTEXT_AT, *parts, look)
 
     def _as_rival(self, quote: Quote) -> str:
         return Message("sheet:rival", text=quote.text).words(self._lang)
 
 
+def _in_context(quote: Quote) -> str:
+    return "{}【{}】{}".format(*quote.words)
+
+
 def _in_short(quote: Quote) -> str:
-    before, own, after = quote.words
-    return "\n".join(filter(None, (quote.place, f"{before}【{own}】{after}")))
+    return "\n".join(filter(None, (quote.place, _in_context(quote))))
+
+
+def _length(text: str) -> int:
+    return sum(1 + (east_asian_width(one) in "WF") for one in text)
 
 
 def _width(texts: Iterable[str]) -> int:
-    widest = max(sum(1 + (east_asian_width(one) in "WF") for one in text) for text in texts)
-    return min(max(widest + 3, _NARROWEST), _WIDEST)
+    return min(max(max(map(_length, texts)) + 3, _NARROWEST), _WIDEST)

@@ -1,6 +1,6 @@
 """Open the user's table, and the documents that its rows name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,13 +28,19 @@ def read_user_table(path: str | Path) -> UserTable:
     return table
 
 
+def read_whole(path: str | Path, options: ReadOptions) -> Iterator[Record]:
+    """A text file is one document, as it is in a folder, and not a text on each line."""
+    is_text = Path(path).suffix.lower() == ".txt" and not options.format
+    return read_input(path, replace(options, format="documents") if is_text else options)
+
+
 def read_answered(
     table: UserTable, paths: Iterable[str | Path], options: ReadOptions | None = None
 ) -> list[tuple[Record, list[Answers]]]:
     """Of a folder, only the files that the rows name are read."""
     finder = RowFinder(table)
     options = replace(options or ReadOptions(), labelled=False, is_wanted=finder.may_be_named)
-    found = answered(table, (one for path in paths for one in read_input(path, options)), finder)
+    found = answered(table, (one for path in paths for one in read_whole(path, options)), finder)
     if unknown := finder.unknown():
         if not (options.skip_bad and found):
             raise MpbcnerError(unknown)

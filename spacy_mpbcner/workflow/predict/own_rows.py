@@ -12,6 +12,7 @@ from ...core.entities import Record
 from ...core.errors import MpbcnerError, MpbcnerWarning
 from ...core.languages import CHINESE
 from ...core.messages import Message
+from ...documents.file_names import has_document_suffix
 from ...register.own_table.result import Result, digest_of
 from ...register.rows.user_table import UserTable
 from ..files.inputs import refuse_inputs
@@ -23,11 +24,16 @@ _TAUGHT = "mpbcner_table"
 
 def remember_table(nlp: Language, table: Path, taught: Iterable[Record], folder: Path) -> None:
     """`folder` is where the pipeline will be saved."""
-    way = Path(table.name)
-    with suppress(ValueError):  # On another drive.
-        way = Path(os.path.relpath(os.path.realpath(table), os.path.realpath(folder)))
+    way = _way(table, folder) or Path(table.name)
     digests = sorted({digest_of(one.text) for one in taught})
     nlp.meta[_TAUGHT] = {"path": way.as_posix(), "documents": digests}
+
+
+def _way(path: Path, start: Path) -> Path | None:
+    """None if it is on another drive."""
+    with suppress(ValueError):
+        return Path(os.path.relpath(os.path.realpath(path), os.path.realpath(start)))
+    return None
 
 
 def taught_digests(nlp: Language) -> frozenset[str]:
@@ -54,7 +60,7 @@ def match_columns(learned: UserTable, given: UserTable) -> dict[str, str]:
 
 
 def result_of(
-    nlp: Language, file: Path | None, output: Path, language: str | None = None
+    nlp: Language, file: Path | None, documents: Path, output: Path, language: str | None = None
 ) -> Result | None:
     """None for a pipeline that fills in no table. The language is by default the headings'."""
     if file is None and not row_pipes(nlp):
@@ -75,4 +81,10 @@ def result_of(
     names |= {one.name: one.name for one in lacking}
     language = language or ("en" if all(map(str.isascii, names.values())) else CHINESE)
     table = table._replace(columns=[*table.columns, *lacking])
-    return Result(table, names, language, file, taught, missing)
+    home = documents if documents.is_dir() else documents.parent
+
+    def link_to(name: str) -> Path | None:
+        is_there = has_document_suffix(name) and os.path.isfile(home / name)
+        return _way(home / name, output.parent) if is_there else None
+
+    return Result(table, names, language, file, taught, missing, link_to)
