@@ -27,7 +27,7 @@ def test_a_csv_has_a_mark_for_excel_and_no_formula(cli, tmp_path):
 
 
 def test_a_workbook_keeps_text_as_it_is_and_goes_on_in_a_new_sheet(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "_ROWS_IN_A_SHEET", 3)
+    monkeypatch.setattr(workbook, "ROWS_IN_A_SHEET", 3)
     cli("convert", write_jsonl(tmp_path / "in.jsonl", HOSTILE), "-o", tmp_path / "out.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets[:2]
     assert [list(next(sheet.values))[:7] for sheet in sheets] == [HEAD, HEAD]

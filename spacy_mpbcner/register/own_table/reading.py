@@ -1,6 +1,7 @@
 """Read the rows under a header, as people keep them: merged, with gaps, totals and footnotes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -133,10 +134,10 @@ def _is_begun(line: _Line, header: Header) -> bool:
 
 
 def _typed_unit(lines: Sequence[_Line], column: int) -> str:
-    """The unit that follows each of the column's figures, if it is always the same."""
+    """The unit that follows most of the column's figures."""
     figures = (split_figure(line.cells[column].text) for line in lines if column in line.cells)
-    units = {one.unit for one in figures if one}
-    return units.pop() if len(units) == 1 else ""
+    units = Counter(one.unit for one in figures if one)
+    return next((unit for unit, count in units.items() if 2 * count > units.total()), "")
 
 
 def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow:
