@@ -15,6 +15,7 @@ from spacy_mpbcner.cli.main import main
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.corpus.formats.texts.documents import unread
+from spacy_mpbcner.documents.own_outputs import is_own_output
 from spacy_mpbcner.register.mentions import Mention
 from spacy_mpbcner.register.own_table.result import Result
 from spacy_mpbcner.register.rows.filled import Choice, FilledRows, Gap
@@ -93,7 +94,8 @@ def test_the_first_sheet_is_the_users_table(write):
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])
 def test_a_result_reads_back_as_a_table(write, name):
-    table = read_user_table(write(name))
+    table = read_user_table(path := write(name))
+    assert is_own_output(path)
     assert [one.name for one in table.columns] == ["乙方", "金额", "日期"]
     assert table.columns[1].unit == "万元"
     assert [row.document for row in table.rows] == ["甲", "丁", "乙.pdf", "乙.pdf"]

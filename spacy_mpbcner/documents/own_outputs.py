@@ -12,6 +12,8 @@ _PAGE_START = re.compile(
     rb"<meta [^>]*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
 )
 _CSV_STARTS = ('\ufeff"document","label","text",'.encode(), '\ufeff"文件","类别","原文",'.encode())
+# How the header of a user's table ends, when we have filled it in.
+_RESULT_HEADER = re.compile('\ufeff"[^\r\n]*,"(?:to check|待核事项)"\r\n'.encode())
 
 
 def is_own_output(path: Path) -> bool:
@@ -22,8 +24,9 @@ def is_own_output(path: Path) -> bool:
     try:
         if suffix != ".xlsx":
             with path.open("rb") as file:
-                start = file.read(1024)
-            return bool(start.startswith(_CSV_STARTS) or _PAGE_START.match(start))
+                start = file.read(8192)
+            is_csv = start.startswith(_CSV_STARTS) or _RESULT_HEADER.match(start)
+            return bool(is_csv or _PAGE_START.match(start))
         with zipfile.ZipFile(path) as archive, archive.open("docProps/custom.xml") as properties:
             return REGISTER_MARK.encode() in properties.read(100_000)
     except Exception:  # If it is damaged, its reader says so.
