@@ -10,7 +10,7 @@ from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.project.learner import finishing, turns
 from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
-from spacy_mpbcner.project.store import passages, types
+from spacy_mpbcner.project.store import documents, passages, types
 from spacy_mpbcner.project.store.database import count_up, read_note, write_note
 from spacy_mpbcner.workflow.labelling.learner_process import PipelineMaker
 
@@ -114,7 +114,7 @@ def test_a_stopped_final_run_goes_on_without_training_again(tmp_path, encoder, m
             confirm(db, number, ("武汉", "地名"))
         write_note(db, "finishing", True)
         worker.take_turn()
-        assert passages.count_passages(db)["unread"] == 1
+        assert len([*documents.whole_documents(db, unread=True)]) == 1
         monkeypatch.delattr(PipelineMaker, "from_examples")
         write_note(db, "finishing", True)
         worker.take_turn()

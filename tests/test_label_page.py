@@ -12,14 +12,14 @@ from playwright.sync_api import expect
 
 from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.project.as_corpus import read_input
-from spacy_mpbcner.project.store import passages, types
-from spacy_mpbcner.project.store.database import write_note
+from spacy_mpbcner.project.store import corrections, guesses, passages, types
+from spacy_mpbcner.project.store.database import read_stamp, write_note
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.web import hosting
 from spacy_mpbcner.web.page.app import make_app
 
 from .helpers import TEXTS, TINY, set_options, write_jsonl
-from .projects import confirm, mentions_in, new_project, put_guesses
+from .projects import confirm, mentions_in, new_project, put_documents, put_guesses
 from .test_hosting import call
 
 PATIENCE = 240_000  # The learner imports torch, perhaps on a busy machine.
@@ -214,16 +214,84 @@ def test_two_tabs_cannot_overwrite_each_other_in_silence(serve, visit):
     press(other, "2")
     expect(other.locator("#alerts")).to_contain_text("未保存")
     assert labels(db) == [[("广西", "地点")]]
+    expect(other.locator(".ways span")).to_have_text(
+        ["会丢失：“北京”（地点）", "会丢失：“广西”（地点）、本段的确认"]
+    )
     click(other, "载入最新的")
     see_marks(other, "广西: 地点")
     press(other, "ArrowRight", "1")
     expect(other.locator(".saved")).to_be_visible()
+    # Having seen their work does not make an older step safe.
+    press(one, "b")
+    see_marks(one, "广西: 单位")
     press(one, "Control+z")
-    expect(one.locator("#alerts")).to_contain_text("未保存")
+    expect(one.locator(".ways")).to_contain_text("会丢失：“广西”（单位）")
     assert labels(db) == [[("广西", "单位")]]
     click(one, "保留本页的")
-    expect(one.locator("#text")).to_have_text(TEXTS[0])
+    see_marks(one, "广西: 地点")
     assert labels(db) == []
+
+
+def test_rules_merges_and_the_register_say_what_they_leave(serve, visit):
+    texts = ["本局很远。", "他在本局。", "本局很近。", "第四段。", "第五段。"]
+    site, db = serve(texts)
+    for number in (2, 3):
+        confirm(db, number, ("本局", "单位"))
+    page = visit(site.url)
+
+    def kinds():
+        return [one["kind"] for one in corrections.list_rules(db)]
+
+    select(page, "本局")
+    press(page, "1")
+    click(page, "总是标注")
+    expect(page.locator("#toast")).to_contain_text("都标为")
+    click(page, "从不标注")
+    expect(page.locator("dialog")).to_contain_text("还有 2 处“本局”")
+    click(page, "保留")
+    press(page, "Control+z")
+    see_marks(page, "本局: 单位")
+    assert kinds() == ["always"]
+    press(page, "Control+y")
+    see_marks(page)
+    assert kinds() == ["never"]
+
+    page.get_by_role("button", name="确认本段").dblclick(delay=250)
+    expect(page.locator("#text")).to_have_text(texts[3])
+    press(page, "Control+z")
+    expect(page.locator("#text")).to_have_text(texts[0])
+    press(page, "Control+y")
+    expect(page.locator("#source")).to_contain_text("已确认")
+    assert (len(labels(db)), passages.find_passages(db, "unchecked")) == (3, [])
+
+    corrections.set_rule(db, "always", 2, "本局")
+    click(page, "编辑“地点”")
+    page.get_by_label("合并到").select_option(label="单位")
+    click(page, "合并")
+    expect(page.locator("dialog")).to_contain_text("规则相反")
+    click(page, "保留“单位”的规则")
+    expect(page.locator("#types li")).to_have_count(1)
+    assert kinds() == ["never"]
+
+    confirm(db, 4, ("第四", "单位"))
+    put_documents(db, [*texts[:3], "第四段改了。"])
+    db.execute("INSERT INTO run_findings SELECT id, '[]' FROM documents")
+    guesses.finish_run(db, read_stamp(db), [1])
+    types.add_type(db, "人名")
+    guesses.begin_run(db, read_stamp(db))
+    click(page, "结果")
+    expect(page.locator(".gaps li")).to_contain_text(["人名", "原文有改动", "尚未确认"])
+    for name in ("继续运行", "下载台账"):
+        expect(page.get_by_role("button", name=name)).to_be_enabled()
+    click(page, "仍有 2 处已确认")
+    click(page, "删除这 2 处")
+    expect(page.get_by_text("仍有 2 处已确认")).to_have_count(0)
+    assert labels(db) == [[], [], []]
+    page.locator(".gaps").get_by_text("原文有改动").click()
+    expect(page.locator(".found .card")).to_have_count(1)
+    page.locator(".found .card").click()
+    expect(page.locator("#notice")).to_contain_text("文字有改动")
+    see_marks(page, "第四: 单位")
 
 
 def test_the_servers_messages_follow_the_page_and_name_its_controls(serve, visit, tmp_path):

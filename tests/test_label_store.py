@@ -95,7 +95,7 @@ def test_marks_guesses_and_rules_follow_their_type(project):
     org, loc = types.list_types(db)
     confirm(db, 3, ("白宫", "ORG"), ("白宫", "LOC"))
     put_guesses(db, 1, ("广西", "LOC"))
-    corrections.add_rule(db, "always", loc.id, "北京")
+    corrections.set_rule(db, "always", loc.id, "北京")
     with pytest.raises(Refusal, match="There is a type LOC"):
         types.change_type(db, org, "ｌｏｃ", "")
     types.change_type(db, org, "单位", "")
@@ -222,7 +222,7 @@ def test_the_user_beats_the_rules_and_the_rules_beat_the_model(tmp_path):
             ("always", 1, "=县局"),
             ("always", 2, "5万元"),
         ]:
-            corrections.add_rule(db, *rule)
+            corrections.set_rule(db, *rule)
         confirm(db, 1, ("远岫机械有限公司", "单位"), ("本局", "单位"))
         book = openpyxl.load_workbook(io.BytesIO(hand_in(workers.session, "register", "", "zh")))
         (tmp_path / "rules.csv").write_bytes(hand_in(workers.session, "rules", "", "zh"))

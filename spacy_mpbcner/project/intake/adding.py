@@ -14,10 +14,12 @@ from ...core.partial import complete_labels
 from ...corpus.formats.texts.documents import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...documents.packing import packed_keys
 from ..store import documents
-from ..store.database import Database, count_up, transaction
+from ..store.database import Database, count_up, read_note, transaction, write_note
 from ..store.passages import CONFIRMED, HIDDEN, Mark, load_passage, write_passage
 from ..store.types import add_type, find_type, list_types
+from .carrying import carry_work
 from .cutting import Excerpt, cut
+from .origins import replaced
 
 _PASSAGES_IN_A_WRITE = 200
 # Between writes, so that the user's own saves get their turn.
@@ -42,10 +44,13 @@ class Imported:
 def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
     """Make these the documents of `origin`, and return how many of them are new.
 
-    Its earlier ones that changed or are gone leave the register, and their confirmed passages
-    stay as examples.
+    Its earlier ones that changed or are gone leave the register. Their work goes to what took
+    their place, and the confirmed passages that find none stay as examples.
     """
-    present, added = set(), 0
+    before, present, added = documents.present_documents(db), set(), 0
+    # What a reading that was cut short has added is still new.
+    if (last_known := read_note(db, "last_known")) is None:
+        write_note(db, "last_known", last_known := documents.last_document(db))
     for batch in _batches(records):
         with transaction(db):
             for document in batch:
@@ -55,7 +60,16 @@ def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
                     number, added = _insert(db, document, origin), added + 1
                 present.add(number)
         time.sleep(_PAUSE)
-    documents.retire_documents(db, origin, present)
+    read = [one for one in documents.present_documents(db) if one.id in present]
+    leaving = {*replaced(before, read, origin)}
+    gone = [one for one in before if one.id in leaving]
+    # The later version of another folder's file may have stood beside it for a while.
+    moved = {one.file_name for one in gone if one.origin != origin}
+    arrived = [one for one in read if one.id > last_known or one.file_name in moved]
+    carry_work(db, gone + documents.retired_with_work(db), arrived)
+    for number in leaving:
+        documents.retire_document(db, number)
+    write_note(db, "last_known", None)
     _move_examples_home(db)
     return added
 

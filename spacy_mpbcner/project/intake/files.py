@@ -19,6 +19,7 @@ from ..as_corpus import read_input
 from ..session import Session
 from ..store.database import connected, read_note, write_note
 from .adding import Imported, add_documents, import_labels
+from .origins import origin_of
 
 
 def read_documents(session: Session) -> None:
@@ -33,7 +34,7 @@ def read_documents(session: Session) -> None:
         with noting() as notes:
             try:
                 records = read_input(session.documents, replace(session.reading, skip_bad=True))
-                add_documents(db, records, ascii(str(session.documents.resolve())))
+                add_documents(db, records, origin_of(session.documents))
             except MpbcnerError as error:
                 notes.append(error.message)
         write_note(db, "reading", [one.to_json() for one in notes])

@@ -177,11 +177,10 @@ class Learner:
             else:
                 model = self._maker.from_names(types, "default")
             self._maker.save(model, path)
-            with transaction(db):
-                guesses.forget_final_guesses(db)
-                write_note(db, "final", stamp)
+            guesses.begin_run(db, stamp)
         self._report(activity="running", progress=None)
         finishing.read_all(db, partial(self._maker.guess, self._with_names(model)), self._attend)
+        guesses.finish_run(db, stamp, [one.id for one in types])
         write_note(db, "finishing", False)
 
     def _attend(self, progress: float | None) -> None:

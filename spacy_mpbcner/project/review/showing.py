@@ -10,8 +10,8 @@ from ..store import passages
 from ..store.corrections import load_rules
 from ..store.database import Database, Refusal, read_note, read_stamp, transaction
 from ..store.guesses import read_guesses
-from ..store.passages import HIDDEN, SKIPPED, Mark, Passage
-from ..store.types import count_examples, list_types
+from ..store.passages import CONFIRMED, HIDDEN, SKIPPED, Mark, Passage
+from ..store.types import count_examples, current_ids, list_types
 
 _PAGE = 25
 # The messages in what the learner reports.
@@ -25,14 +25,20 @@ def overview(db: Database, language: str) -> dict[str, Any]:
     with transaction(db, writes=False):
         model, reading = read_note(db, "model"), read_note(db, "reading")
         causes = {key: words(model[key]) for key in _CAUSES if model and model.get(key)}
-        mentions, stamp, final = count_examples(db), read_stamp(db), read_note(db, "final")
+        mentions, stamp, counts = count_examples(db), read_stamp(db), passages.count_passages(db)
+        finished, ids = read_note(db, "finished"), current_ids(db)
+        is_current = finished == stamp
+        sought = {ids.get(one) for one in read_note(db, "finished_types", ids)}
         return {
             "types": [
                 one._asdict() | {"mentions": mentions.get(one.id, 0)} for one in list_types(db)
             ],
-            "counts": passages.count_passages(db),
+            "counts": counts,
             "stamp": stamp,
-            "final": final and ("current" if final == stamp else "stale"),
+            "final": finished and ("current" if is_current else "stale"),
+            "can_go_on": read_note(db, "final") == stamp
+            and (counts["unread"] > 0 or not is_current),
+            "unsought": sorted({*ids.values()} - sought),
             "model": model and model | causes,
             "reading": reading and [*map(words, reading)],
             **{key: read_note(db, key) for key in ("project", "score", "finishing", "rules")},
@@ -51,6 +57,8 @@ def opened(db: Database, number: int) -> dict[str, Any]:
         wanted -= {span.type for span in passage.spans}
         made_for, guesses = read_guesses(db, number)
         names = {own: name for name, own in ids.items()}
+        if passage.state != CONFIRMED and not is_untouched:
+            passage.spans = _under_newer_rules(db, passage, ids)
         guessed = [Entity(*one[:2], names[one.type]) for one in guesses]
         for mention in load_rules(db).apply(passage.text, guessed):
             start, end, label = mention.entity.key
@@ -60,6 +68,25 @@ def opened(db: Database, number: int) -> dict[str, Any]:
             "waiting": bool(wanted) and made_for != read_stamp(db)[0],
             "around": passages.surroundings(db, number),
         }
+
+
+def _under_newer_rules(db: Database, passage: Passage, ids: dict[str, int]) -> list[Mark]:
+    """The rules that were made since it was saved change its guesses, but not the user's marks."""
+    if not (rules := load_rules(db, since=passage.saved)).rules:
+        return passage.spans
+    names = {own: name for name, own in ids.items()}
+    own = [one for one in passage.spans if not one.guess]
+    guessed = [Entity(*one[:2], names[one.type]) for one in passage.spans if one.guess]
+    ruled = (one.entity for one in rules.apply(passage.text, guessed))
+    guesses = (Mark(one.start, one.end, ids[one.label], True) for one in ruled)
+    return own + [one for one in guesses if not any(_displaces(mark, one) for mark in own)]
+
+
+def _displaces(mark: Mark, guess: Mark) -> bool:
+    """Only a longer or shorter guess of another type may share characters with a mark."""
+    overlaps = mark.start < guess.end and guess.start < mark.end
+    nests = (mark.start - guess.start) * (mark.end - guess.end) <= 0 and mark[:2] != guess[:2]
+    return overlaps and (mark.type == guess.type or not nests)
 
 
 def found(db: Database, shelf: str, words: str, type_id: int, skip: int) -> dict[str, Any]:

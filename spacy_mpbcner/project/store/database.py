@@ -12,7 +12,6 @@ from ...core.project_folder import PROJECT_FILE
 
 Database = sqlite3.Connection
 
-FORMAT_VERSION = 1
 _APPLICATION = int.from_bytes(b"MPBC")
 _SECONDS_FOR_A_LOCK = 10
 _SCHEMA = f"""
@@ -64,9 +63,27 @@ CREATE TABLE findings (document INTEGER PRIMARY KEY REFERENCES documents, spans 
 CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO notes VALUES ('project', '"' || hex(randomblob(8)) || '"');
 PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 COMMIT;
 """
+# Each leads to the next format. A new project goes through them too.
+_MIGRATIONS = [
+    """
+-- Format 1 ended a digest with a semicolon, unless its document was imported as labels.
+ALTER TABLE documents ADD is_imported INTEGER NOT NULL DEFAULT 0;
+UPDATE documents SET is_imported = hex(substr(digest, -1)) != '3B';
+-- It was confirmed, and then its words changed.
+ALTER TABLE passages ADD is_revised INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX passages_revised ON passages (state) WHERE is_revised;
+-- The count of saves when it was made. A passage that was saved later has seen it.
+ALTER TABLE rules ADD made_at INTEGER NOT NULL DEFAULT 0;
+-- What the latest final model has read. It becomes `findings` once that is every document.
+CREATE TABLE run_findings (document INTEGER PRIMARY KEY REFERENCES documents, spans TEXT NOT NULL);
+INSERT INTO run_findings SELECT * FROM findings;
+INSERT INTO notes SELECT 'finished', value FROM notes WHERE key = 'final';
+"""
+]
+FORMAT_VERSION = 1 + len(_MIGRATIONS)
 
 
 class Refusal(MpbcnerError):
@@ -96,7 +113,7 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
 
 @contextmanager
 def in_use(folder: Path) -> Iterator[None]:
-    """Make the project if it is new, and let several processes at it. At rest it is one file."""
+    """Make or migrate the project, and let several processes at it. At rest it is one file."""
     path = folder / PROJECT_FILE
     if not path.exists() or not path.stat().st_size:
         try:
@@ -105,6 +122,9 @@ def in_use(folder: Path) -> Iterator[None]:
         except sqlite3.Error as error:
             raise MpbcnerError("project:cannot_create", path=path, error=error) from None
     with connected(folder) as db:
+        [(version,)] = db.execute("PRAGMA user_version")
+        for reached, script in enumerate(_MIGRATIONS[version - 1 :], version + 1):
+            db.executescript(f"BEGIN; {script} PRAGMA user_version = {reached}; COMMIT;")
         db.execute("PRAGMA journal_mode = WAL")
         read_note(db, "")  # An open reader keeps each request from closing the log.
         try:

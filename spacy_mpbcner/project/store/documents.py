@@ -2,24 +2,42 @@
 
 import json
 import zlib
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import NamedTuple
 
 from ...core.entities import Record
 from ...core.partial import without_partial_keys
 from ...documents.packing import packed_keys, unpacked
 from .database import Database, transaction
-from .passages import CONFIRMED, HIDDEN, NEW, UNREAD
+from .passages import CONFIRMED, HIDDEN, NEW
 
 _REPEATS = 2**32
 _PRESENT = "origin IS NOT NULL"
+_LEFT_TO_RUN = f"{_PRESENT} AND id NOT IN (SELECT document FROM run_findings)"
+# A hidden passage keeps its marks, in case its file comes back.
+_WORKED = "(state != 'hidden' AND version > 0 OR p.id IN (SELECT passage FROM spans))"
+
+
+class Filed(NamedTuple):
+    """A document without its text."""
+
+    id: int
+    origin: str
+    name: str
+    checksum: int
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.name).name
 
 
 def insert_document(
     db: Database, digest: bytes, origin: str | None, name: str, record: Record
 ) -> int:
     [(number,)] = db.execute(
-        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
-        [digest, origin, name, _stored_keys(record), record.text],
+        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [digest, origin, name, _stored_keys(record), record.text, origin is None],
     )
     return number
 
@@ -40,39 +58,97 @@ def insert_passage(db: Database, document: int, start: int, text: str, place: ob
 def claim_document(
     db: Database, digest: bytes, origin: str, name: str, record: Record
 ) -> int | None:
-    """Give a known document this origin, name and blocks. A retired one is offered again."""
+    """Give a known document this origin, name and blocks. A retired one is to be added anew."""
     query = "SELECT id, origin IS NULL FROM documents WHERE digest = ?"
-    number, is_back = db.execute(query, [digest]).fetchone() or (None, False)
-    if number is not None:
-        update = "UPDATE documents SET origin = ?, name = ?, extra = ? WHERE id = ?"
-        db.execute(update, [origin, name, _stored_keys(record), number])
-    if is_back:
-        update = "UPDATE passages SET state = 'new' WHERE document = ? AND state = ?"
-        db.execute(update, [number, HIDDEN])
+    number, is_retired = db.execute(query, [digest]).fetchone() or (None, False)
+    if is_retired:
+        db.execute("UPDATE documents SET digest = randomblob(32) WHERE id = ?", [number])
+        return None
+    update = "UPDATE documents SET origin = ?, name = ?, extra = ? WHERE id = ?"
+    db.execute(update, [origin, name, _stored_keys(record), number])
     return number
 
 
-def retire_documents(db: Database, origin: str, present: Container[int]) -> None:
-    """Of the other documents of `origin`, only the confirmed passages stay in sight."""
-    for (number,) in db.execute("SELECT id FROM documents WHERE origin = ?", [origin]).fetchall():
-        if number not in present:
-            with transaction(db):
-                db.execute("UPDATE documents SET origin = NULL WHERE id = ?", [number])
-                update = "UPDATE passages SET state = ? WHERE document = ? AND state != ?"
-                db.execute(update, [HIDDEN, number, CONFIRMED])
+def retire_document(db: Database, number: int) -> None:
+    """Only its confirmed passages stay in sight."""
+    with transaction(db):
+        db.execute("UPDATE documents SET origin = NULL WHERE id = ?", [number])
+        update = "UPDATE passages SET state = ? WHERE document = ? AND state != ?"
+        db.execute(update, [HIDDEN, number, CONFIRMED])
+
+
+def last_document(db: Database) -> int:
+    return db.execute("SELECT coalesce(max(id), 0) FROM documents").fetchone()[0]
+
+
+def present_documents(db: Database) -> list[Filed]:
+    return _filed(db, _PRESENT)
+
+
+def retired_with_work(db: Database) -> list[Filed]:
+    worked = f"SELECT 1 FROM passages p WHERE document = d.id AND {_WORKED}"
+    return _filed(db, f"origin IS NULL AND NOT is_imported AND EXISTS ({worked})")
+
+
+def _filed(db: Database, test: str) -> list[Filed]:
+    rows = db.execute(f"SELECT id, coalesce(origin, ''), name, text FROM documents d WHERE {test}")
+    return [Filed(number, origin, name, _checksum(text)) for number, origin, name, text in rows]
+
+
+def load_text(db: Database, number: int) -> str:
+    return db.execute("SELECT text FROM documents WHERE id = ?", [number]).fetchone()[0]
+
+
+def load_document(db: Database, number: int) -> Record:
+    [(text, extra)] = db.execute("SELECT text, extra FROM documents WHERE id = ?", [number])
+    return unpacked(Record(text, [], json.loads(extra)))
 
 
 def whole_documents(db: Database, *, unread: bool = False) -> Iterator[tuple[int, Record]]:
     """One at a time, with no query left open between them."""
-    query = f"SELECT id FROM documents WHERE {UNREAD if unread else _PRESENT} ORDER BY id"
+    query = f"SELECT id FROM documents WHERE {_LEFT_TO_RUN if unread else _PRESENT} ORDER BY id"
     for (number,) in db.execute(query).fetchall():
-        [(text, extra)] = db.execute("SELECT text, extra FROM documents WHERE id = ?", [number])
-        yield number, unpacked(Record(text, [], json.loads(extra)))
+        yield number, load_document(db, number)
 
 
 def count_characters(db: Database, *, unread: bool = False) -> float:
-    query = f"SELECT total(length(text)) FROM documents WHERE {UNREAD if unread else _PRESENT}"
-    return db.execute(query).fetchone()[0]
+    test = _LEFT_TO_RUN if unread else _PRESENT
+    return db.execute(f"SELECT total(length(text)) FROM documents WHERE {test}").fetchone()[0]
+
+
+def worked_passages(db: Database, document: int) -> list[tuple[int, int]]:
+    """With their starts."""
+    query = f"SELECT id, start FROM passages p WHERE document = ? AND {_WORKED} ORDER BY start"
+    return db.execute(query, [document]).fetchall()
+
+
+def sharing_passages(db: Database, document: int) -> list[int]:
+    """The documents that have some of its passages, those with the most first."""
+    query = (
+        "SELECT document FROM passages WHERE checksum IN "
+        "(SELECT checksum FROM passages WHERE document = ?) "
+        "GROUP BY document ORDER BY count(DISTINCT checksum) DESC"
+    )
+    return [number for (number,) in db.execute(query, [document])]
+
+
+def clear_room(db: Database, document: int, start: int, end: int) -> tuple[int, int] | None:
+    """Hide the passages that reach into this stretch, and return all that is now uncovered.
+
+    If the user has worked on one of them, do nothing.
+    """
+    query = "SELECT * FROM passages WHERE document = ? AND start < ? AND +state != ?"
+    rows = []
+    for row in db.execute(f"{query} ORDER BY start DESC", [document, end, HIDDEN]):
+        if row["start"] + len(row["text"]) <= start:
+            break
+        rows.append(row)
+    if any(row["version"] for row in rows):
+        return None
+    for row in rows:
+        db.execute("UPDATE passages SET state = ? WHERE id = ?", [HIDDEN, row["id"]])
+        start, end = min(start, row["start"]), max(end, row["start"] + len(row["text"]))
+    return start, end
 
 
 def homeless_examples(db: Database) -> list[tuple[int, str]]:

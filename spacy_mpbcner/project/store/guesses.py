@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from .database import Database
+from .database import Database, transaction, write_note
 from .passages import Mark, parse_guesses
 
 #: A span's start, end, type's id and score.
@@ -35,7 +35,22 @@ def replace_disputes(db: Database, disputes: Disputes) -> None:
 
 
 def write_final_guesses(db: Database, document: int, guesses: Sequence[Guess]) -> None:
-    db.execute("REPLACE INTO findings VALUES (?, ?)", [document, json.dumps(guesses)])
+    db.execute("REPLACE INTO run_findings VALUES (?, ?)", [document, json.dumps(guesses)])
+
+
+def finish_run(db: Database, stamp: Sequence[int], types: Sequence[int]) -> None:
+    """Until now the register was the last finished run's. `types` are those that it looked for."""
+    with transaction(db):
+        db.execute("DELETE FROM findings")
+        db.execute("INSERT INTO findings SELECT * FROM run_findings")
+        write_note(db, "finished", stamp)
+        write_note(db, "finished_types", types)
+
+
+def copy_final_guesses(db: Database, source: int, target: int) -> None:
+    for table in ("findings", "run_findings"):
+        copy = f"REPLACE INTO {table} SELECT ?, spans FROM {table} WHERE document = ?"
+        db.execute(copy, [target, source])
 
 
 def read_final_guesses(db: Database, document: int) -> list[Guess]:
@@ -43,5 +58,8 @@ def read_final_guesses(db: Database, document: int) -> list[Guess]:
     return json.loads(saved)
 
 
-def forget_final_guesses(db: Database) -> None:
-    db.execute("DELETE FROM findings")
+def begin_run(db: Database, stamp: Sequence[int]) -> None:
+    """A new final model is saved, and has read nothing."""
+    with transaction(db):
+        db.execute("DELETE FROM run_findings")
+        write_note(db, "final", stamp)

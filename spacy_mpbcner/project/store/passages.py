@@ -15,14 +15,15 @@ MOST_SPANS = 1000
 _BEGUN = -(2**62)
 _MOST_PICKS = 1000
 _CONTEXT = 40
-#: The documents that the final model has yet to read.
-UNREAD = "origin IS NOT NULL AND id NOT IN (SELECT document FROM findings)"
 # The lists that passages can be found in.
 _SHELVES = {
     CONFIRMED: "state = 'confirmed'",
     SKIPPED: "state = 'skipped'",
     "disputed": "id IN (SELECT passage FROM disputes)",
     "unchecked": "id IN (SELECT passage FROM unchecked)",
+    "revised": "is_revised AND state IN ('new', 'skipped')",
+    "drafts": "id IN (SELECT passage FROM spans WHERE standing = 'draft') AND +state != 'hidden'",
+    "examples": "state = 'confirmed' AND (SELECT origin FROM documents WHERE id = document) ISNULL",
     "all": "state != 'hidden'",
 }
 
@@ -49,12 +50,18 @@ class Passage:
     unchecked: list[int]
     #: What a model marks that has not seen it, if that is not what the user marked.
     disputed: list[Mark] | None
+    #: It was confirmed, and then its words changed.
+    is_revised: bool
+    #: It is in none of the documents, so it teaches the model and is not in the register.
+    is_example: bool
+    #: The count of all saves at its last one.
+    saved: int
 
 
 def load_passage(db: Database, number: int) -> Passage:
     row = db.execute(
-        "SELECT p.*, name, x.spans AS disputed FROM passages p JOIN documents d ON d.id = document "
-        "LEFT JOIN disputes x ON passage = p.id WHERE p.id = ?",
+        "SELECT p.*, name, origin, x.spans AS disputed FROM passages p "
+        "JOIN documents d ON d.id = document LEFT JOIN disputes x ON passage = p.id WHERE p.id = ?",
         [number],
     ).fetchone()
     if row is None:
@@ -66,12 +73,14 @@ def load_passage(db: Database, number: int) -> Passage:
     )
     unchecked = db.execute("SELECT type FROM unchecked WHERE passage = ?", [number])
     return Passage(
-        **{key: row[key] for key in ("id", "version", "state", "text")},
+        **{key: row[key] for key in ("id", "version", "state", "text", "saved")},
         spans=[Mark(start, end, kind, bool(guess)) for start, end, kind, guess in spans],
         document=row["name"],
         place=json.loads(row["place"]),
         unchecked=[kind for (kind,) in unchecked],
         disputed=row["disputed"] and parse_guesses(db, row["disputed"]),
+        is_revised=bool(row["is_revised"]) and row["state"] != CONFIRMED,
+        is_example=row["origin"] is None,
     )
 
 
@@ -88,7 +97,8 @@ def surroundings(db: Database, number: int) -> tuple[str, str]:
     def neighbour(side: str, order: str) -> str:
         row = db.execute(
             "SELECT b.text FROM passages a JOIN passages b USING (document) "
-            f"WHERE a.id = ? AND b.start {side} a.start ORDER BY b.start {order} LIMIT 1",
+            f"WHERE a.id = ? AND +b.state != 'hidden' AND b.start {side} a.start "
+            f"ORDER BY b.start {order} LIMIT 1",
             [number],
         ).fetchone()
         return row[0] if row else ""
@@ -134,6 +144,8 @@ def save_passage(
     marks = {span[:3]: span for span in sorted(spans, key=lambda span: not span.guess)}.values()
     with transaction(db):
         old = load_passage(db, number)
+        if old.state == HIDDEN:
+            raise Refusal("project:no_passage")
         ids = {one.id for one in list_types(db)}
         unchecked = (set(old.unchecked) if old.state == CONFIRMED else ids) - set(checked)
         unchecked = unchecked if state == CONFIRMED else set()
@@ -152,6 +164,10 @@ def save_passage(
             write_passage(db, number, state, marks, unchecked)
             if CONFIRMED in (state, old.state):
                 count_up(db, "labels")
+        elif state != CONFIRMED and version == old.version:
+            # It may say that a newer rule's guesses are wrong.
+            update = "UPDATE passages SET saved = ? WHERE id = ?"
+            db.execute(update, [count_up(db, "saves"), number])
     return old.version + (not is_same)
 
 
@@ -174,6 +190,23 @@ def write_passage(
     )
 
 
+def hand_over(
+    db: Database, old: Passage, heir: int, spans: list[Mark], *, is_changed: bool
+) -> None:
+    """Give `heir` the work on `old`, which is hidden. Changed words are no longer confirmed."""
+    is_revised = is_changed and old.state == CONFIRMED
+    state = NEW if is_revised or old.state == HIDDEN else old.state
+    write_passage(db, heir, state, spans, old.unchecked if state == CONFIRMED else [])
+    db.execute(
+        "UPDATE passages SET (version, saved, upheld, is_revised) = "
+        "(SELECT version, saved, upheld, is_revised OR ? FROM passages WHERE id = ?) WHERE id = ?",
+        [is_revised, old.id, heir],
+    )
+    write_passage(db, old.id, HIDDEN, [], [])
+    if is_revised:
+        count_up(db, "labels")
+
+
 def count_confirmed(db: Database) -> int:
     return db.execute("SELECT count(*) FROM passages WHERE state = 'confirmed'").fetchone()[0]
 
@@ -185,9 +218,14 @@ def count_passages(db: Database) -> dict[str, int]:
     for name, query in {
         "disputed": "count(*) FROM disputes",
         "unchecked": "count(DISTINCT passage) FROM unchecked",
+        **{
+            shelf: f"count(*) FROM passages WHERE {_SHELVES[shelf]}"
+            for shelf in ("revised", "drafts", "examples")
+        },
         "documents": "count(*) FROM documents WHERE origin IS NOT NULL "
         "AND id IN (SELECT document FROM passages)",
-        "unread": f"count(*) FROM documents WHERE {UNREAD}",
+        "unread": "count(*) FROM documents WHERE origin IS NOT NULL "
+        "AND id NOT IN (SELECT document FROM findings)",
     }.items():
         counts[name] = db.execute(f"SELECT {query}").fetchone()[0]
     return counts | {"saves": read_note(db, "saves", 0)}

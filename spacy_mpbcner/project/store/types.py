@@ -59,8 +59,13 @@ def change_type(db: Database, seen: Type, name: str, description: str) -> None:
         count_up(db, "types")
 
 
-def remove_type(db: Database, seen: Type, into: Type | None = None) -> None:
-    """Its marks and rules go to `into`, or else go with it."""
+def remove_type(
+    db: Database, seen: Type, into: Type | None = None, rules_of: int | None = None
+) -> None:
+    """Its marks and rules go to `into`, or else go with it.
+
+    Where the rules of the two contradict each other, `rules_of` must say whose stay.
+    """
     with transaction(db):
         _require(db, seen)
         db.execute(
@@ -77,14 +82,31 @@ def remove_type(db: Database, seen: Type, into: Type | None = None) -> None:
             marks = "spans SET type = ? WHERE type = ?"
             db.execute(f"UPDATE OR REPLACE {marks} AND standing != 'guess'", pair)
             db.execute(f"UPDATE OR IGNORE {marks}", pair)
-            for table in ("unchecked", "rules"):
-                db.execute(f"UPDATE OR IGNORE {table} SET type = ? WHERE type = ?", pair)
+            # They are one type now, so a passage that was read for either was read for it.
+            db.execute(
+                "DELETE FROM unchecked WHERE type = ? "
+                "AND passage NOT IN (SELECT passage FROM unchecked WHERE type = ?)",
+                pair,
+            )
+            _merge_rules(db, seen, into, rules_of)
             db.execute("UPDATE merges SET new = ? WHERE new = ?", pair)
             db.execute("INSERT INTO merges (new, old) VALUES (?, ?)", pair)
         db.execute("DELETE FROM types WHERE id = ?", [seen.id])
         db.execute("DELETE FROM disputes")
         db.execute("DELETE FROM notes WHERE key = 'score'")
         count_up(db, "types")
+
+
+def _merge_rules(db: Database, seen: Type, into: Type, rules_of: int | None) -> None:
+    pair = [into.id, seen.id]
+    query = (
+        "SELECT a.text FROM rules a JOIN rules b USING (folded) "
+        "WHERE a.type = ? AND b.type = ? AND a.kind != b.kind"
+    )
+    if rules_of not in pair and (texts := [text for (text,) in db.execute(query, pair)]):
+        raise Refusal("project:rules_differ", one=seen.name, other=into.name, texts=texts)
+    way = "REPLACE" if rules_of == seen.id else "IGNORE"
+    db.execute(f"UPDATE OR {way} rules SET type = ? WHERE type = ?", pair)
 
 
 def _require(db: Database, seen: Type) -> None:

@@ -51,10 +51,11 @@ class TypeChange(BaseModel):
     name: str | None = None
     description: str = ""
     into: types.Type | None = None
+    rules_of: Number | None = None
 
 
 class NewRule(BaseModel):
-    kind: Literal["always", "never"]
+    kind: Literal["always", "never"] | None
     type: Number
     text: str
 
@@ -102,7 +103,9 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
 
     @api.get("/passages")
     def find_passages(
-        shelf: Literal["confirmed", "skipped", "disputed", "unchecked", "all"],
+        shelf: Literal[
+            "confirmed", "skipped", "disputed", "unchecked", "revised", "drafts", "examples", "all"
+        ],
         words: Annotated[str, Query(max_length=200)] = "",
         type: Number = 0,
         skip: Number = 0,
@@ -125,7 +128,7 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
             if change.seen is None:
                 types.add_type(db, change.name or "", change.description)
             elif change.name is None:
-                types.remove_type(db, change.seen, change.into)
+                types.remove_type(db, change.seen, change.into, change.rules_of)
             else:
                 types.change_type(db, change.seen, change.name, change.description)
 
@@ -135,9 +138,14 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
             return json_response(corrections.list_rules(db))
 
     @api.post("/rules")
-    def add_rule(rule: NewRule) -> int:
+    def set_rule(rule: NewRule) -> str | None:
         with connect() as db:
-            return corrections.add_rule(db, rule.kind, rule.type, rule.text)
+            return corrections.set_rule(db, rule.kind, rule.type, rule.text)
+
+    @api.post("/rules/{number}/enforce")
+    def enforce_rule(number: Number) -> None:
+        with connect() as db:
+            corrections.enforce_rule(db, number)
 
     @api.delete("/rules/{number}")
     def remove_rule(number: Number) -> None:

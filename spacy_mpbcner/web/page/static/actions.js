@@ -3,6 +3,7 @@
 import { toast } from "./dom.js";
 import { canEdit, edit, editor } from "./editor.js";
 import { t } from "./language.js";
+import { offerToEnforce } from "./rules.js";
 import { adding, inOrder, keyOf, nudged, occurrences, textOf, without } from "./spans.js";
 import { act, changed, typeOf } from "./store.js";
 import { selected, unselect } from "./text.js";
@@ -61,14 +62,16 @@ export const makeRule = onActive(async ({ id, text }, span, kind) => {
   const words = textOf(text, span),
     { type } = span;
   try {
-    const rule = await act("POST", "rules", { kind, type, text: words });
+    const made = { kind, type, text: words },
+      rule = { ...made, kind: await act("POST", "rules", made) };
     toast(t(`made.${kind}`, words, typeOf(type).name));
     if (editor.passage?.id !== id) return;
     const others = editor.passage.spans.filter(
       (one) => one.type !== type || textOf(text, one) !== words,
     );
-    if (kind === "never") edit(others, null, rule);
-    else markOccurrences(editor.passage, span, rule);
+    if (kind === "always") return markOccurrences(editor.passage, span, rule);
+    await edit(others, null, rule);
+    await offerToEnforce();
   } catch (error) {
     toast(t("notSaved", error.message));
   }

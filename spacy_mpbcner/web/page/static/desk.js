@@ -2,13 +2,13 @@
 
 import { activeSpan, makeRule, markAll, nudge, remove, replace } from "./actions.js";
 import { $, button, fill, h } from "./dom.js";
-import { edit, editor, finish, goBack, undo } from "./editor.js";
+import { edit, editor, finish, goBack, redo, undo } from "./editor.js";
 import { confirm } from "./keys.js";
 import { t } from "./language.js";
 import { draw } from "./pointer.js";
 import { showShelf } from "./shelf.js";
 import { sourceOf } from "./source.js";
-import { keyOf, textOf, without } from "./spans.js";
+import { lacking, textOf, without } from "./spans.js";
 import { colourOf, show, store, typeOf, watch } from "./store.js";
 import { showText } from "./text.js";
 
@@ -19,6 +19,16 @@ const chip = (span, text) =>
     h("span", textOf(text, span)),
     h("small", typeOf(span.type)?.name),
   );
+
+// The second click of a double click would land on the next passage, which nobody has read.
+const once = (action) => (event) => event.detail < 2 && action();
+
+function notices({ unchecked, is_revised, is_example }) {
+  const names = unchecked.map((id) => typeOf(id)?.name).join(t("comma"));
+  return [names && t("recheck", names), is_revised && t("revised"), is_example && t("example")]
+    .filter(Boolean)
+    .map((words) => h("p.note", words));
+}
 
 function emptiness({ counts, running }) {
   if (editor.passage === undefined || running.intake)
@@ -70,7 +80,6 @@ function legend({ model, running }) {
 }
 
 function dispute({ text, spans, disputed }) {
-  const lacking = (some, others) => some.filter((a) => others.every((b) => keyOf(a) !== keyOf(b)));
   const row = (words, span, label, action) =>
     h("li", t(words), chip(span, text), button(t(label), action));
   const rows = [
@@ -107,16 +116,10 @@ watch(
     stamp[0],
   ],
   (overview) => {
-    const { passage } = editor,
-      names = passage?.unchecked.map((id) => typeOf(id)?.name);
+    const { passage } = editor;
     fill($("#source"), passage && sourceOf(passage));
     fill($("#dispute"), passage?.disputed && dispute(passage));
-    fill(
-      $("#notice"),
-      passage
-        ? names.length > 0 && h("p.note", t("recheck", names.join(t("comma"))))
-        : emptiness(overview),
-    );
+    fill($("#notice"), passage ? notices(passage) : emptiness(overview));
   },
 );
 watch(
@@ -131,14 +134,23 @@ watch(
   },
 );
 watch(
-  () => [!editor.passage, !editor.history.length, !editor.visited.length],
+  () => [!editor.passage, !editor.history.length, !editor.future.length, !editor.visited.length],
   () =>
     fill(
       $("#steps"),
       button(t("back"), goBack, { key: "B", disabled: !editor.visited.length }),
       button(t("undo"), undo, { key: "Ctrl Z", disabled: !editor.history.length }),
+      button(t("redo"), redo, { key: "Ctrl Y", disabled: !editor.future.length }),
       h("span.spring"),
-      button(t("skip"), () => finish(false), { key: "S", disabled: !editor.passage }),
-      button(t("confirm"), confirm, { kind: "primary", key: "Enter", disabled: !editor.passage }),
+      button(
+        t("skip"),
+        once(() => finish(false)),
+        { key: "S", disabled: !editor.passage },
+      ),
+      button(t("confirm"), once(confirm), {
+        kind: "primary",
+        key: "Enter",
+        disabled: !editor.passage,
+      }),
     ),
 );

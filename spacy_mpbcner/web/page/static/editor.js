@@ -9,7 +9,9 @@ export const editor = {
   active: null,
   failure: null,
   isUnsaved: false,
+  /** The steps that undo takes, and those that redo does. */
   history: [],
+  future: [],
   visited: [],
   /** The rest of the list that the user is working through. */
   list: [],
@@ -28,7 +30,7 @@ function inTurn(task, isMove = false) {
       await task();
       editor.failure = null;
     } catch (error) {
-      editor.failure = { message: error.message, code: error.code, lost: error.lost, task };
+      editor.failure = { message: error.message, code: error.code, ...error.about, task };
     }
     moves -= Number(isMove);
     changed();
@@ -43,7 +45,9 @@ async function send({ id, version, state, spans }, checked = []) {
     if (editor.passage?.id === id) editor.passage.version = saved.version;
     refresh();
   } catch (error) {
-    throw Object.assign(error, { lost: id });
+    const theirs =
+      error.code === "conflict" && (await api("POST", "open", { id }).catch(() => null));
+    throw Object.assign(error, { about: { lost: id, ours: { state, spans }, theirs } });
   }
 }
 
@@ -55,24 +59,46 @@ async function flush() {
   }
 }
 
+export function forgetSteps() {
+  Object.assign(editor, { history: [], future: [] });
+}
+
+const stepsIn = (id) => [...editor.history, ...editor.future].filter((step) => step.id === id);
+
+/** Steps from before another tab's save keep their version, so that taking one is a conflict. */
+function take(passage) {
+  if (passage && versions.get(passage.id) !== passage.version) {
+    for (const step of stepsIn(passage.id)) step.version ??= versions.get(passage.id);
+    versions.set(passage.id, passage.version);
+  }
+  editor.passage = passage;
+}
+
 async function load(id) {
   const passage = await api("POST", "open", { id }).catch((error) => {
     if (error.code !== "no_passage") throw error;
     return api("POST", "open", {});
   });
-  Object.assign(editor, { passage, active: null });
+  take(passage);
+  editor.active = null;
   history.replaceState(null, "", passage ? `#${passage.id}` : location.pathname);
 }
 
-const snapshot = ({ id, state, spans }) => ({ id, state, spans });
+const snapshot = ({ id, state, spans, unchecked }) => ({ id, state, spans, unchecked });
 
+function remember(passage, rule = null) {
+  editor.history.push({ ...snapshot(passage), rule });
+  editor.future = [];
+}
+
+/** `rule` is the one that stood before, if the edit comes with a new one. */
 export function edit(spans, active = null, rule = null) {
   if (!canEdit()) return;
-  editor.history.push({ ...snapshot(editor.passage), rule });
+  remember(editor.passage, rule);
   Object.assign(editor.passage, { spans, waiting: false });
   Object.assign(editor, { active, isUnsaved: true });
   changed();
-  inTurn(flush);
+  return inTurn(flush);
 }
 
 export function open(id, list = []) {
@@ -104,7 +130,7 @@ export function finish(isConfirmed) {
     const state = isConfirmed || passage.state === "confirmed" ? "confirmed" : "skipped";
     const spans = passage.spans.map((span) => ({ ...span, guess: span.guess && !isConfirmed }));
     await send({ ...passage, state, spans }, isConfirmed ? checked : []);
-    editor.history.push(snapshot(passage));
+    remember(passage);
     Object.assign(passage, { state, spans });
     await load(editor.list[0] ?? null);
     editor.list.shift();
@@ -112,42 +138,55 @@ export function finish(isConfirmed) {
   }, true);
 }
 
-export function undo() {
-  if (moves || !editor.history.length) return;
+/** Take the last step of `from`, and leave the way back in `to`. */
+function retrace(from, to) {
+  if (moves || !from.length) return;
+  let back;
   inTurn(async () => {
     await flush();
-    const last = editor.history.at(-1);
-    await send({ ...last, version: versions.get(last.id) });
-    if (last.rule) await api("DELETE", `rules/${last.rule}`);
-    await load(last.id);
-    editor.history.pop();
-    if (editor.visited.at(-1) === last.id) editor.visited.pop();
+    const step = from.at(-1),
+      { id, state, unchecked, rule } = step;
+    back ??= snapshot(await api("POST", "open", { id }));
+    const confirms = state === "confirmed" && back.state !== state;
+    const checked = store.overview.types.map((one) => one.id).filter((n) => !unchecked.includes(n));
+    await send({ ...step, version: step.version ?? versions.get(id) }, confirms ? checked : []);
+    back.rule ??= rule && { ...rule, kind: await api("POST", "rules", rule) };
+    await load(id);
+    from.pop();
+    to.push(back);
+    if (editor.visited.at(-1) === id) editor.visited.pop();
   }, true);
 }
 
-/** Take in guesses or types that came after the passage was opened. */
-export function reload() {
+export const undo = () => retrace(editor.history, editor.future);
+export const redo = () => retrace(editor.future, editor.history);
+
+/** Take in what came after the passage was opened, unless it `mustWait` by then. */
+export function reload(mustWait = () => false) {
   if (editor.failure || moves) return;
   return inTurn(async () => {
     await flush();
     const old = editor.passage,
       fresh = await api("POST", "open", { id: old?.id }).catch(() => old);
-    if (!editor.isUnsaved && !moves) editor.passage = fresh;
+    if (!editor.isUnsaved && !moves && !mustWait()) take(fresh);
   });
 }
 
 export const retry = () => inTurn(editor.failure.task, true);
 
+/** Ours only replaces the version that the user was shown. A later one is a new conflict. */
 export function settleConflict(keepsOurs) {
-  const { lost, task } = editor.failure,
+  const { lost, task, theirs } = editor.failure,
     { passage } = editor;
   inTurn(async () => {
     if (!keepsOurs) {
-      Object.assign(editor, { isUnsaved: false, history: [] });
-      return load(lost);
+      editor.isUnsaved = false;
+      forgetSteps();
+      return load(lost ?? null);
     }
-    const { version } = await api("POST", "open", { id: lost });
+    const { version } = theirs;
     versions.set(lost, version);
+    for (const step of stepsIn(lost)) delete step.version;
     await refresh();
     if (passage?.id === lost) {
       Object.assign(passage, { version, spans: passage.spans.filter((span) => typeOf(span.type)) });

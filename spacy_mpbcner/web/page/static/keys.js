@@ -2,7 +2,7 @@
 
 import { activate, applyType, markAll, nudge, remove, step } from "./actions.js";
 import { $, button, closeDialog, h, showDialog, toast } from "./dom.js";
-import { finish, goBack, undo } from "./editor.js";
+import { finish, goBack, redo, undo } from "./editor.js";
 import { t } from "./language.js";
 import { store } from "./store.js";
 import { selected } from "./text.js";
@@ -27,6 +27,8 @@ const ONCE = {
   KeyB: goBack,
   KeyS: () => finish(false),
   "Control+KeyZ": undo,
+  "Control+KeyY": redo,
+  "Control+Shift+KeyZ": redo,
   "Shift+Slash": showKeys,
 };
 const HELP = {
@@ -40,6 +42,7 @@ const HELP = {
   S: "skip",
   B: "back",
   "Ctrl+Z": "undo",
+  "Ctrl+Y": "redo",
 };
 
 export function showKeys() {

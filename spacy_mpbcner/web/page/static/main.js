@@ -3,8 +3,9 @@
 import "./desk.js";
 import "./results.js";
 import "./types.js";
+import { conflict } from "./conflict.js";
 import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
-import { editor, open, reload, retry, settleConflict } from "./editor.js";
+import { editor, forgetSteps, open, reload, retry } from "./editor.js";
 import { showKeys } from "./keys.js";
 import { language, switchLanguage, t } from "./language.js";
 import { changed, refresh, show, store, watch } from "./store.js";
@@ -31,12 +32,7 @@ function translate() {
 function alert() {
   const { failure } = editor;
   if (!failure) return store.offline && h("p", store.offline);
-  const ways = ["conflict", "no_passage"].includes(failure.code)
-    ? [
-        button(t("takeTheirs"), () => settleConflict(false)),
-        button(t("keepOurs"), () => settleConflict(true)),
-      ]
-    : button(t("retry"), retry);
+  const ways = conflict(failure) || button(t("retry"), retry);
   const message = t(`error.${failure.code}`) ?? failure.message;
   return [h("p", failure.lost ? t("notSaved", message) : message), ways];
 }
@@ -86,7 +82,7 @@ watch(
   ({ stamp, types }) => {
     if (!types.length) show("welcome");
     if (typesSeen !== undefined && typesSeen !== stamp[0]) {
-      editor.history = [];
+      forgetSteps();
       reload();
     }
     typesSeen = stamp[0];

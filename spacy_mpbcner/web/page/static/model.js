@@ -68,12 +68,12 @@ watch(
   },
 );
 watch(
-  ({ score, counts }) => [score, counts.disputed, counts.unchecked],
+  ({ score, counts }) => [score, counts.disputed, counts.unchecked, counts.revised],
   ({ score, counts }) =>
     fill(
       quality,
       score ? scoreOf(score) : h("p.hint", t("noScore")),
-      ["disputed", "unchecked"].map(
+      ["revised", "disputed", "unchecked"].map(
         (shelf) =>
           counts[shelf] > 0 &&
           button(t(`see.${shelf}`, counts[shelf]), () => showShelf(shelf), { kind: "link" }),

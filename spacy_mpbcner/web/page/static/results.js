@@ -4,7 +4,9 @@ import { $, button, choice, closeDialog, fill, h, showDialog, toast } from "./do
 import { showImport } from "./importing.js";
 import { language, t } from "./language.js";
 import { activity, order, trouble } from "./model.js";
-import { act, api, request, store, watch } from "./store.js";
+import { ruleRow } from "./rules.js";
+import { showShelf } from "./shelf.js";
+import { api, request, store, typeOf, watch } from "./store.js";
 
 const FORMATS = {
   jsonl: ["JSON Lines", "jsonl"],
@@ -50,31 +52,51 @@ function downloader(what, suffix, more) {
   return element;
 }
 
+const LEFT_OUT = ["revised", "drafts", "examples"];
+
+function gaps({ counts, final, unsought }) {
+  const names = unsought.map((id) => typeOf(id).name).join(t("comma"));
+  const rows = [
+    final && counts.unread > 0 && h("li", t("lacks.unread", counts.unread)),
+    final && names && h("li", t("lacks.types", names)),
+    ...LEFT_OUT.map(
+      (shelf) =>
+        counts[shelf] > 0 &&
+        h(
+          "li",
+          button(t(`lacks.${shelf}`, counts[shelf]), () => showShelf(shelf), { kind: "link" }),
+        ),
+    ),
+  ];
+  return rows.some(Boolean) && h(".note.gaps", h("p", t("lacks")), h("ul", rows));
+}
+
 function stages(overview) {
-  const { counts, final, finishing, running, types } = overview;
-  const isReady = Boolean(final) && !counts.unread && !finishing,
+  const { counts, final, finishing, running, types, can_go_on: canGoOn } = overview;
+  const isReady = Boolean(final) && !counts.unread,
     isCurrent = isReady && final === "current";
+  const hint = canGoOn ? "runStopped" : isCurrent ? "runDone" : isReady ? "runStale" : "runHint";
   const bare = types
     .filter((type) => !type.mentions)
     .map((type) => type.name)
     .join(t("comma"));
   const control = finishing
     ? button(t("stop"), () => order(false))
-    : button(t(isReady ? "runAgain" : "run"), () => order(true), {
+    : button(t(canGoOn ? "goOn" : isReady ? "runAgain" : "run"), () => order(true), {
         kind: isCurrent ? "" : "primary",
         disabled: isCurrent || running.intake || !types.length || !counts.documents,
       });
   return [
     h("h2", t("register")),
     h(
-      isReady ? ".stage.done" : ".stage",
+      isReady && !finishing && !canGoOn ? ".stage.done" : ".stage",
       h(
         "",
         h("h3", t("runTitle")),
         h(
           "p.hint",
           t(
-            running.intake ? "reading" : isCurrent ? "runDone" : isReady ? "runStale" : "runHint",
+            running.intake ? "reading" : finishing ? "runHint" : hint,
             counts.confirmed,
             counts.documents,
           ),
@@ -87,21 +109,19 @@ function stages(overview) {
     ),
     h(
       ".stage",
-      h("", h("h3", t("download.register")), h("p.hint", t("registerHint"))),
+      h(
+        "",
+        h("h3", t("download.register")),
+        h("p.hint", t(isReady && (finishing || canGoOn) ? "registerEarlier" : "registerHint")),
+        gaps(overview),
+      ),
       downloader("register", "xlsx", { kind: isReady ? "primary" : "", disabled: !isReady }),
     ),
   ];
 }
 
 async function listRules() {
-  const rows = (await api("GET", "rules")).map(({ kind, text, label, id }) => {
-    const remove = () => act("DELETE", `rules/${id}`).catch((error) => toast(error.message));
-    return h(
-      "li",
-      h("span.name", t(`rule.${kind}`, text, label)),
-      button(t("remove"), remove, { kind: "link" }),
-    );
-  });
+  const rows = (await api("GET", "rules")).map(ruleRow);
   fill(
     rules,
     h("h2", t("rules")),
@@ -117,9 +137,9 @@ watch(
   (overview) => fill(progress, activity(overview)),
 );
 watch(
-  ({ counts, final, finishing, running, types, model }) => [
-    [counts.confirmed, counts.documents, !counts.unread],
-    [final, finishing, running, types, model.problem, model.no_names],
+  ({ counts, final, finishing, running, types, model, unsought, can_go_on }) => [
+    [counts.confirmed, counts.documents, counts.unread, LEFT_OUT.map((shelf) => counts[shelf])],
+    [final, finishing, running, types, model.problem, model.no_names, unsought, can_go_on],
   ],
   (overview) => fill(run, stages(overview)),
 );
@@ -141,6 +161,6 @@ watch(
   },
 );
 watch(
-  ({ rules, stamp }) => store.view === "results" && [rules, stamp[0]],
+  ({ rules, stamp }) => store.view === "results" && [rules, stamp],
   () => store.view === "results" && listRules().catch((error) => toast(error.message)),
 );

@@ -7,6 +7,8 @@ import { sourceOf } from "./source.js";
 import { api, changed, colourOf, show, store, typeOf, watch } from "./store.js";
 
 const SHELVES = ["confirmed", "disputed", "unchecked", "skipped", "all"];
+// These show only while they hold something.
+const RARE = ["revised", "drafts", "examples"];
 const query = { shelf: "confirmed", words: "", type: 0, skip: 0 };
 const tabs = h(".pills"),
   filters = h(".filters"),
@@ -71,7 +73,12 @@ async function search() {
       button(t("nextPage"), () => ask({ skip: skip + page }), { disabled: skip + page >= total }),
     ],
   );
-  const why = query.words || Number(query.type) ? "noMatch" : `none.${shelf}`;
+  const why =
+    query.words || Number(query.type)
+      ? "noMatch"
+      : RARE.includes(shelf)
+        ? "noMatch"
+        : `none.${shelf}`;
   fill(results, total ? [rows, pager] : h(".empty", h("p", t(why))));
 }
 
@@ -97,7 +104,7 @@ watch(
     const sizes = { ...counts, all: counts.new + counts.skipped + counts.confirmed };
     fill(
       tabs,
-      SHELVES.map((shelf) =>
+      [...SHELVES, ...RARE.filter((shelf) => sizes[shelf] || shelf === query.shelf)].map((shelf) =>
         button(
           [t(`shelf.${shelf}`), h("small", sizes[shelf].toLocaleString("en"))],
           () => ask({ shelf }),

@@ -4,6 +4,8 @@ export const keyOf = (span) => `${span.start}:${span.end}:${span.type}`;
 export const textOf = (text, span) => [...text].slice(span.start, span.end).join("");
 export const holds = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;
 export const without = (spans, gone) => spans.filter((one) => keyOf(one) !== keyOf(gone));
+export const lacking = (some, others) =>
+  some.filter((a) => others.every((b) => keyOf(a) !== keyOf(b)));
 export const inOrder = (spans) => spans.toSorted((a, b) => a.start - b.start || b.end - a.end);
 
 const overlaps = (a, b) => a.start < b.end && b.start < a.end;

@@ -44,7 +44,20 @@ function showType(type) {
   const problem = h("p.problem", { role: "alert" });
   const change = (body) =>
     act("POST", "types", { seen: asSeen(type), ...body }).then(closeDialog, (error) =>
-      fill(problem, error.message),
+      error.code === "rules_differ" ? askWhose(error.message, body) : fill(problem, error.message),
+    );
+  const askWhose = (question, body) =>
+    showDialog(
+      t("merge"),
+      h("p", question),
+      problem,
+      h(
+        ".buttons",
+        button(t("cancel"), closeDialog),
+        [asSeen(type), body.into].map(([id, name]) =>
+          button(t("keepRulesOf", name), () => change({ ...body, rules_of: id })),
+        ),
+      ),
     );
   const ask = (question, label, body) =>
     showDialog(

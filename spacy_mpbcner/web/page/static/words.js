@@ -13,6 +13,13 @@ export const WORDS = {
   notSaved: ["未保存：{0}", "Not saved. {0}"],
   takeTheirs: ["载入最新的", "Load the latest"],
   keepOurs: ["保留本页的", "Keep mine"],
+  wouldLose: ["会丢失：{0}", "loses {0}"],
+  losesNoMark: [
+    "不会丢失标注，但已删除的可能恢复",
+    "loses no mark, but may bring back removed ones",
+  ],
+  namedMark: ["“{0}”（{1}）", "“{0}” ({1})"],
+  confirmation: ["本段的确认", "the passage's confirmation"],
   reading: ["正在读取文档…", "Reading your documents…"],
   readSoFar: ["已读取 {0} 份文档", "{0} {0|document|documents} read"],
   seeNotes: ["读取提示", "Reading notes"],
@@ -68,6 +75,7 @@ export const WORDS = {
     "“{0}”的 {2} 处标注及其规则将并入“{1}”。此操作无法撤销。",
     "The {2} {2|mention|mentions} of {0}, and its rules, will go to {1}. This cannot be undone.",
   ],
+  keepRulesOf: ["保留“{0}”的规则", "Keep the rules of {0}"],
   askRemove: [
     "“{0}”的 {1} 处标注及其规则将一并删除。此操作无法撤销。",
     "{0} will go, with its {1} {1|mention|mentions} and its rules. This cannot be undone.",
@@ -103,13 +111,29 @@ export const WORDS = {
   neverHint: ["设为规则：在所有文档中都不这样标注", "Make a rule: mark this in no document"],
   "made.always": ["已设为规则：所有文档中的“{0}”都标为“{1}”。", "New rule: “{0}” is always {1}."],
   "made.never": ["已设为规则：“{0}”不再标为“{1}”。", "New rule: “{0}” is never {1}."],
+  askEnforce: [
+    "已确认的段落中还有 {2} 处“{0}”标为“{1}”。已确认的标注优先于规则，所以它们仍在台账中。删除后无法撤销。",
+    "Confirmed passages still have {2} {2|mention|mentions} of “{0}” as {1}. They beat the rule, so they stay in the register. Removing them cannot be undone.",
+  ],
+  leaveThem: ["保留", "Leave them"],
+  removeThem: ["删除这 {0} 处", "Remove the {0}"],
+  overruled: ["仍有 {0} 处已确认", "{0} confirmed {0|stays|stay}"],
   back: ["上一段", "Back"],
   undo: ["撤销", "Undo"],
+  redo: ["重做", "Redo"],
   skip: ["跳过", "Skip"],
   confirm: ["确认本段", "Confirm"],
   recheck: [
     "确认本段时还没有“{0}”。请补标后再次确认。",
     "This passage was confirmed without {0}. Mark any, and confirm it again.",
+  ],
+  revised: [
+    "确认之后，文档中本段的文字有改动。请核对标注，并再次确认。",
+    "Its words changed in the document after you confirmed it. Check the marks, and confirm it again.",
+  ],
+  example: [
+    "本段是导入的，或已不在文档中。它只用来教模型，不计入台账。",
+    "This passage was imported, or is no longer in its document. It teaches the model, and is not in the register.",
   ],
   disputeHint: [
     "没见过本段的模型有不同看法。如果你是对的，再次确认即可。",
@@ -164,6 +188,7 @@ export const WORDS = {
     "F1 综合了标得准和找得全，满分 100。每段由没见过它的模型评分，范围是 95% 置信区间。",
     "F1 joins precision and recall, out of 100. Each passage is scored by a model that has not seen it. The range is a 95% interval.",
   ],
+  "see.revised": ["{0} 段原文有改动，需再次确认 ›", "{0} changed, to confirm again ›"],
   "see.disputed": ["{0} 段与模型有分歧 ›", "It disagrees on {0} {0|passage|passages} ›"],
   "see.unchecked": ["{0} 段需补标新类型 ›", "{0} to check for a new type ›"],
 
@@ -172,6 +197,9 @@ export const WORDS = {
   "shelf.disputed": ["有分歧", "Disagreements"],
   "shelf.unchecked": ["待补标", "To check"],
   "shelf.skipped": ["已跳过", "Skipped"],
+  "shelf.revised": ["原文有改动", "Text changed"],
+  "shelf.drafts": ["已标未确认", "Unconfirmed"],
+  "shelf.examples": ["仅作例子", "Only examples"],
   "shelf.all": ["全部", "All"],
   "none.confirmed": [
     "确认过的段落会列在这里，随时可以回来修改。",
@@ -206,8 +234,38 @@ export const WORDS = {
     "It has read {1} {1|document|documents}. The model is in the project's folder, as “model”.",
   ],
   runStale: [
-    "此后标注或类型有改动。你的改动已经计入台账；重新运行可让模型也学到。",
-    "Labels or types have changed since. The register has your changes; run again for the model to learn them.",
+    "此后标注或类型有改动。文档中已确认的段落和规则已计入台账，其余部分仍是上次运行的结果。",
+    "Labels or types have changed since. The register has your rules and the documents' confirmed passages. The rest is from the last run.",
+  ],
+  runStopped: [
+    "模型已训练好，还有文档没有识别。可以接着运行，不必重新训练。",
+    "The model is trained, and has documents left to read. It can go on without training again.",
+  ],
+  goOn: ["继续运行", "Go on"],
+  registerEarlier: [
+    "新的运行完成之前，下载的是上一次完成的台账，并包含你的改正。",
+    "Until the new run ends, this is the last finished register, with your corrections.",
+  ],
+  lacks: ["台账中还没有：", "The register lacks:"],
+  "lacks.unread": [
+    "{0} 份尚未识别的文档。请先运行。",
+    "{0} {0|document|documents} that no run has read. Run first.",
+  ],
+  "lacks.types": [
+    "模型对新类型的识别结果：{0}。请重新运行。",
+    "What the model would find of the newer types: {0}. Run again.",
+  ],
+  "lacks.revised": [
+    "{0} 段的标注：原文有改动，需再次确认 ›",
+    "The marks of {0} changed {0|passage|passages}, until you confirm again ›",
+  ],
+  "lacks.drafts": [
+    "{0} 段中尚未确认的标注 ›",
+    "Your marks in {0} {0|passage|passages} that you have not confirmed ›",
+  ],
+  "lacks.examples": [
+    "{0} 段导入的或已不在文档中的文字，它们只用来教模型 ›",
+    "{0} confirmed {0|passage|passages} in none of the documents, which only the model learns from ›",
   ],
   bare: [
     "还没有例子，只能凭名称识别：{0}",
