@@ -67,9 +67,9 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
     marked = [*mentions]
     for sums in kinds.values():
         for near in _neighbours(figures.text, sums):
-            if len(near) > 1:
-                _mark_parts(near)
-                _mark_totals([one for one in near if not one.mention.role])
+            _mark_parts(near)
+            _mark_totals([one for one in near if not (one.mention.role or len(near) == 1)])
+        _mark_sums_of_columns(sums)
         _mark_repeats(sums)
         for stated in sums:
             marked[stated.at] = stated.mention
@@ -143,6 +143,21 @@ def _mark_totals(sums: list[_Stated]) -> None:
             one.mark(check=MAY_COUNT_TWICE)
         else:
             counted.append(one)
+
+
+def _mark_sums_of_columns(sums: list[_Stated]) -> None:
+    """As 报销总额 at the foot of a form is, or a contract's price above its list of goods."""
+    columns: dict[tuple[int, tuple[str, ...]], list[Decimal]] = defaultdict(list)
+    for one in sums:
+        if one.is_in_a_column and not one.mention.role:
+            columns[one.block.table, one.block.meaning.headings].append(one.size)
+    totals = {sum(sizes) for sizes in columns.values() if len(sizes) > 1}
+    for one in sums:
+        if one.size in totals and not (one.is_in_a_column or one.mention.role):
+            if _IN_ALL.search(one.lead) or _IN_ALL.search(one.mention.heading):
+                one.mark("total")
+            elif not one.is_round:
+                one.mark(check=MAY_COUNT_TWICE)
 
 
 def _mark_repeats(sums: list[_Stated]) -> None:

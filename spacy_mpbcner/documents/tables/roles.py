@@ -81,9 +81,13 @@ def is_label(words: str) -> bool:
 
 
 def _opens_list(rows: list[list[int]], plains: Sequence[str]) -> bool:
-    """Whether the first row is words alone, that end in a unit or head names with figures."""
+    """Whether the first row is words that end in periods or a unit, or head names with figures."""
     head, *body = ([plains[one] for one in row] for row in rows[:4])
-    if not body or len(head) < 2 or any(re.search(r"\d|:$", one) for one in head):
+    if not body or len(head) < 2:
+        return False
+    if len(head) > 2 and all(map(is_label, head)) and all(map(is_neutral, head[-2:])):
+        return all(is_figure(row[-1]) for row in body)  # 指标 | 单位 | 2022年 | 2023年
+    if any(re.search(r"\d|:$", one) for one in head):
         return False
     if head[-1].endswith(")") and find_holds(head[-1]) and find_label_unit(head[-1]):
         return all(map(is_label, head))

@@ -46,7 +46,9 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
     guessed = {one for one in headed if any(map(_MAY_BE_TOTAL.search, one))} - summing
     sharing = {one for one in headed if any(map(names_part, one))}
     guesses = [at for at in (0, len(rows) - 1) if _may_be_total(rows[at]) and not is_total[at]]
-    if not (any(is_total + is_part) or summing | guessed | sharing or guesses or len({*ranks}) > 1):
+    has_sums = any(is_total + is_part) or summing | guessed | sharing or guesses
+    has_unclear = any(one.unit and not one.unit.is_clear for row in rows for one in row.cells)
+    if not (has_sums or has_unclear or len({*ranks}) > 1):
         return
     columns, unreadable = _gather(rows)
     is_ledger = any("借方" in "".join(one) for one in headed)
@@ -73,7 +75,7 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
     for terms in kept:
         for total, adds_up in _check_column(terms, is_total, ranks):
             total.cell.adds_up = adds_up
-    if summing | guessed and len(columns) <= _WIDEST:
+    if (summing | guessed or has_unclear) and len(columns) <= _WIDEST:
         _check_across(summed, summing, guessed, sharing)
 
 
@@ -226,12 +228,16 @@ def _check_across(
     columns = sorted(columns, key=lambda terms: terms[0].cell.column)
     heads = [terms[0].cell.headings for terms in columns]
     sizes = [{one.row: one.size for one in terms} for terms in columns]
+    units = [terms[0].cell.unit for terms in columns]
+    unclear = {at for at, unit in enumerate(units) if unit and not unit.is_clear}
     for at, terms in enumerate(columns):
-        if heads[at] not in summing | guessed:
-            continue
+        groups = [*_groups_beside(at, heads, summing, sharing)]
+        if not (is_named := heads[at] in summing | guessed):
+            # Any sum may still show the unit of its parts, as 金额 does of 已整改 and 未整改.
+            groups = [own for own in groups if len(terms) > 1 and unclear.issuperset(own)]
         best: list[bool] = []
         best_group: list[int] = []
-        for group in _groups_beside(at, heads, summing, sharing):
+        for group in groups:
             parts = (
                 [sizes[one][term.row] for one in group if term.row in sizes[one]] for term in terms
             )
@@ -243,13 +249,11 @@ def _check_across(
             is_sum = heads[at] in summing or sum(any(sizes[one].values()) for one in group) > 1
             if is_sum and sum(holds) > sum(best):
                 best, best_group = holds, group
-        if 2 * sum(best) >= len(terms) and any(one.size for one in terms):
-            for term, adds_up in zip(terms, best, strict=True):
+        if (1 + is_named) * sum(best) >= len(terms) and any(one.size for one in terms):
+            for term, adds_up in zip(terms, best, strict=True) if is_named else ():
                 term.cell.role = "total"
                 term.cell.adds_up = adds_up and term.cell.adds_up is not False
-            _share_unit(
-                terms[0].cell.unit, [one.cell for own in best_group for one in columns[own]]
-            )
+            _share_unit(units[at], [one.cell for own in best_group for one in columns[own]])
 
 
 def _share_unit(unit: Unit | None, parts: list[NamedCell]) -> None:
