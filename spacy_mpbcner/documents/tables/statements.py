@@ -73,7 +73,7 @@ class Statement(NamedTuple):
 
 
 def _spell_out(text: str) -> str:
-    return plain(text).replace("'000", "千元")
+    return plain(text).replace("'000", "千元").replace("仟元", "千元").replace("佰万", "百万")
 
 
 def _read_unit(words: str) -> Stated:

@@ -35,6 +35,10 @@ _TEXTUAL = re.compile(
     r"(?:名称|[姓户品]名|方式|来源|用途|性质|类[别型]|单位|机构|部门|人|地[址点]|内容|原因|依据|说明"
     r"|[甲乙买卖对供需租款包]方|备注|摘要|[项科]目|状态|账户|银行|币种)$|^是否"
 )
+# After a word of money, these make something else of a label: 付款凭证, 贷款月数, 价格分.
+_OTHER_HEAD = re.compile(
+    r"(?:[号码证据单期次级档户人者方序名]|期间|对象|(?<!部)分|[年月日])数?$|[笔批]$"
+)
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _PERIOD = (
     r"(?:截至)?[\d一二三四五六七八九十〇第季上下半至./~—-]*+(?:[年月日度初末底份]|以[内上])"
@@ -48,7 +52,7 @@ _NEUTRAL = re.compile(
 )
 _TOTAL = re.compile(
     r"(?:[合小总共]计|total):?$|^[合小总]计(?![划量算师])"
-    r"|^(?:汇总|总和|(?:本[年月期季])?累计|过次页|承前页)$",
+    r"|汇总$|^(?:总和|(?:本[年月期季])?累计|过次页|承前页)$",
     re.I,
 )
 _PART = re.compile(r"[(\[]?其中|(?:平均|最[高低大小])[值数]?$")
@@ -88,7 +92,11 @@ def find_holds(label: str, at_end: bool = False) -> Holds | None:
         for kind, word in _WORD.items()
         if (found := [*word.finditer(words)]) and (found[-1].end() == len(words) or not at_end)
     }
-    return max(ends, key=ends.__getitem__, default=None)
+    kind = max(ends, key=ends.__getitem__, default=None)
+    if kind == "money" and _OTHER_HEAD.search(rest := words[ends[kind][0] :]):
+        is_period = len(rest.rstrip("数")) > 1 and _NEUTRAL.fullmatch(rest)
+        return kind if is_period or "每" in rest else None
+    return kind
 
 
 @lru_cache(4096)
