@@ -22,8 +22,8 @@ from ...documents.tables.vocabulary import (
 )
 from ...documents.text import FilledCell
 from ..rows.user_table import UserColumn, UserRow, UserTable, answer_of
-from .figures import split_figure
 from .header import Grid, Header, find_document_heading, grid_of, read_header
+from .typed_figures import split_figure
 
 _DITTO = re.compile('同上|同前|〃|"|″|ditto', re.IGNORECASE)
 _EXCEL_ERROR = re.compile(r"#?N/A|NaN|#[A-Z/0]+[!?]", re.IGNORECASE)

@@ -19,8 +19,8 @@ from ..rows.user_table import UserRow, UserTable
 from ..sheets.rows import Entry
 from ..sheets.spool import Spool
 from ..sheets.words import in_words
+from .column_formats import ColumnFormat, Shown
 from .header import NOTE_HEADING
-from .looks import ColumnLook, Shown
 
 _AS_TEXT = "left as text"
 _CONTEXT = 40
@@ -126,15 +126,15 @@ class Result:
 class _LineMaker:
     def __init__(self, result: Result) -> None:
         self._columns, self._lang, rows = result.columns, result.language, result.table.rows
-        self._looks = {
-            one.name: ColumnLook(
+        self._formats = {
+            one.name: ColumnFormat(
                 one, (row.typed[one.name] for row in rows if one.name in row.typed)
             )
             for one in result.table.columns
         }
 
     def of_own(self, row: UserRow) -> Line:
-        shown = {name: self._looks[name].of_typed(text) for name, text in row.typed.items()}
+        shown = {name: self._formats[name].of_typed(text) for name, text in row.typed.items()}
         cells = {name: ResultCell(one) for name, one in shown.items()}
         return Line(row.document, cells, row.note, is_own=True)
 
@@ -170,10 +170,10 @@ class _LineMaker:
             cells[self._columns[label]] = ResultCell(
                 Shown(""), None, in_words(self._lang, check), others
             )
-        return {name: cells[name] for name in self._looks if name in cells}
+        return {name: cells[name] for name in self._formats if name in cells}
 
     def _shown(self, mention: Mention) -> Shown:
-        return self._looks[self._columns[mention.entity.label]].of_mention(mention)
+        return self._formats[self._columns[mention.entity.label]].of_mention(mention)
 
     def _quote(self, mention: Mention, text: str) -> Quote:
         start, end = mention.entity[:2]

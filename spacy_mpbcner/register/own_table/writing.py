@@ -17,7 +17,7 @@ from ..sheets.csv_file import rows_as_csv
 from ..sheets.rows import Entry, SheetRow
 from ..sheets.words import in_words
 from ..sheets.workbook import DOUBT_COLOUR, HEAD_COLOUR, ROWS_IN_A_SHEET, book_bytes, storable
-from .looks import Shown
+from .column_formats import Shown
 from .result import Line, Quote, Result, ResultCell
 
 _LINKS_IN_A_SHEET, _LONGEST_TIP = 65_530, 255

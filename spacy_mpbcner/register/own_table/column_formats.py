@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..mentions import Mention
 from ..rows.user_table import UserColumn
 from ..values.value import Value
-from .figures import TypedFigure, size_of, split_figure
 from .header import unit_in
+from .typed_figures import TypedFigure, size_of, split_figure
 
 _DAY = re.compile(r"((?:19|2\d)\d\d)([-/.年])(\d\d?)([-/.月])(\d\d?)(日?)")
 _FOREIGN_OR_RATE = re.compile(r"(?!CNY$)[A-Z]{3}.*")
@@ -26,7 +26,7 @@ class Shown(NamedTuple):
     number_format: str = ""
 
 
-class ColumnLook:
+class ColumnFormat:
     def __init__(self, column: UserColumn, typed: Iterable[str]) -> None:
         texts = [*typed]
         figures = (one for one in map(split_figure, texts) if one and one.unit in ("", column.unit))
