@@ -95,7 +95,7 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     quick = ["--encoder", encoder, "--set", "training.max_steps=40"]
     quick += ["--set", "components.mpbcner.model.head_rate=10.0"]
     quick += ["--set", "components.mpbcner.threshold=0.02"]
-    steps = commands(ROOT / "docs" / "tutorial.md")
+    steps = commands(ROOT / "docs" / "tutorial.md", "Make a register")
     steps += commands(ROOT / "docs" / "labelling.md", "In a text editor")
     steps += commands(ROOT / "docs" / "deployment.md", "Package a pipeline")
     for program, *words in steps:

@@ -25,6 +25,7 @@ from spacy_mpbcner.workflow.files.table_file import read_user_table
 from spacy_mpbcner.workflow.predict import prediction
 
 from .helpers import MODEL, ROOT, TINY
+from .test_docs import commands
 
 AMBER = "FFFFE9B3"
 TEXT = "=1+1公司与青岚建设成交860000元，预算90万元，另付2万美元，2023年5月2日签订。"
@@ -199,6 +200,17 @@ def test_rows_are_scored(cli, here):
     assert "scores are too high" in cli(*words, "documents/begun.xlsx").err
     out, err = cli(*words, "documents/begun.xlsx", "--folds", 2)
     assert "whole rows" in out and "too high" not in err
+
+
+def test_the_tutorial_runs(cli, tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("assets").symlink_to(ROOT / "assets")
+    train, predict, evaluate = commands(ROOT / "docs" / "tutorial.md", "Fill in your own table")
+    assert "left empty: 序号, 备注." in cli(*train[1:], *tiny).err
+    cli(*predict[1:])
+    rows = {row[1]: row for row in openpyxl.load_workbook("result.xlsx").active.values}
+    assert "合同编号" in rows["合同26.txt"][-1] and rows["合同18.txt"][5] == 12.916
+    assert "all cells" in cli(*evaluate[1:]).out
 
 
 def test_a_header_alone_gives_a_draft(cli, here, tiny):
