@@ -19,7 +19,7 @@ from spacy_mpbcner.web import hosting
 from spacy_mpbcner.web.page.app import make_app
 
 from .helpers import TEXTS, TINY, set_options, write_jsonl
-from .projects import confirm, mentions_in, new_project, put_documents, put_guesses
+from .projects import confirm, mentions_in, new_project, put_documents, put_guesses, spans_of
 from .test_hosting import call
 
 PATIENCE = 240_000  # The learner imports torch, perhaps on a busy machine.
@@ -141,6 +141,46 @@ def test_marking_with_the_mouse_and_keys(serve, visit):
     assert labels(db) == []
 
 
+def test_an_edit_touches_only_the_marks_that_it_means(serve, visit):
+    text = "A厂和Ａ\n厂，A厂分部，BA厂，A\t厂。甲乙丙丁。"
+    site, db = serve([text, *(f"第{n}段有Ａ厂。" for n in range(20))], names=())
+    page = visit(site.url)
+    page.locator("#welcome input").fill("单位、地点，金额")
+    click(page, "开始标注")
+    expect(page.locator("#types li")).to_have_count(3)
+
+    select(page, "甲乙")
+    put_guesses(db, 1, ("丙丁", "地点"))
+    for _ in range(2):
+        with page.expect_response("**/api/open"):
+            pass
+    see_marks(page)
+    press(page, "Escape")
+    see_marks(page, "丙丁: 地点 (模型建议)")
+
+    for key in "21":
+        select(page, "甲乙")
+        press(page, key)
+    press(page, "Shift+ArrowRight")
+    see_marks(page, "甲乙丙: 单位", "丙丁: 地点 (模型建议)")
+    select(page, "A厂分部")
+    press(page, "Delete", "1")
+    select(page, "A厂")
+    press(page, "1", "a", "Enter")
+    expect(page.locator("#text")).to_contain_text("第0段")
+    names = ["A厂", "Ａ\n厂", "A厂分部", "甲乙丙"]
+    assert labels(db) == [[*((name, "单位") for name in names), ("丙丁", "地点")]]
+
+    click(page, "段落")
+    page.get_by_label("搜索文字或文件名").fill("a厂")
+    expect(page.locator(".found .card").last.locator(".match")).to_have_text("Ａ厂")
+    expect(page.locator(".found .card")).to_have_count(21)
+    page.locator(".found .card").last.click()
+    expect(page.locator("#text")).to_contain_text("第19段")
+    click(page, "段落")
+    expect(page.locator(".found .card").last).to_be_in_viewport()
+
+
 def test_skipping_rules_search_and_a_disagreement(serve, visit):
     site, db = serve(["广西很远。", "他在广西。", "武汉很近。"])
     confirm(db, 3, ("武汉", "单位"))
@@ -160,8 +200,7 @@ def test_skipping_rules_search_and_a_disagreement(serve, visit):
     page.get_by_label("搜索文字或文件名").fill("很近")
     expect(page.locator(".found .card")).to_have_count(1)
     page.locator(".found .card").click()
-    for name in ("添加", "删除"):
-        page.locator("#dispute").get_by_role("button", name=name).click()
+    page.locator("#dispute").get_by_role("button", name="添加").click()
     press(page, "Enter")
     expect(page.locator("#text")).to_have_text("他在广西。")
     assert (labels(db), passages.count_passages(db)["disputed"]) == ([[("武汉", "地点")]], 0)
@@ -274,13 +313,14 @@ def test_rules_merges_and_the_register_say_what_they_leave(serve, visit):
     assert kinds() == ["never"]
 
     confirm(db, 4, ("第四", "单位"))
-    put_documents(db, [*texts[:3], "第四段改了。"])
+    passages.save_passage(db, 5, 0, "new", spans_of(db, 5, [("第五", "单位")]))
+    put_documents(db, [*texts[:3], "第四段改了。", texts[4]])
     db.execute("INSERT INTO run_findings SELECT id, '[]' FROM documents")
     guesses.finish_run(db, read_stamp(db), [1])
     types.add_type(db, "人名")
     guesses.begin_run(db, read_stamp(db))
     click(page, "结果")
-    expect(page.locator(".gaps li")).to_contain_text(["人名", "原文有改动", "尚未确认"])
+    expect(page.locator(".gaps li")).to_contain_text(["人名", "原文有改动", "1 段中尚未确认"])
     for name in ("继续运行", "下载台账"):
         expect(page.get_by_role("button", name=name)).to_be_enabled()
     click(page, "仍有 2 处已确认")

@@ -136,7 +136,15 @@ def test_a_repeated_passage_waits_until_the_others_are_done(project):
 
 
 @pytest.mark.parametrize(
-    ("words", "expected"), [("武汉 医院", [2]), ("mate", [4]), ("2.txt", [3]), ("%", [])]
+    ("words", "expected"),
+    [
+        ("武汉 医院", [2]),
+        ("mate", [4]),
+        ("2.txt", [3]),
+        ("%", []),
+        ("ＭＡＴＥ６０", [4]),
+        ("[^", []),
+    ],
 )
 def test_search_reads_texts_and_file_names(project, words, expected):
     assert passages.find_passages(project[1], "all", words) == expected

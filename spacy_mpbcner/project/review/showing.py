@@ -11,6 +11,7 @@ from ..store.corrections import load_rules
 from ..store.database import Database, Refusal, read_note, read_stamp, transaction
 from ..store.guesses import read_guesses
 from ..store.passages import CONFIRMED, HIDDEN, SKIPPED, Mark, Passage
+from ..store.searching import word_patterns
 from ..store.types import count_examples, current_ids, list_types
 
 _PAGE = 25
@@ -93,6 +94,9 @@ def found(db: Database, shelf: str, words: str, type_id: int, skip: int) -> dict
     with transaction(db, writes=False):
         numbers = passages.find_passages(db, shelf, words, type_id)
         shown = [_as_json(passages.load_passage(db, one)) for one in numbers[skip : skip + _PAGE]]
+    for one in shown:
+        matches = (found for word in word_patterns(words) for found in word.finditer(one["text"]))
+        one["matches"] = [{"start": found.start(), "end": found.end()} for found in matches]
     return {"total": len(numbers), "page": _PAGE, "passages": shown}
 
 

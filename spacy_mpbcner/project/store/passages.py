@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ...core.errors import MpbcnerError
 from .database import Database, Refusal, count_up, read_note, transaction
+from .searching import word_patterns
 from .types import current_ids, list_types
 
 NEW, SKIPPED, CONFIRMED, HIDDEN = "new", "skipped", "confirmed", "hidden"
@@ -22,7 +23,8 @@ _SHELVES = {
     "disputed": "id IN (SELECT passage FROM disputes)",
     "unchecked": "id IN (SELECT passage FROM unchecked)",
     "revised": "is_revised AND state IN ('new', 'skipped')",
-    "drafts": "id IN (SELECT passage FROM spans WHERE standing = 'draft') AND +state != 'hidden'",
+    "drafts": "id IN (SELECT passage FROM spans WHERE standing = 'draft') "
+    "AND +state != 'hidden' AND NOT is_revised",
     "examples": "state = 'confirmed' AND (SELECT origin FROM documents WHERE id = document) ISNULL",
     "all": "state != 'hidden'",
 }
@@ -234,11 +236,13 @@ def count_passages(db: Database) -> dict[str, int]:
 def find_passages(db: Database, shelf: str, words: str = "", kind: int = 0) -> list[int]:
     """The latest saved first. Each of `words` must be in its text or its document's name."""
     tests: list[str] = [_SHELVES[shelf]]
-    values: list[str | int] = []
-    for word in words.split():
-        named = "SELECT id FROM documents WHERE name LIKE ? ESCAPE '!'"
-        tests.append(f"(text LIKE ? ESCAPE '!' OR document IN ({named}))")
-        values += ["%{}%".format(word.replace("!", "!!").replace("%", "!%").replace("_", "!_"))] * 2
+    values: list[int] = []
+    patterns = word_patterns(words)
+    db.create_function("has_word", 2, lambda text, at: bool(patterns[at].search(text)))
+    for at in range(len(patterns)):
+        named = "SELECT id FROM documents WHERE has_word(name, ?)"
+        tests.append(f"(has_word(text, ?) OR document IN ({named}))")
+        values += [at, at]
     if kind:
         tests.append("id IN (SELECT passage FROM spans WHERE type = ?)")
         values.append(kind)

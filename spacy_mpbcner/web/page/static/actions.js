@@ -4,7 +4,7 @@ import { toast } from "./dom.js";
 import { canEdit, edit, editor } from "./editor.js";
 import { t } from "./language.js";
 import { offerToEnforce } from "./rules.js";
-import { adding, inOrder, keyOf, nudged, occurrences, textOf, without } from "./spans.js";
+import { adding, inOrder, keyOf, moving, nudged, occurrences, textOf, without } from "./spans.js";
 import { act, changed, typeOf } from "./store.js";
 import { selected, unselect } from "./text.js";
 
@@ -19,6 +19,8 @@ export function activate(span) {
 export function replace(old, span) {
   edit(adding(old ? without(editor.passage.spans, old) : editor.passage.spans, span), keyOf(span));
 }
+
+export const moveEdge = (old, span) => edit(moving(editor.passage.spans, old, span), keyOf(span));
 
 /** Mark the selection, or else give the active mark this type. */
 export function applyType({ id: type }) {
@@ -38,14 +40,15 @@ export function step(by) {
 const onActive =
   (action) =>
   (...given) => {
+    if (selected()) return toast(t("chooseType"));
     const span = activeSpan();
     if (span && canEdit()) return action(editor.passage, span, ...given);
   };
 
 export const remove = onActive(({ spans }, span) => edit(without(spans, span)));
 
-export const nudge = onActive(({ text }, span, side, by) =>
-  replace(span, nudged(text, span, side, by)),
+export const nudge = onActive((passage, span, side, by) =>
+  moveEdge(span, nudged(passage, span, side, by)),
 );
 
 function markOccurrences({ text, spans }, span, rule) {

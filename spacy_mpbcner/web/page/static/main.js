@@ -8,6 +8,7 @@ import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
 import { editor, forgetSteps, open, reload, retry } from "./editor.js";
 import { showKeys } from "./keys.js";
 import { language, switchLanguage, t } from "./language.js";
+import { isPointing } from "./pointer.js";
 import { changed, refresh, show, store, watch } from "./store.js";
 
 const VIEWS = ["desk", "shelf", "results"];
@@ -102,5 +103,5 @@ for (;;) {
   await pause(document.hidden ? 3000 : 700);
   await refresh();
   if (store.offline) continue;
-  if (editor.passage ? editor.passage.waiting : store.overview.counts.new) await reload();
+  if (editor.passage ? editor.passage.waiting : store.overview.counts.new) await reload(isPointing);
 }

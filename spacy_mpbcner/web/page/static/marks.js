@@ -2,7 +2,7 @@
 
 import { $, fill, h } from "./dom.js";
 import { t } from "./language.js";
-import { edgesIn, holds, keyOf, textOf } from "./spans.js";
+import { edgesFor, holds, keyOf, textOf } from "./spans.js";
 import { colourOf, typeOf } from "./store.js";
 import { boxesOf, lines, pointOf } from "./text.js";
 
@@ -97,14 +97,12 @@ export function markAt(spans, event) {
 }
 
 /** The span, with one edge moved as near to the pointer as it may stand. */
-export function draggedTo(text, span, side, event) {
+export function draggedTo(passage, span, side, event) {
   const { x, y } = pointOf(event),
     isStart = side === "start";
   let best = span,
     least = Infinity;
-  for (const at of edgesIn(text, side).filter((at) =>
-    isStart ? at < span.end : at > span.start,
-  )) {
+  for (const at of edgesFor(passage, span, side)) {
     const [box] = boxesOf(isStart ? { start: at, end: at + 1 } : { start: at - 1, end: at });
     if (!box) continue;
     const distance =

@@ -1,16 +1,24 @@
 // The mouse on the passage: select text, pick a mark, and drag an edge.
 
-import { activate, applyType, replace } from "./actions.js";
+import { activate, applyType, moveEdge } from "./actions.js";
 import { $, button, fill, h } from "./dom.js";
 import { editor } from "./editor.js";
 import { keyFor } from "./keys.js";
 import { draggedTo, drawMarks, markAt, placed } from "./marks.js";
 import { keyOf, without } from "./spans.js";
-import { colourOf, store } from "./store.js";
+import { changed, colourOf, store } from "./store.js";
 import { boxesOf, selected, unselect } from "./text.js";
 
 const passage = $("#passage"),
   picker = $("#picker");
+
+let isPressed = false;
+addEventListener("pointerdown", () => (isPressed = true));
+for (const name of ["pointerup", "pointercancel"])
+  addEventListener(name, () => (isPressed = false));
+
+/** New marks can make a line taller, which would move the text under the mouse. */
+export const isPointing = () => isPressed || Boolean(selected());
 
 export function draw(spans = editor.passage?.spans ?? [], active = editor.active) {
   drawMarks(editor.passage?.text, spans, active, { onPick: activate, onGrab: grab });
@@ -24,12 +32,12 @@ function grab(event, span, side) {
     until = { signal: done.signal };
   let moved = span;
   const follow = (event) => {
-    moved = draggedTo(text, span, side, event);
+    moved = draggedTo({ text, spans }, span, side, event);
     draw([...without(spans, span), moved], keyOf(moved));
   };
   const drop = () => {
     done.abort();
-    if (keyOf(moved) !== keyOf(span) && editor.passage?.text === text) replace(span, moved);
+    if (keyOf(moved) !== keyOf(span) && editor.passage?.text === text) moveEdge(span, moved);
   };
   addEventListener("pointermove", follow, until);
   addEventListener("pointerup", drop, until);
@@ -71,8 +79,10 @@ $("#text").addEventListener("mousedown", (event) => {
 addEventListener("mouseup", (event) => {
   if (!passage.classList.contains("selecting")) return;
   passage.classList.remove("selecting");
-  if (selected()) showSelection();
-  else activate(markAt(editor.passage?.spans ?? [], event));
+  if (!selected()) return activate(markAt(editor.passage?.spans ?? [], event));
+  editor.active = null;
+  changed();
+  showSelection();
 });
 document.addEventListener("selectionchange", showSelection);
 // A button that took the focus would end the selection, and would answer the next Enter.

@@ -9,13 +9,16 @@ import { api, changed, colourOf, show, store, typeOf, watch } from "./store.js";
 const SHELVES = ["confirmed", "disputed", "unchecked", "skipped", "all"];
 // These show only while they hold something.
 const RARE = ["revised", "drafts", "examples"];
-const query = { shelf: "confirmed", words: "", type: 0, skip: 0 };
+const query = { shelf: "all", words: "", type: 0, skip: 0 };
+/** How far the list is scrolled, which hiding it forgets. */
+let place = 0;
 const tabs = h(".pills"),
   filters = h(".filters"),
   results = h(".found");
 
 export function showShelf(shelf) {
   Object.assign(query, { shelf, words: "", type: 0, skip: 0 });
+  place = 0;
   show("shelf");
 }
 
@@ -24,22 +27,29 @@ const queryString = () =>
 
 function ask(changes) {
   Object.assign(query, { skip: 0 }, changes);
+  place = 0;
   changed();
 }
 
 /** Nested marks show as their innermost here. */
-function preview({ text, spans }) {
+function preview({ text, spans, matches }) {
   const letters = [...text],
     known = spans.filter((span) => typeOf(span.type));
   const cuts = [
-    ...new Set([0, letters.length, ...known.flatMap((span) => [span.start, span.end])]),
+    ...new Set([
+      0,
+      letters.length,
+      ...[...known, ...matches].flatMap((span) => [span.start, span.end]),
+    ]),
   ];
   return cuts
     .sort((a, b) => a - b)
     .slice(1)
     .map((end, at) => {
-      const part = letters.slice(cuts[at], end).join("");
-      const over = known.filter((span) => span.start < end && end <= span.end);
+      const covers = (span) => span.start < end && end <= span.end,
+        words = letters.slice(cuts[at], end).join("");
+      const part = matches.some(covers) ? h("b.match", words) : words,
+        over = known.filter(covers);
       if (!over.length) return part;
       const tags = over.filter((span) => span.end === end).reverse();
       return [
@@ -82,6 +92,9 @@ async function search() {
   fill(results, total ? [rows, pager] : h(".empty", h("p", t(why))));
 }
 
+$("main").addEventListener("scroll", () => {
+  if (store.view === "shelf") place = $("main").scrollTop;
+});
 fill($("#shelf"), h("header", tabs, filters), results);
 
 watch(
@@ -116,10 +129,12 @@ watch(
 );
 watch(
   ({ counts, stamp }) => store.view === "shelf" && [counts, stamp, query],
-  () =>
-    store.view === "shelf" &&
+  () => {
+    if (store.view !== "shelf") return;
+    const returnTo = place;
     search().then(
-      () => ($("main").scrollTop = 0),
+      () => ($("main").scrollTop = returnTo),
       (error) => toast(error.message),
-    ),
+    );
+  },
 );

@@ -13,7 +13,7 @@ const FEWEST_TO_SCORE = 5;
 const COMMON = ["单位", "人名", "金额", "日期", "项目", "地名", "文号"];
 const asSeen = ({ id, name, description }) => [id, name, description];
 const swatch = (index) => h("kbd.swatch", { ariaHidden: "true" }, keyFor(index));
-const nameInput = (more) => h("input", { name: "called", required: true, maxLength: 50, ...more });
+const nameInput = (more) => h("input", { name: "called", required: true, ...more });
 
 async function add(name) {
   try {
@@ -24,13 +24,26 @@ async function add(name) {
   }
 }
 
+/** Add the names that are typed in `input`. Any that is refused stays there. */
+async function addTyped(input) {
+  const typed = input.value,
+    refused = [];
+  for (const name of new Set(typed.split(/[、,，;；]/).map((one) => one.trim()))) {
+    if (name && !(await add(name))) refused.push(name);
+  }
+  if (input.value === typed) input.value = refused.join(t("comma"));
+  return !refused.length;
+}
+
+async function begin() {
+  const input = $("#welcome input");
+  if (!(await addTyped(input))) return;
+  if (store.overview.types.length) show("desk");
+  else input.reportValidity();
+}
+
 function adder(placeholder, afterwards) {
-  const submit = async ({ called }) => {
-    const name = called.value;
-    if (!(await add(name))) return;
-    if (called.value === name) called.value = "";
-    afterwards?.(called);
-  };
+  const submit = async ({ called }) => (await addTyped(called)) && afterwards?.(called);
   const element = form(
     submit,
     nameInput({ placeholder, ariaLabel: t("newType") }),
@@ -79,7 +92,7 @@ function showType(type) {
     t("editType"),
     form(
       ({ called, description }) => change({ name: called.value, description: description.value }),
-      field(t("name"), nameInput({ value: type.name })),
+      field(t("name"), nameInput({ value: type.name, maxLength: 50 })),
       field(
         t("description"),
         h("input", {
@@ -193,7 +206,7 @@ watch(
       start,
       button(t("haveLabels"), showImport, { kind: "link" }),
       h("span.spring"),
-      button(t("begin"), () => show("desk"), { kind: "primary", disabled: !types.length }),
+      button(t("begin"), begin, { kind: "primary" }),
     );
   },
 );
