@@ -168,6 +168,15 @@ def test_a_pipeline_holds_no_row(cli, here, trained):
     assert len(lines_of("b.csv")) == 20 and lines_of("b.csv")[1]["备注"] == "已付清"
 
 
+def test_a_row_that_has_only_a_remark_is_filled_in(cli, here):
+    Path("t.csv").write_text("文件,合同金额,备注\n合同18,,急\n合同22,无,缓\n", "utf-8")
+    cli("predict", "model", "documents", "--rows", "t.csv", "-o", "a.csv")
+    found = [
+        (one["文件"], one["合同金额"], one["备注"]) for one in lines_of("a.csv") if one["备注"]
+    ]
+    assert found == [("合同22", "无", "缓"), ("合同18.txt", "129160", "急")]
+
+
 def test_another_document_of_the_same_name_gets_no_row_of_the_users(cli, here):
     shutil.copy("documents/合同18.txt", "合同02.txt")
     told = cli("predict", "model", "合同02.txt", "-o", "a.csv").err

@@ -30,7 +30,7 @@ _EXCEL_ERROR = re.compile(r"#?N/A|NaN|#[A-Z/0]+[!?]", re.IGNORECASE)
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?E[+-]\d\d", re.IGNORECASE)
 _DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:\.\d+)?")  # From 1954 to 2091, as Excel counts days.
 _PACKED_DAY = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
-_COUNTER = re.compile(r"序号?|编号|行号|#|no\.?", re.IGNORECASE)
+_COUNTER = re.compile(r"序号?|行号|#|no\.?", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
@@ -126,11 +126,12 @@ def _continued(lines: Sequence[_Line], header: Header, notes: list[Message]) -> 
 
 def _is_begun(line: _Line, header: Header) -> bool:
     """People number the rows, and list their files, before they fill anything in."""
-    return any(
-        not (_COUNTER.fullmatch(plain(heading)) and SERIAL.fullmatch(line.cells[at].text))
-        for at, heading in header.headings.items()
-        if at in line.cells
-    )
+    filled = header.headings.keys() & line.cells.keys()
+    return not all(_is_serial(header.headings[at], line.cells[at].text) for at in filled)
+
+
+def _is_serial(heading: str, text: str) -> bool:
+    return bool(_COUNTER.fullmatch(plain(heading)) and SERIAL.fullmatch(text))
 
 
 def _typed_unit(lines: Sequence[_Line], column: int) -> str:
@@ -152,6 +153,8 @@ def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow
             is_sum = split_figure(text) and (column.unit or find_holds(column.name) != "label")
             if cell.row == line.number or not is_sum:
                 typed[column.name] = text
+    if all(_is_serial(name, one.text) for name, one in answers.items()):
+        answers = {}
     document, note = (
         line.cells[at].text if at in line.cells else "" for at in (header.document, header.note)
     )

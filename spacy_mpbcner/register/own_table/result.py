@@ -1,11 +1,11 @@
 """The result, line by line: the user's own rows, and then those that we filled in."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -59,7 +59,7 @@ def digest_of(text: str) -> str:
 
 @dataclass
 class Result:
-    """`columns` gives the table's name for each of the pipeline's.
+    """`columns` gives the table's name for each of those that the pipeline fills in.
 
     Where nobody has said that the table's rows are for this input, they are kept only for the
     documents whose digests are in `taught`. Another folder may have the same names.
@@ -104,21 +104,45 @@ class Result:
                     finder.may_be_named(entry.name)
                     is_taught = True
             named = [(row, finder.document_of(row)) for row in self.table.rows]
-            kept = [row for row, name in named if name or self.taught is None]
+            kept = [(row, name) for row, name in named if name or self.taught is None]
             if self.taught is None and (unknown := finder.unknown()):
                 warn(unknown)
             elif is_taught and self.missing:
                 warn(self.missing)
             elif kept and len(kept) < len(named):
                 warn("sheet:rows_not_kept", count=len(named) - len(kept))
-            owned = {name for _, name in named}
-            others = (line for line in ours if line.document not in owned)
-            yield Spool(stack, map(self._counted, chain(map(maker.of_own, kept), others)))
+            yield Spool(stack, map(self._counted, self._merged(kept, ours, maker)))
+
+    def _merged(
+        self, kept: Sequence[tuple[UserRow, str | None]], ours: Iterable[Line], maker: "_LineMaker"
+    ) -> Iterator[Line]:
+        """A row that has only columns which we leave empty, such as 备注, is one to fill in."""
+        filled = {*self.columns.values()}
+        owned = {
+            name
+            for row, name in kept
+            if not (name and filled.isdisjoint(row.typed) and row.answers)
+        }
+        listed: dict[str | None, list[Line]] = defaultdict(list)
+        for row, name in kept:
+            if name in owned:
+                yield maker.of_own(row)
+            else:
+                listed[name].append(maker.of_own(row))
+        for name, lines in groupby(ours, lambda line: line.document):
+            if name not in owned:
+                for line, own in zip_longest(lines, listed.pop(name, ())):
+                    yield (
+                        line._replace(cells={**own.cells, **line.cells})
+                        if line and own
+                        else line or own
+                    )
 
     def _counted(self, line: Line) -> Line:
         self.counts["own"] += line.is_own
         self.counts["filled"] += any(one.quote for one in line.cells.values())
-        self.counts["empty"] += not line.cells
+        is_bare = not any(one.quote or one.reasons for one in line.cells.values())
+        self.counts["empty"] += is_bare and not line.is_own
         self.counts["amber"] += sum(bool(one.reasons) for one in line.cells.values())
         return line
 

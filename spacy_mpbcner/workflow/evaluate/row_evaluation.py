@@ -45,6 +45,12 @@ def _add(
     answered: Sequence[Answered],
     progress: Progress = iter,
 ) -> None:
+    # A document that has only such columns as 备注 is not answered yet.
+    answered = [
+        (record, rows)
+        for record, rows in answered
+        if not rows or any(name in row for row in rows for name in names.values())
+    ]
     found = predict_records(nlp, progress(one for one, _ in answered))
     for record, (_, answers) in zip(found, answered, strict=True):
         rows = FilledRows.from_json(record.extra, record.text).rows

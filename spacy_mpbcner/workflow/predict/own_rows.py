@@ -80,6 +80,7 @@ def result_of(
     lacking = [one for one in learned.columns if one.name not in names]
     names |= {one.name: one.name for one in lacking}
     language = language or ("en" if all(map(str.isascii, names.values())) else CHINESE)
+    names = {ours: names[ours] for ours in row_pipes(nlp)[-1].labels}
     table = table._replace(columns=[*table.columns, *lacking])
     home = documents if documents.is_dir() else documents.parent
 
