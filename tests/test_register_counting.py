@@ -83,6 +83,26 @@ def test_capitals_that_stand_apart_count_once_or_are_flagged(form):
     assert large("壹仟叁佰元整") == [(None, ("capitals and figures differ",))]
 
 
+@pytest.mark.parametrize(
+    ("text", "yuan"),
+    [
+        ("借款人民币　伍　万　叁　仟　零　佰　零　拾　零　元（￥53000元）。", 53000),
+        ("金额（大写）：⊗拾⊗万贰仟叁佰肆拾零元零角零分　￥2340.00", 2340),
+        ("金额（大写）：零拾零万陆仟零佰伍拾⊗元⊗角⊗分", 6050),
+        ("金额（大写）：壹拾零万零仟零佰零拾伍元", 100005),
+        ("金额（大写）：壹仟零拾元", 1010),
+    ],
+)
+def test_capitals_in_the_printed_places_of_a_receipt_are_read(text, yuan):
+    [one] = mentions(text, "仟/AMOUNT", labels=["AMOUNT"])
+    assert one.yuan == yuan
+
+
+def test_a_sum_that_a_word_touches_is_flagged_in_its_column():
+    found = mentions("项目→金额（元）⏎设备→7,777.00注⏎材料→第2期⏎运费→80")
+    assert [(one.yuan, one.checks) for one in found] == [(None, ("unit unclear",)), (80, ())]
+
+
 def test_sums_of_other_labels_are_no_parts():
     assert all(one.yuan for one in sums_of("总价100万元，其中增值税13万元。", "AB"))
 

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import accumulate, takewhile
+from functools import cached_property
+from itertools import takewhile
 
 from ..core.blocks import CELL, Block, block_at
 from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, Mention
@@ -33,7 +34,7 @@ _FARTHEST, _MOST_PARTS = 200, 30
 _WHOLE_REACH = 3
 
 
-@dataclass(slots=True)
+@dataclass
 class _Stated:
     at: int  # Among the mentions.
     mention: Mention
@@ -49,6 +50,10 @@ class _Stated:
     @property
     def is_in_a_column(self) -> bool:
         return bool(self.block.meaning.headings) and self.block.meaning.holds == "money"
+
+    @cached_property
+    def last_digit(self) -> Decimal:
+        return Decimal(1).scaleb(int(self.size.normalize().as_tuple().exponent))
 
     @property
     def is_round(self) -> bool:
@@ -93,9 +98,9 @@ def _neighbours(text: str, sums: list[_Stated]) -> Iterator[list[_Stated]]:
 
 def _count_parts(whole: _Stated, others: Sequence[_Stated]) -> int:
     """How many of the first add up to it, or 0. Each may be rounded in its last digit."""
-    for count, size in enumerate(accumulate(one.size for one in others), 1):
-        last_digits = (one.size.normalize().as_tuple() for one in (whole, *others[:count]))
-        step = Decimal(1).scaleb(min(int(one.exponent) for one in last_digits))
+    size, step = Decimal(), whole.last_digit
+    for count, one in enumerate(others, 1):
+        size, step = size + one.size, min(step, one.last_digit)
         if count > 1 and abs(whole.size - size) <= step * (abs(whole.size) >= 1000 * step):
             return count
     return 0

@@ -21,6 +21,10 @@ _OTHER_WORDS = re.compile(
 )
 # A comma of prose groups digits only where it could, as in 1，200.
 _PROSE_COMMA = re.compile(r"，(?:(?!\d{3}(?!\d))|(?<!\d，)|(?<=\d{4}，)|(?<=\.\d，)|(?<=\.\d\d，))")
+# A printed place that a receipt's sum does not use.
+_CROSSED_OUT = re.compile(
+    r"[⊗ⓧⓍ](?=[拾佰仟万亿][⊗ⓧⓍ零壹贰叁肆伍陆柒捌玖])|(?<=[拾元角])[⊗ⓧⓍ](?=[元角分])"
+)
 _UNIT = rf"(?:[千万亿]{{0,2}}(?:[元圆]|{CURRENCY})|[万亿%](?!\w))"
 # Each of these is tried on the two sides of a gap, with \0 in its place.
 _CUT_FIGURE = re.compile(rf"\d,\d{{0,2}}\0\d|\d\.\0\d|\d\0(?:[.,]\d|0\d*{_UNIT})|[\d万亿]\0{_UNIT}")
@@ -49,7 +53,7 @@ class FlatText:
     """
 
     def __init__(self, original: str, blocks: Sequence[Block]) -> None:
-        plain = plain_figures(_PROSE_COMMA.sub(";", original))
+        plain = plain_figures(_CROSSED_OUT.sub("零", _PROSE_COMMA.sub(";", original)))
         plain = re.sub("[|│]", CELL_END, re.sub("_", " ", plain))
         self._blocks = blocks
         pieces, done = [], 0

@@ -11,12 +11,16 @@ PLAIN = str.maketrans({one: forms[0] for forms in _SPELLINGS.split() for one in 
 DIGITS = "零一二三四五六七八九"
 TO_ARABIC = str.maketrans(DIGITS, "0123456789")
 _MAGNITUDES = {"亿": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10}
+# A receipt has every place printed, and a digit goes before each: 伍万叁仟零佰零拾零元.
+_PRINTED_PLACES, _FILLED_IN = "千百十亿千百十万千百十", re.compile(f"(?:[{DIGITS}].)+[{DIGITS}]")
 _ARABIC = re.compile(r"(?:0|[1-9]\d{0,15}|[1-9]\d{0,2}(?:,\d{3}){1,5})(?:\.\d{1,10})?")
 
 
 def read_number(text: str) -> Decimal | None:
     """None unless all of the text is one number. 三四万 and 1,25 are not."""
     plain = text.translate(PLAIN)
+    if _FILLED_IN.fullmatch(plain) and _PRINTED_PLACES.endswith(plain[1::2]):
+        return Decimal(plain[::2].translate(TO_ARABIC))
     # 两万五 leaves out its last magnitude. Capitals never do, so 壹佰伍 has lost a character.
     if re.search(r"[百千万亿][一二两三四五六七八九1-9]$", plain[:-1] + text[-1:]):
         plain += {"百": "十", "千": "百", "万": "千", "亿": "千万"}[plain[-2]]

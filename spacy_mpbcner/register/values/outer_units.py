@@ -12,6 +12,7 @@ from .sums import UNIT_WORDS, UNREADABLE, Sum, with_unit
 from .value import LONGEST
 
 _UNIT = re.compile(UNIT_WORDS, re.VERBOSE)
+_AS_MONEY = re.compile(r",\d{3}|\.\d\d$")
 _WORD = re.compile("[一-鿿]")
 _FOR_ALL_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")
 # Where Traditional characters are written, 元 is the local money.
@@ -61,7 +62,7 @@ def _with_nearest(flat: FlatText, one: Sum) -> Sum:
 def _with_named_unit(one: Sum, meaning: Meaning, stands_free: bool) -> Sum:
     """For a figure with no unit in a cell or a field. Among words, it may count anything."""
     unit, is_money = meaning.unit, meaning.holds == "money"
-    if stands_free and (is_money or unit):
+    if (stands_free and (is_money or unit)) or (is_money and _AS_MONEY.search(one.figure)):
         one = replace(one, is_quantity=True)
     if (one.high or one).is_bare and not stands_free:
         return _in_unit(one, unit._replace(is_clear=False)) if unit and is_money else one

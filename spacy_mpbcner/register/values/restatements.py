@@ -61,35 +61,36 @@ def _join_by_labels(flat: FlatText, written: list[WrittenSum], paired: set[int])
     for at, words in enumerate(written):
         if at in paired or not (words.value and words.sum.is_in_capitals):
             continue
-        label, home = _label_and_home(flat, words)
-        reach = range(max(at - _SUMS_APART, 0), min(at + _SUMS_APART + 1, len(written)))
-        others = {
-            near: own[0]
-            for near in (sorted(reach, key=lambda near: abs(near - at)) if "大写" in label else ())
-            if near not in paired and (one := written[near].sum).figure[0].isdigit()
-            if (own := _label_and_home(flat, written[near]))[1] == home and one.size
-            if one.is_money or one.is_quantity
-        }
-        size = words.value.value
-        same = [near for near in others if (own := written[near].value) and own.value == size]
-        named = [near for near, own in others.items() if _unsaid(own) == _unsaid(label)]
-        if same:
-            near, value = same[0], written[same[0]].value
-            value, doubt = value if value and value.unit else words.value, None
-        elif named:
-            near, value, doubt = named[0], None, CAPITALS_DIFFER
-        else:
+        if "大写" not in (label := _label_of(flat, words)):
             continue
-        for one in at, near:
-            written[one] = written[one]._replace(value=value, doubt=doubt, group=words.group)
-        paired |= {at, near}
+        reach = {*range(max(at - _SUMS_APART, 0), min(at + _SUMS_APART + 1, len(written)))}
+        figures = {
+            near: value
+            for near in sorted(reach - paired, key=lambda near: (abs(near - at), near))
+            if (value := written[near].value) and _may_be_repeated(flat, written[near], words)
+        }
+        same = [near for near, value in figures.items() if value.value == words.value.value]
+        named = [one for one in figures if _unsaid(_label_of(flat, written[one])) == _unsaid(label)]
+        for near in (same or named)[:1]:
+            agreed = figures[near] if figures[near].unit else words.value
+            said = (agreed, None) if same else (None, CAPITALS_DIFFER)
+            for one in at, near:
+                written[one] = WrittenSum(written[one].sum, *said, words.group)
+            paired |= {at, near}
 
 
-def _label_and_home(flat: FlatText, one: WrittenSum) -> tuple[str, tuple[int, int]]:
-    """Its key or headings, and its row in a list, or else its table."""
-    block, meaning = flat.block_at(one.sum.core[0]), flat.meaning_at(one.sum.core[0])
-    label = plain_figures("".join((*meaning.headings, meaning.key)))
-    return label, (block.table, block.row if meaning.headings else -1)
+def _label_of(flat: FlatText, one: WrittenSum) -> str:
+    meaning = flat.meaning_at(one.sum.core[0])
+    return plain_figures("".join((*meaning.headings, meaning.key)))
+
+
+def _may_be_repeated(flat: FlatText, one: WrittenSum, words: WrittenSum) -> bool:
+    """Whether it is a sum in figures, in the same row of a list, or else in the same form."""
+    first, second = (flat.block_at(own.sum.core[0]) for own in (one, words))
+    is_beside = first.table == second.table and (
+        first.row == second.row or not (first.meaning.headings or second.meaning.headings)
+    )
+    return is_beside and one.sum.figure[0].isdigit() and (one.sum.is_money or one.sum.is_quantity)
 
 
 def _unsaid(label: str) -> str:
