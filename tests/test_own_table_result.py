@@ -17,8 +17,10 @@ from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.corpus.formats.texts.documents import unread
 from spacy_mpbcner.documents.own_outputs import is_own_output
 from spacy_mpbcner.register.mentions import Mention
+from spacy_mpbcner.register.own_table.column_formats import ColumnFormat
 from spacy_mpbcner.register.own_table.result import Result
 from spacy_mpbcner.register.rows.filled import Choice, FilledRows, Gap
+from spacy_mpbcner.register.rows.user_table import UserColumn
 from spacy_mpbcner.register.values.alone import value_of
 from spacy_mpbcner.workflow.files.outputs import save_records
 from spacy_mpbcner.workflow.files.table_file import read_user_table
@@ -84,13 +86,30 @@ def test_the_first_sheet_is_the_users_table(write):
     assert [page[at].number_format for at in ("C4", "D4")] == ['0.00"万元"', 'yyyy"年"m"月"d"日"']
     amber = [one.coordinate for row in page for one in row if one.fill.fgColor.rgb == AMBER]
     assert amber == ["C4", "E4", "C5", "D5", "E5", "C6", "E6", "E7", "E8"]
-    assert page["E4"].value == "金额: another answer is nearly as likely. It may be 90.00万元."
+    assert page["E4"].value == "金额: another answer is nearly as likely. It may be “90.00万元”."
     assert "预算【90万元】" in page["C4"].comment.text
     assert page["E7"].value.startswith("Nothing was found") and "is empty" in page["E8"].value
     for at in ("A4", "C4", "D4", "A5", "C5"):
         found = evidence[page[at].hyperlink.location.partition("!")[2]]
         cell, name, _, _, words, place, _ = (one.value for one in evidence[found.row])
         assert (cell, name, place) == (at, "乙.pdf", "page 3") and "【" in words
+
+
+@pytest.mark.parametrize(
+    ("column", "typed", "written", "text", "stored"),
+    [
+        (("比例", "%"), ["5.20%"], "12.5%", "12.50%", Decimal("0.125")),
+        (("比例（%）", "%"), [], "12.5%", "12.5", Decimal("12.5")),
+        (("股数（万股）", "万股"), [], "12345000股", "1,234.5", Decimal("1234.5")),
+        (("股数（万股）", "万股"), [], "86万元", "86万元", None),
+        (("金额", ""), ["¥1,200.00"], "约3万元", "¥30,000.00", 30000),
+        (("金额", ""), [], "3至5万元", "3至5万元", None),
+        (("日期", ""), [], "2023年5月", "2023年5月", None),
+    ],
+)
+def test_a_value_is_shown_in_its_columns_unit(column, typed, written, text, stored):
+    found = Mention(Entity(0, 1, column[0]), "model", written, value=value_of(written))
+    assert ColumnFormat(UserColumn(*column), typed).of_mention(found)[:2] == (text, stored)
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])

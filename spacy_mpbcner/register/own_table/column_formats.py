@@ -49,7 +49,7 @@ class ColumnFormat:
         match mention.value:
             case Value(str(day), None) if len(day) == len("yyyy-mm-dd"):
                 return _day(date.fromisoformat(day), self._day)
-            case Value(Decimal() as number, None, unit, False) if size := self._size_in(unit):
+            case Value(Decimal() as number, None, unit) if size := self._size_in(unit):
                 return self._number((number / size).normalize(), self._figure)
         return Shown(mention.written or mention.name)
 

@@ -22,7 +22,7 @@ from ..sheets.words import in_words
 from .column_formats import ColumnFormat, Shown
 from .header import NOTE_HEADING
 
-_AS_TEXT = "left as text"
+_AS_TEXT, _ESTIMATE = "left as text", "estimate"
 _CONTEXT = 40
 T = TypeVar("T")
 
@@ -169,12 +169,16 @@ class _LineMaker:
             self._cells(row, [one for one in gaps if one.row == number], text)
             for number, row in enumerate(rows)
         ]
-        lines += [self._cells({}, [one], text) for one in gaps if one.row is None]
+        left_out: dict[str, Gap] = {}
+        for gap in (one for one in gaps if one.row is None):
+            earlier = left_out[gap.column].rivals if gap.column in left_out else ()
+            left_out[gap.column] = gap._replace(rivals=earlier + gap.rivals)
+        lines += [self._cells({}, [*left_out.values()], text)] if left_out else []
         notes = [*entry.unread]
         if text and not rows:
             notes.insert(0, Message("sheet:nothing_found").words(self._lang))
         for cells in lines if rows else [{}, *lines]:
-            notes += [self._doubt(name, one) for name, one in cells.items() if one.reasons]
+            notes += self._doubts(cells)
             yield Line(entry.name, cells, "\n".join(notes))
             notes = []
 
@@ -184,6 +188,8 @@ class _LineMaker:
             shown, checks = self._shown(mention), mention.checks
             if mention.is_amount and shown.stored is None:
                 checks += (_AS_TEXT,)
+            elif mention.is_vague:
+                checks += (_ESTIMATE,)
             others = tuple(self._quote(one, text) for one in rivals) if checks else ()
             reasons = in_words(self._lang, *checks)
             cells[self._columns[label]] = ResultCell(
@@ -207,8 +213,13 @@ class _LineMaker:
         place = describe_place(mention.place, self._lang)
         return Quote(self._shown(mention).text, place, "; ".join(headings), (before, own, after))
 
-    def _doubt(self, column: str, cell: ResultCell) -> str:
-        doubt = Message("sheet:doubt", column=column, reasons=cell.reasons)
-        if cell.rivals:
-            doubt = Message("sheet:or_else", doubt=doubt, rivals=[one.text for one in cell.rivals])
-        return doubt.words(self._lang)
+    def _doubts(self, cells: Mapping[str, ResultCell]) -> Iterator[str]:
+        """Each with its likeliest rival. The cell's comment has the others."""
+        alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for column, cell in cells.items():
+            if cell.reasons:
+                alike[cell.reasons, cell.rivals[0].text if cell.rivals else ""].append(column)
+        for (reasons, rival), columns in alike.items():
+            doubt = Message("sheet:doubt", columns=columns, reasons=reasons)
+            whole = Message("sheet:or_else", doubt=doubt, rival=rival) if rival else doubt
+            yield whole.words(self._lang)

@@ -24,7 +24,7 @@ _LINKS_IN_A_SHEET, _LONGEST_TIP = 65_530, 255
 _LINES_MEASURED, _NARROWEST, _WIDEST, _NOTE_WIDTH = 200, 8, 42, 64
 _OWN_COLOUR, _FOUND_COLOUR = "#F2F2F2", "#B3261E"
 _EVERY_CELL = {"valign": "top", "border": 1, "border_color": "#D0D0D0"}
-_EVIDENCE_WIDTHS, _LINE_HEIGHT = (8, 20, 20, 32, 80, 20, 22), 15
+_EVIDENCE_WIDTHS, _LINE_HEIGHT, _HIGHEST = (8, 20, 20, 32, 80, 20, 22), 16, 409
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CONTEXT_AT = 4
 _EMPTY = ResultCell(Shown(""))
@@ -72,10 +72,12 @@ class _ResultWriter:
         for number, line in enumerate(lines, 1):
             if max(number, self._quotes) > ROWS_IN_A_SHEET - 4 * len(headings):
                 raise MpbcnerError("sheet:too_many_rows", limit=ROWS_IN_A_SHEET)
+            cells = _cells(self._result, line)
+            _fit(self._table, number, [one.shown.text for one in cells], [*widths, _NOTE_WIDTH])
             # A spreadsheet takes what follows a # for a place in the file.
             if (way := self._result.link_to(line.document)) and "#" not in str(way):
                 self._add_link(number, self._result.table.document_position, f"external:{way}")
-            for at, cell in enumerate(_cells(self._result, line)):
+            for at, cell in enumerate(cells):
                 is_amber = bool(cell.reasons or (at == len(widths) and line.note))
                 colour = DOUBT_COLOUR if is_amber else _OWN_COLOUR if line.is_own else None
                 if cell.quote or cell.rivals:
@@ -146,12 +148,7 @@ class _ResultWriter:
                 quote.place,
                 quote.heading,
             )
-            # LibreOffice does not fit a row's height to a text in two colours.
-            lines = (
-                _length(one) // (width - 4)
-                for one, width in zip(texts, _EVIDENCE_WIDTHS, strict=True)
-            )
-            self._evidence.set_row(self._quotes, _LINE_HEIGHT * (1 + max(lines)))
+            _fit(self._evidence, self._quotes, texts, _EVIDENCE_WIDTHS)
             for at, one in enumerate(texts):
                 self._evidence.write_string(self._quotes, at, storable(one), look)
             found = self._format(bold=True, font_color=_FOUND_COLOUR)
@@ -168,6 +165,15 @@ def _in_context(quote: Quote) -> str:
 
 def _in_short(quote: Quote) -> str:
     return "\n".join(filter(None, (quote.place, _in_context(quote))))
+
+
+def _fit(page: Any, row: int, texts: Iterable[str], widths: Iterable[int]) -> None:
+    """LibreOffice does not fit a row's height to its text by itself."""
+    lines = max(
+        sum(1 + _length(line) // (width - 1) for line in text.split("\n"))
+        for text, width in zip(texts, widths, strict=True)
+    )
+    page.set_row(row, min(_LINE_HEIGHT * lines + 2, _HIGHEST))
 
 
 def _length(text: str) -> int:

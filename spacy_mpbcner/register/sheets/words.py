@@ -70,6 +70,7 @@ _CODES = {word: code for word, (code, _) in COLUMNS.items()} | {
     "doubtful row": "sheet:doubtful_row",
     "usually filled": "sheet:usually_filled",
     "row left out": "sheet:row_left_out",
+    "estimate": "sheet:estimate",
     "left as text": "sheet:left_as_text",
     "unit unclear": "sheets:unit_unclear",
     "no unit": "sheets:no_unit",
