@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
+from PIL import Image
 
 from spacy_mpbcner.model.runtime.backend import REQUIREMENT
 
@@ -98,7 +99,7 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
     for arguments in (["-r", "requirements-runtime.txt"], ["--no-deps", "."]):
         run(python, "-I", "-m", "pip", "install", *arguments, cwd=project)
     files = [one for one in environment.rglob("*") if one.is_file() and not one.is_symlink()]
-    assert sum(one.stat().st_size for one in files) < 750e6
+    assert sum(one.stat().st_size for one in files) < 500e6
     assert not {"torch", "transformers"} & {
         one.parent.name for one in files if one.parent.parent.name == "site-packages"
     }
@@ -117,6 +118,9 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
     assert "LOC" in run(*command, "explain", saved / "export", TEXTS[0], cwd=tmp_path)
     code = "import spacy, sys; doc = spacy.load(sys.argv[1])(sys.argv[2]); print(doc.spans['sc'])"
     assert "北京银行" in run(python, "-I", "-c", code, saved / "export", TEXTS[0], cwd=tmp_path)
+    Image.new("RGB", (40, 40)).save(tmp_path / "scan.png")
+    printed = run(*command, "convert", "scan.png", "-o", "scan.jsonl", cwd=tmp_path, status=1)
+    assert "lacks a library" in printed and "Traceback" not in printed
     for needs_torch in (
         ["explain", saved / "pipeline", TEXTS[0]],
         ["train", saved / "predicted.jsonl", "-o", "model"],
@@ -126,10 +130,10 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
         assert "needs torch" in printed and "Traceback" not in printed
 
 
-def test_the_runtimes_requirements_are_ours_less_those_of_training():
+def test_the_runtimes_requirements_are_ours_less_those_of_training_and_ocr():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    training = ("huggingface-hub", "torch", "transformers")
-    wanted = [one for one in project["dependencies"] if not one.startswith(training)]
+    left_out = ("huggingface-hub", "torch", "transformers", "opencv", "rapidocr")
+    wanted = [one for one in project["dependencies"] if not one.startswith(left_out)]
     lines = (ROOT / "requirements-runtime.txt").read_text("utf-8").splitlines()
     assert {line for line in lines if not line.startswith("#")} == {*wanted, REQUIREMENT}
 

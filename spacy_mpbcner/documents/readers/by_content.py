@@ -93,8 +93,9 @@ def _naming(name: str) -> Iterator[None]:
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         cause = Message("files:cannot_open", error=error)
         raise MpbcnerError("core:at", place=name, cause=cause) from None
-    except ImportError:  # The installation is at fault, and not the file.
-        raise
+    except ImportError as error:  # The installation is at fault, and not the file.
+        cause = Message("files:library_missing", error=error)
+        raise MpbcnerError("core:at", place=name, cause=cause) from error
     except Exception as error:  # Each library has its own errors for senseless bytes.
         cause = Message("files:damaged", error=error)
         raise MpbcnerError("core:at", place=name, cause=cause) from error
