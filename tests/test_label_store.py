@@ -267,6 +267,9 @@ def test_every_format_of_project_opens(version, tmp_path):
     saved = ROOT / "tests" / "saved" / f"project-{version}"
     folder = shutil.copytree(saved, tmp_path / "project")
     expected = read_jsonl(saved / "labels.jsonl")
+    # The commands read it as it is, and only the page migrates it.
+    assert [one.text for one in read_input(folder)] == [one["text"] for one in expected]
+    assert [one.text for one in read_input(folder, ReadOptions(labelled=False))] == TEXTS
     with open_project(session := Session(folder)), connected(folder) as db:
         assert (
             list(map(json.loads, hand_in(session, "labels", "jsonl", "en").splitlines()))
