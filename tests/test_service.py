@@ -239,7 +239,8 @@ def test_the_description_fits_the_answers_and_no_page_needs_a_cdn(service):
     assert {*description["paths"]["/entities"]["post"]["responses"]} == {"200", "4XX"}
     [record] = service.ask("/entities", {"texts": ["北京"]}).value["records"]
     schemas = description["components"]["schemas"]
-    assert {*schemas["RecordBody"]["required"]} <= {*record}
+    assert {"Texts", "Span", "Record", "Records", "Health", "Refusal"} <= {*schemas}
+    assert {*schemas["Record"]["required"]} <= {*record}
     assert {*schemas["Span"]["required"]} <= {*record["spans"][0]}
     assert service.ask("/docs").status == service.ask("/redoc").status == 404
 

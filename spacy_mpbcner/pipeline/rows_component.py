@@ -1,9 +1,7 @@
 """The `mpbcner_rows` component."""
 
 import json
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
@@ -31,7 +29,7 @@ def row_keys(doc: Doc) -> dict[str, Any]:
 Doc.set_extension(FACTORY, getter=lambda doc: row_keys(doc).get(ROWS), force=True)
 
 
-class MpbcnerRows:
+class MpbcnerRows(storage.Stored):
     """Fills in the rows of a user's table.
 
     It reads the model's faint spans as candidates, and leaves the filled cells in their place.
@@ -83,25 +81,12 @@ class MpbcnerRows:
         """Of a doc that it has read."""
         return FilledRows.from_json(row_keys(doc), doc.text)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.pack(self._to_files())
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._from_files(storage.unpack(bytes_data))
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(self._to_files(), Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self._from_files(storage.read_folder(Path(path)))
-
     def _to_files(self) -> storage.Files:
         """Laid out for reading, so that a user can see which words it holds."""
         return {_FILE: json.dumps(self.filler.to_json(), ensure_ascii=False, indent=1).encode()}
 
-    def _from_files(self, files: storage.Files) -> Self:
+    def _from_files(self, files: storage.Files) -> None:
         self.use(RowFiller.from_json(json.loads(files[_FILE])))
-        return self
 
 
 Language.factory(

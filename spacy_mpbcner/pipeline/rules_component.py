@@ -1,9 +1,6 @@
 """The `mpbcner_rules` component, and what a span says of itself."""
 
 import json
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Self
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -44,7 +41,7 @@ Span.set_extension("mpbcner_name", default=None, force=True)
 Span.set_extension("mpbcner_value", getter=_value_of, force=True)
 
 
-class MpbcnerRules:
+class MpbcnerRules(storage.Stored):
     """Applies rules to a span group, ties short names to full ones, and marks tables' figures."""
 
     def __init__(
@@ -99,24 +96,11 @@ class MpbcnerRules:
             add_ents(doc, entities)
         return doc
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.pack(self._to_files())
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._from_files(storage.unpack(bytes_data))
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(self._to_files(), Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self._from_files(storage.read_folder(Path(path)))
-
     def _to_files(self) -> storage.Files:
         return {_FILE: json.dumps(self.rules.to_json()).encode()}
 
-    def _from_files(self, files: storage.Files) -> Self:
+    def _from_files(self, files: storage.Files) -> None:
         self.use(RuleSet.from_json(json.loads(files[_FILE])))
-        return self
 
 
 Language.factory(

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -27,7 +26,7 @@ _LEARNED_FILE = "component.json"
 _OVERLAPS = ("auto", "nested", "flat", "any")
 
 
-class SpanPipe(TrainablePipe):
+class SpanPipe(storage.Stored, TrainablePipe):
     """The settings stay out of `self.cfg`, whose saved values would beat `spacy.load(config=)`."""
 
     bridge_type: ClassVar[type[Bridge]]
@@ -102,20 +101,6 @@ class SpanPipe(TrainablePipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_examples(examples, self.spans_key)
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.pack(self._to_files())
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._from_files(storage.unpack(bytes_data))
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(self._to_files(), Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._from_files(storage.read_folder(Path(path)))
-        return self
 
     def _learn(self, examples: list[Example], gold: list[Record], drop: float) -> float:
         """Add to the gradients, and return the loss."""

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import safetensors.numpy
@@ -16,6 +17,30 @@ FORMAT_VERSION = 5
 MANIFEST = "manifest.json"
 
 Files = Mapping[str, bytes]
+
+
+class Stored:
+    """spaCy's four ways to save and load, for a component that says what its files are."""
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return pack(self._to_files())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._from_files(unpack(bytes_data))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_folder(self._to_files(), Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._from_files(read_folder(Path(path)))
+        return self
+
+    def _to_files(self) -> Files:
+        raise NotImplementedError
+
+    def _from_files(self, files: Files) -> object:
+        raise NotImplementedError
 
 
 def write_folder(files: Files, folder: Path) -> None:

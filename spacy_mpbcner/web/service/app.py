@@ -17,6 +17,7 @@ from .batching import Batcher
 MOST_BYTES = 10_000_000
 
 
+# These classes' names are public: clients are generated from the OpenAPI schemas that bear them.
 class Texts(BaseModel, extra="forbid"):
     texts: list[str] = Field(fail_fast=True)
 
@@ -32,7 +33,7 @@ class Span(BaseModel, extra="allow"):
     source: str = Field(description="What marked it, such as `model` or `rule`.")
 
 
-class RecordBody(BaseModel, extra="allow"):
+class Record(BaseModel, extra="allow"):
     text: str
     spans: list[Span]
     rows: list[dict[str, dict[str, Any]]] = Field(
@@ -41,7 +42,7 @@ class RecordBody(BaseModel, extra="allow"):
 
 
 class Records(BaseModel):
-    records: list[RecordBody]
+    records: list[Record]
 
 
 class Health(BaseModel):
@@ -50,7 +51,7 @@ class Health(BaseModel):
     requests: int = Field(description="How many are being read, or wait.")
 
 
-class RefusalBody(BaseModel):
+class Refusal(BaseModel):
     detail: str
 
 
@@ -63,7 +64,7 @@ def serve(nlp: Language, site: Site) -> None:
 
 
 def make_app(site: Site, batcher: Batcher, version: str) -> FastAPI:
-    refusals: dict[Any, Any] = {"4XX": {"model": RefusalBody, "description": "The cause, in words"}}
+    refusals: dict[Any, Any] = {"4XX": {"model": Refusal, "description": "The cause, in words"}}
     app = guarded_app(site, title="mpbcner", most_bytes=MOST_BYTES, responses=refusals)
 
     @app.get("/", include_in_schema=False)

@@ -64,7 +64,7 @@ def split_cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip(" ") or " " for cell in cells]
 
 
-def find_roles(head: Sequence[str]) -> ColumnRoles | None:
+def find_column_roles(head: Sequence[str]) -> ColumnRoles | None:
     """The roles that most of the first lines fit."""
     layouts = filter(None, (_with_delimiter(head, delimiter) for delimiter in _DELIMITERS))
     return max(layouts, key=lambda one: sum(bool(one.split(line)) for line in head), default=None)

@@ -9,7 +9,7 @@ from ....core.messages import Message
 from ....core.overlaps import resolve_overlaps
 from ...sink import Sink
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
-from .column_roles import DOCUMENT_MARK, ColumnRoles, filled_rows, find_roles, split_cells
+from .column_roles import DOCUMENT_MARK, ColumnRoles, filled_rows, find_column_roles, split_cells
 from .tags import TagReader, prefixed
 from .tokens import CJK
 
@@ -22,7 +22,7 @@ _LONGEST_USUAL_WORD = 3
 
 def detect(head: Sequence[str], *, surely: bool) -> str | None:
     """Prose holds words like O, S-400 and B-cell, so the tags must behave as tags do."""
-    if (roles := find_roles(head)) is None:
+    if (roles := find_column_roles(head)) is None:
         return None
     rows = [*filter(None, map(roles.split, head))]
     _refuse_whole_sentences(rows)
@@ -50,7 +50,7 @@ def detect(head: Sequence[str], *, surely: bool) -> str | None:
 
 
 def read(source: FileSource, *, positions: bool = False) -> Iterator[Record]:
-    roles = find_roles(source.head) or ColumnRoles()
+    roles = find_column_roles(source.head) or ColumnRoles()
     first_rows = [*filter(None, map(roles.split, source.head))]
     _refuse_whole_sentences(first_rows)
     reader = TagReader(source, (row[column] for row in first_rows for column in roles.tags))

@@ -47,7 +47,7 @@ _MARKED_BLANKS = re.compile(f"[{_WRAP}{_SPACE}]+")
 _WIDE_PAIR = re.compile(f"[{WIDE}]{{2}}")
 
 
-class Line(NamedTuple):
+class HtmlLine(NamedTuple):
     text: str
     links: tuple[str, ...]  # Its stretches that lead to other pages.
     unlinked: str
@@ -59,19 +59,19 @@ class HtmlBox:
     tag: str
     display: str
     attributes: Attributes
-    children: list["HtmlBox | Line"] = field(default_factory=list)
+    children: list["HtmlBox | HtmlLine"] = field(default_factory=list)
     hidden_columns: frozenset[int] = frozenset()
 
-    def parts(self) -> Iterator["HtmlBox | Line"]:
+    def parts(self) -> Iterator["HtmlBox | HtmlLine"]:
         """All that it holds, at any depth."""
         for child in self.children:
             yield child
             if isinstance(child, HtmlBox):
                 yield from child.parts()
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[HtmlLine]:
         """Those that show some text."""
-        return (one for one in self.parts() if isinstance(one, Line) and one.text)
+        return (one for one in self.parts() if isinstance(one, HtmlLine) and one.text)
 
 
 class _Open(NamedTuple):
@@ -230,7 +230,7 @@ class Layout:
             text = _MARKED_BLANKS.sub(_one_blank, join_runs(self._runs)).strip()
             links = tuple(filter(str.strip, self._links))
             unlinked = "".join(self._unlinked) if links else text
-            box.children.append(Line(text, links, unlinked, has_unseen(self._runs)))
+            box.children.append(HtmlLine(text, links, unlinked, has_unseen(self._runs)))
         self._runs, self._links, self._unlinked = [], [], []
 
 

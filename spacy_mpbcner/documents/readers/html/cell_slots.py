@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ... import limits
-from .boxes import HtmlBox, Line, span_of
+from .boxes import HtmlBox, HtmlLine, span_of
 
 _HEADINGS = {"h1", "h2", "h3"}
 _MOST_LINES = 12  # A cell with more holds a page's text.
@@ -42,13 +42,13 @@ def slots_of(tables: list[HtmlBox]) -> Iterator[Slot]:
             number += bool(row or ends)
 
 
-def beside_rows(table: HtmlBox) -> list[HtmlBox | Line]:
+def beside_rows(table: HtmlBox) -> list[HtmlBox | HtmlLine]:
     """Its caption, and what else stands in no cell."""
-    found: list[HtmlBox | Line] = []
+    found: list[HtmlBox | HtmlLine] = []
     for child in table.children:
         if isinstance(child, HtmlBox) and child.display.startswith("table-row"):
             found += beside_rows(child)
-        elif isinstance(child, Line) or child.display != "table-cell":
+        elif isinstance(child, HtmlLine) or child.display != "table-cell":
             found.append(child)
     return found
 

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from itertools import islice
 
-from .boxes import HtmlBox, Line
+from .boxes import HtmlBox, HtmlLine
 from .cell_slots import is_layout
 
 _NAMES = re.compile(
@@ -36,7 +36,7 @@ def remove_furniture(root: HtmlBox) -> None:
     found: list[tuple[HtmlBox, int]] = []
     if _find(root, ending, found):
         for box, index in found:
-            box.children[index] = Line("", (), "", is_cut=False)
+            box.children[index] = HtmlLine("", (), "", is_cut=False)
 
 
 def _find(box: HtmlBox, ending: set[int], found: list[tuple[HtmlBox, int]]) -> bool:
@@ -45,7 +45,7 @@ def _find(box: HtmlBox, ending: set[int], found: list[tuple[HtmlBox, int]]) -> b
     for index, child in enumerate(box.children):
         if _is_furniture(child, ending):
             found.append((box, index))
-        elif isinstance(child, Line):
+        elif isinstance(child, HtmlLine):
             stays |= bool(child.text)
         elif child.display == "table" and not is_layout(child):
             stays |= any(child.lines())
@@ -54,8 +54,8 @@ def _find(box: HtmlBox, ending: set[int], found: list[tuple[HtmlBox, int]]) -> b
     return stays
 
 
-def _is_furniture(item: HtmlBox | Line, ending: set[int]) -> bool:
-    lines = [item] if isinstance(item, Line) else list(islice(item.lines(), _MOST_LINES))
+def _is_furniture(item: HtmlBox | HtmlLine, ending: set[int]) -> bool:
+    lines = [item] if isinstance(item, HtmlLine) else list(islice(item.lines(), _MOST_LINES))
     links = [link for line in lines for link in line.links]
     signs = [line for line in lines if id(line) in ending and _FOOTER_SIGN.search(line.text)]
     if len(lines) == _MOST_LINES or not (links or signs):
@@ -76,7 +76,7 @@ def _is_furniture(item: HtmlBox | Line, ending: set[int]) -> bool:
     return is_bare and len(links) > 3 and all(_letters(one) <= _LABEL for one in links)
 
 
-def _is_footer(prose: list[Line], signs: list[Line], *, is_named: bool) -> bool:
+def _is_footer(prose: list[HtmlLine], signs: list[HtmlLine], *, is_named: bool) -> bool:
     if sum(_letters(line.text) for line in prose) > _FOOTER:
         return False
     if is_named:
@@ -90,21 +90,21 @@ def _is_footer(prose: list[Line], signs: list[Line], *, is_named: bool) -> bool:
     return all(own[:1]) and all(keyed) and not is_sentence
 
 
-def _is_named(item: HtmlBox | Line) -> bool:
-    if isinstance(item, Line):
+def _is_named(item: HtmlBox | HtmlLine) -> bool:
+    if isinstance(item, HtmlLine):
         return False
     names = (item.attributes.get(name) or "" for name in ("id", "class", "role"))
     return any(map(_NAMES.search, (item.tag, *names)))
 
 
-def _is_links(line: Line) -> bool:
+def _is_links(line: HtmlLine) -> bool:
     """Perhaps with a date or a tag beside each, but not as the value of a key."""
     is_mostly = sum(map(_letters, line.links)) > 2 * _letters(line.unlinked)
     is_keyed = re.search(r"[^\W\d]\s*[:：]", line.unlinked) and not _LEADS_AWAY.match(line.text)
     return bool(line.links) and (is_mostly or not _letters(line.unlinked)) and not is_keyed
 
 
-def _is_label(line: Line) -> bool:
+def _is_label(line: HtmlLine) -> bool:
     return _letters(line.text) <= _LABEL and not re.search(r"[\d:：]", line.text)
 
 

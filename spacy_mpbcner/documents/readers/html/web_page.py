@@ -8,7 +8,7 @@ from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH, Place
 from ....core.messages import Message
 from ...text import Cell, Content, Paragraph, Table
 from ..runs import LeftOut
-from .boxes import HtmlBox, Layout, Line
+from .boxes import HtmlBox, HtmlLine, Layout
 from .cell_slots import beside_rows, is_head_of, is_layout, slots_of
 from .furniture import remove_furniture
 from .saved import SavedPage
@@ -40,11 +40,13 @@ class _Collector:
         self.is_garbled = False
         self._counts: Counter[str] = Counter()
 
-    def contents(self, items: Iterable[HtmlBox | Line], within: Place | None) -> Iterator[Content]:
+    def contents(
+        self, items: Iterable[HtmlBox | HtmlLine], within: Place | None
+    ) -> Iterator[Content]:
         """All the paragraphs of a cell have its place, `within`."""
         tables: list[HtmlBox] = []
         for item, kind in _flattened(items, (PARAGRAPH, 0)):
-            if isinstance(item, Line) and not item.text:
+            if isinstance(item, HtmlLine) and not item.text:
                 yield from self._paragraphs(item, kind, within)
                 continue
             if tables and not (isinstance(item, HtmlBox) and is_head_of(tables[-1], item)):
@@ -57,7 +59,7 @@ class _Collector:
         if tables:
             yield self._table(tables)
 
-    def _paragraphs(self, line: Line, kind: _Kind, within: Place | None) -> Iterator[Paragraph]:
+    def _paragraphs(self, line: HtmlLine, kind: _Kind, within: Place | None) -> Iterator[Paragraph]:
         if line.is_cut:
             self.left_out.add(within or {"paragraph": self._counts["paragraph"] + 1})
         self.is_garbled |= "\ufffd" in line.text
@@ -84,11 +86,11 @@ class _Collector:
 
 
 def _flattened(
-    items: Iterable[HtmlBox | Line], kind: _Kind
-) -> Iterator[tuple[HtmlBox | Line, _Kind]]:
+    items: Iterable[HtmlBox | HtmlLine], kind: _Kind
+) -> Iterator[tuple[HtmlBox | HtmlLine, _Kind]]:
     """The lines, and the tables that are grids."""
     for item in items:
-        if isinstance(item, Line):
+        if isinstance(item, HtmlLine):
             yield item, kind
         elif item.display == "table" and any(item.lines()) and not is_layout(item):
             yield from _flattened(beside_rows(item), kind)
