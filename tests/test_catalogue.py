@@ -15,7 +15,15 @@ FILES = {file.stem: polib.pofile(str(file), encoding="utf-8") for file in CATALO
 ENTRIES = {entry.msgctxt: entry for file in FILES.values() for entry in file}
 CODE = re.compile(r"[a-z_]+:[a-z][a-z0-9_]*")
 TREES = {file: ast.parse(file.read_text("utf-8")) for file in PACKAGE.rglob("*.py")}
-TAKERS = {"Message", "MpbcnerError", "MpbcnerWarning", "RecordError", "Refusal", "say", "warn"}
+TAKERS = {
+    "Message",
+    "MpbcnerError",
+    "MpbcnerWarning",
+    "RecordError",
+    "ProjectRefusal",
+    "say",
+    "warn",
+}
 TAKERS |= {"bad_span", "note", "note_spans", "print", "require_torch"}
 TAKERS |= {"ValueError"}  # A reader's becomes the cause in the message about a damaged file.
 PROSE = re.compile(r"[A-Za-z]{2,}[,.:]? [a-z]{2,}|[一-鿿]")

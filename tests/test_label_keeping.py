@@ -13,7 +13,7 @@ from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store import corrections, documents, guesses, passages, types
-from spacy_mpbcner.project.store.database import Refusal, connected, read_stamp, write_note
+from spacy_mpbcner.project.store.database import ProjectRefusal, connected, read_stamp, write_note
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.workflow.labelling.workers import open_project
 
@@ -59,7 +59,7 @@ def test_an_edit_leaves_the_other_passages_confirmed_and_offers_its_own_again(db
     stale = holding(db, "甲东")
     put_documents(db, {"a.txt": SENTENCES[0].replace("甲东", "某") + "前言。" + REPORT})
     assert registered(db) == NAMES
-    with pytest.raises(Refusal, match="changed or gone"):
+    with pytest.raises(ProjectRefusal, match="changed or gone"):
         confirm(db, stale)
     put_documents(db, {"a.txt": REPORT.replace("甲南公司已经", "据称甲南公司尚未")})
     [revised] = passages.find_passages(db, "revised")
@@ -163,7 +163,7 @@ def test_merging_a_new_type_leaves_passages_confirmed(db, order):
 def test_a_merge_asks_whose_rules_stay(db, rules_of, kind):
     corrections.set_rule(db, "always", 1, "本局")
     corrections.set_rule(db, "never", types.add_type(db, "机构"), "本 局")
-    with pytest.raises(Refusal, match="Choose whose"):
+    with pytest.raises(ProjectRefusal, match="Choose whose"):
         types.remove_type(db, *types.list_types(db))
     types.remove_type(db, *types.list_types(db), rules_of)
     assert [(one["label"], one["kind"]) for one in corrections.list_rules(db)] == [("机构", kind)]

@@ -21,7 +21,12 @@ from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store import corrections, passages, types
-from spacy_mpbcner.project.store.database import FORMAT_VERSION, Refusal, connected, read_note
+from spacy_mpbcner.project.store.database import (
+    FORMAT_VERSION,
+    ProjectRefusal,
+    connected,
+    read_note,
+)
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.workflow.files.rule_file import read_rule_file
 from spacy_mpbcner.workflow.labelling.transfers import hand_in, take_in
@@ -71,7 +76,7 @@ def test_a_stale_save_is_refused_and_a_repeated_one_passes(project):
     _, db = project
     spans = spans_of(db, 1, [("广西", "LOC")])
     assert [passages.save_passage(db, 1, 0, "new", spans) for _ in range(2)] == [1, 1]
-    with pytest.raises(Refusal, match="changed elsewhere"):
+    with pytest.raises(ProjectRefusal, match="changed elsewhere"):
         passages.save_passage(db, 1, 0, "new", [])
     with pytest.raises(MpbcnerError, match="within its text"):
         passages.save_passage(db, 1, 1, "new", [spans[0]._replace(end=99)])
@@ -96,10 +101,10 @@ def test_marks_guesses_and_rules_follow_their_type(project):
     confirm(db, 3, ("白宫", "ORG"), ("白宫", "LOC"))
     put_guesses(db, 1, ("广西", "LOC"))
     corrections.set_rule(db, "always", loc.id, "北京")
-    with pytest.raises(Refusal, match="There is a type LOC"):
+    with pytest.raises(ProjectRefusal, match="There is a type LOC"):
         types.change_type(db, org, "ｌｏｃ", "")
     types.change_type(db, org, "单位", "")
-    with pytest.raises(Refusal, match="changed elsewhere"):
+    with pytest.raises(ProjectRefusal, match="changed elsewhere"):
         types.remove_type(db, loc, org)
     types.remove_type(db, loc, types.find_type(db, "单位"))
     assert labels(db) == [[("白宫", "单位")]]
@@ -217,7 +222,7 @@ def test_the_user_beats_the_rules_and_the_rules_beat_the_model(tmp_path):
     first = "😀远岫机械有限公司（以下简称甲公司）付给本局5万元，" + "其余不详" * 42 + "。"
     text = f"{first}\r\n甲公司又付给本局和=县局8万元。"
     with new_project(tmp_path / "p", {"=a.txt": text}, ["单位", "金额"]) as (workers, db):
-        with pytest.raises(Refusal, match="Run it first"):
+        with pytest.raises(ProjectRefusal, match="Run it first"):
             list(register_records(db))
         found = [
             (text.index(s), text.index(s) + len(s), n, 0.8) for s, n in [("付给", 1), ("8万元", 2)]

@@ -19,7 +19,7 @@ from spacy_mpbcner.cli.main import _COMMANDS, main
 from spacy_mpbcner.core import user_language as choosing
 from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.core.user_language import LANGUAGE_VARIABLE, user_language
-from spacy_mpbcner.project.store.database import Refusal
+from spacy_mpbcner.project.store.database import ProjectRefusal
 
 from .helpers import RECORDS, write_jsonl
 
@@ -54,7 +54,7 @@ def test_parameters_are_worded_in_the_same_language_and_texts_stay_texts():
 def test_a_message_survives_json_and_another_process():
     stored = Message.from_json(json.loads(json.dumps(NESTED.to_json())))
     assert stored == NESTED and stored.words("zh") == NESTED.words("zh")
-    for kind in (MpbcnerError, MpbcnerWarning, Refusal):
+    for kind in (MpbcnerError, MpbcnerWarning, ProjectRefusal):
         copy = pickle.loads(pickle.dumps(kind(NESTED)))
         assert (type(copy), copy.message, str(copy)) == (kind, NESTED, NESTED.words("en"))
 

@@ -46,7 +46,7 @@ class Child:
 
     def ask(self, request: bytes) -> Future[bytes]:
         """The answer is a line, which lacks its line break if the child has ended."""
-        self._requests.put((request, answer := Future()))
+        self._requests.put((request, answer := Future[bytes]()))
         return answer
 
 

@@ -22,6 +22,8 @@ Files = Mapping[str, bytes]
 class Stored:
     """spaCy's four ways to save and load, for a component that says what its files are."""
 
+    name: str
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return pack(self._to_files())
 

@@ -12,7 +12,7 @@ from ...register.marking.rule_set import RuleSet
 from ...register.marking.steps import find_mentions
 from ...register.values.figures import Figures
 from ..store.corrections import load_rules
-from ..store.database import Database, Refusal
+from ..store.database import Database, ProjectRefusal
 from ..store.documents import whole_documents
 from ..store.guesses import read_final_guesses
 from ..store.passages import CONFIRMED, count_passages
@@ -24,7 +24,7 @@ _CERTAIN = 1.0
 
 def register_records(db: Database) -> Iterator[Record]:
     if count_passages(db)["unread"]:
-        raise Refusal("project:not_run")
+        raise ProjectRefusal("project:not_run")
     types = {one.id: one.name for one in list_types(db)}
     names = {old: types[new] for old, new in current_ids(db).items()}
     rules, confirmed = load_rules(db), confirmed_by_document(db)

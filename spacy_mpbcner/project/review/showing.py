@@ -8,7 +8,7 @@ from ...core.messages import Message
 from ...documents.places import describe_place
 from ..store import passages
 from ..store.corrections import load_rules
-from ..store.database import Database, Refusal, read_note, read_stamp, transaction
+from ..store.database import Database, ProjectRefusal, read_note, read_stamp, transaction
 from ..store.guesses import read_guesses
 from ..store.passages import CONFIRMED, HIDDEN, SKIPPED, Mark, Passage
 from ..store.searching import word_patterns
@@ -51,7 +51,7 @@ def opened(db: Database, number: int) -> dict[str, Any]:
     with transaction(db, writes=False):
         passage, ids = passages.load_passage(db, number), {t.name: t.id for t in list_types(db)}
         if passage.state == HIDDEN:
-            raise Refusal("project:no_passage")
+            raise ProjectRefusal("project:no_passage")
         # Skipping is a save too, but says nothing about the marks.
         is_untouched = not passage.spans and passage.version == int(passage.state == SKIPPED)
         wanted = {*ids.values()} if is_untouched else {*passage.unchecked}

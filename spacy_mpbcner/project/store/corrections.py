@@ -6,7 +6,7 @@ from typing import Any
 from ...core.errors import MpbcnerError
 from ...core.spelling import fold, tidy
 from ...register.marking.rule_set import NEVER, Rule, RuleSet
-from .database import Database, Refusal, count_up, read_note, transaction
+from .database import Database, ProjectRefusal, count_up, read_note, transaction
 from .passages import CONFIRMED, Mark, load_passage, write_passage
 from .types import current_ids
 
@@ -21,7 +21,7 @@ def set_rule(db: Database, kind: str | None, type_id: int, text: str) -> str | N
         raise MpbcnerError("project:rule_length", longest=_LONGEST)
     with transaction(db):
         if (own := current_ids(db).get(type_id)) is None:
-            raise Refusal("project:type_changed")
+            raise ProjectRefusal("project:type_changed")
         key = [own, _folded(text)]
         delete = "DELETE FROM rules WHERE type = ? AND folded = ? RETURNING kind"
         [(earlier,)] = db.execute(delete, key).fetchall() or [(None,)]

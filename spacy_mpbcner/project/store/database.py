@@ -86,7 +86,7 @@ INSERT INTO notes SELECT 'finished', value FROM notes WHERE key = 'final';
 FORMAT_VERSION = 1 + len(_MIGRATIONS)
 
 
-class Refusal(MpbcnerError):
+class ProjectRefusal(MpbcnerError):
     """The page's script acts on the `code`, such as "conflict"."""
 
     @property
@@ -108,7 +108,7 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
             _check_format(db, path)
             yield db
     except sqlite3.Error as error:
-        raise Refusal("project:disk", path=path, error=error) from error
+        raise ProjectRefusal("project:disk", path=path, error=error) from error
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...core.errors import MpbcnerError
-from .database import Database, Refusal, count_up, read_note, transaction
+from .database import Database, ProjectRefusal, count_up, read_note, transaction
 from .searching import word_patterns
 from .types import current_ids, list_types
 
@@ -67,7 +67,7 @@ def load_passage(db: Database, number: int) -> Passage:
         [number],
     ).fetchone()
     if row is None:
-        raise Refusal("project:no_passage")
+        raise ProjectRefusal("project:no_passage")
     spans = db.execute(
         "SELECT start, stop, type, standing = 'guess' FROM spans WHERE passage = ? "
         "ORDER BY start, stop DESC",
@@ -147,16 +147,16 @@ def save_passage(
     with transaction(db):
         old = load_passage(db, number)
         if old.state == HIDDEN:
-            raise Refusal("project:no_passage")
+            raise ProjectRefusal("project:no_passage")
         ids = {one.id for one in list_types(db)}
         unchecked = (set(old.unchecked) if old.state == CONFIRMED else ids) - set(checked)
         unchecked = unchecked if state == CONFIRMED else set()
         is_same = (state, {*marks}, unchecked) == (old.state, {*old.spans}, {*old.unchecked})
         is_same &= old.version > 0  # The first save may only say that all the guesses are wrong.
         if version != old.version and not is_same:
-            raise Refusal("project:conflict")
+            raise ProjectRefusal("project:conflict")
         if not {span.type for span in marks} <= ids:
-            raise Refusal("project:conflict")
+            raise ProjectRefusal("project:conflict")
         if len(marks) > MOST_SPANS or not all(0 <= s.start < s.end <= len(old.text) for s in marks):
             raise MpbcnerError("project:many_marks", limit=MOST_SPANS)
         if checked and old.disputed is not None:

@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from ...core.errors import MpbcnerError
-from .database import Database, Refusal, count_up, transaction
+from .database import Database, ProjectRefusal, count_up, transaction
 
 MOST_TYPES = 60
 LONGEST_NAME = 50
@@ -41,7 +41,7 @@ def add_type(db: Database, name: str, description: str = "") -> int:
     """The passages that are confirmed already say nothing about it, until they are read again."""
     with transaction(db):
         if len(list_types(db)) >= MOST_TYPES:
-            raise Refusal("project:many_types", limit=MOST_TYPES)
+            raise ProjectRefusal("project:many_types", limit=MOST_TYPES)
         insert = "INSERT INTO types VALUES (NULL, ?, ?) RETURNING id"
         [(new,)] = db.execute(insert, _checked(db, name, description))
         db.execute(
@@ -104,28 +104,28 @@ def _merge_rules(db: Database, seen: Type, into: Type, rules_of: int | None) -> 
         "WHERE a.type = ? AND b.type = ? AND a.kind != b.kind"
     )
     if rules_of not in pair and (texts := [text for (text,) in db.execute(query, pair)]):
-        raise Refusal("project:rules_differ", one=seen.name, other=into.name, texts=texts)
+        raise ProjectRefusal("project:rules_differ", one=seen.name, other=into.name, texts=texts)
     way = "REPLACE" if rules_of == seen.id else "IGNORE"
     db.execute(f"UPDATE OR {way} rules SET type = ? WHERE type = ?", pair)
 
 
 def _require(db: Database, seen: Type) -> None:
     if seen not in list_types(db):
-        raise Refusal("project:type_changed")
+        raise ProjectRefusal("project:type_changed")
 
 
 def _checked(db: Database, name: str, description: str, own: int = 0) -> tuple[str, str]:
     name, description = " ".join(name.split()), " ".join(description.split())
     is_text = not {"Cc", "Cs"} & {*map(unicodedata.category, name + description)}
     if not (is_text and 0 < len(name) <= LONGEST_NAME and len(description) <= LONGEST_DESCRIPTION):
-        raise Refusal(
+        raise ProjectRefusal(
             "project:type_length",
             longest_name=LONGEST_NAME,
             longest_description=LONGEST_DESCRIPTION,
             name=name,
         )
     if (twin := find_type(db, name)) and twin.id != own:
-        raise Refusal("project:type_exists", name=twin.name)
+        raise ProjectRefusal("project:type_exists", name=twin.name)
     return name, description
 
 

@@ -18,7 +18,7 @@ from ...corpus.source import ReadOptions
 from ...project.intake.files import noting
 from ...project.review import showing
 from ...project.store import corrections, passages, types
-from ...project.store.database import Refusal, connected, count_up, read_note, write_note
+from ...project.store.database import ProjectRefusal, connected, count_up, read_note, write_note
 from ...workflow.labelling.transfers import hand_in, take_in
 from ...workflow.labelling.workers import Workers
 from ..hosting import Site, guarded_app, json_response, language_of, words_for
@@ -75,7 +75,7 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
     async def is_ours(x_project: Annotated[str, Header()] = project) -> None:
         """A tab may outlive its server, and find another project on the same port."""
         if x_project != project:
-            raise Refusal("project:other_project")
+            raise ProjectRefusal("project:other_project")
 
     api = APIRouter(prefix="/api", dependencies=[Depends(is_ours)])
 
@@ -184,7 +184,7 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
         return Response(content, headers={"X-Notes": json.dumps(shown)})
 
     app = guarded_app(site, title="mpbcner label", most_bytes=_MOST_BYTES, openapi_url=None)
-    app.add_exception_handler(Refusal, _refuse)
+    app.add_exception_handler(ProjectRefusal, _refuse)
     app.include_router(api)
     # Windows may call it plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
@@ -193,6 +193,6 @@ def make_app(site: Site, workers: Workers) -> FastAPI:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    assert isinstance(error, Refusal)
+    assert isinstance(error, ProjectRefusal)
     detail = words_for(request, error.message)
     return json_response({"detail": detail, "code": error.code}, _STATUSES.get(error.code, 409))
