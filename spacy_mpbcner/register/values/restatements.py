@@ -73,9 +73,9 @@ def _join_by_labels(flat: FlatText, written: list[WrittenSum], paired: set[int])
         named = [one for one in figures if _unsaid(_label_of(flat, written[one])) == _unsaid(label)]
         for near in (same or named)[:1]:
             agreed = figures[near] if figures[near].unit else words.value
-            said = (agreed, None) if same else (None, CAPITALS_DIFFER)
+            kept, doubt = (agreed, None) if same else (None, CAPITALS_DIFFER)
             for one in at, near:
-                written[one] = WrittenSum(written[one].sum, *said, words.group)
+                written[one] = WrittenSum(written[one].sum, kept, doubt, words.group)
             paired |= {at, near}
 
 
