@@ -21,7 +21,7 @@ from .column_formats import Shown
 from .result import Line, Quote, Result, ResultCell
 
 _LINKS_IN_A_SHEET, _LONGEST_TIP = 65_530, 255
-_LINES_MEASURED, _NARROWEST, _WIDEST, _NOTE_WIDTH = 200, 8, 42, 64
+_LINES_MEASURED, _NARROWEST, _WIDEST, _NOTE_WIDTH = 200, 8, 56, 64
 _OWN_COLOUR, _FOUND_COLOUR = "#F2F2F2", "#B3261E"
 _EVERY_CELL = {"valign": "top", "border": 1, "border_color": "#D0D0D0"}
 _EVIDENCE_WIDTHS, _LINE_HEIGHT, _HIGHEST = (8, 20, 20, 32, 80, 20, 22), 16, 409
