@@ -126,7 +126,7 @@ def test_earlier_pipelines_and_spacys_own_are_replaced(trained):
     other.initialize()
     other.to_disk("other")
     spacy.blank("en").to_disk("english")
-    for old in [*ROOT.glob("tests/saved/*/*/"), "other", "english"]:
+    for old in [*ROOT.glob("tests/saved/format-*/*/"), "other", "english"]:
         save_pipeline(trained, Path(shutil.copytree(old, "model")), overwrite=True)
         assert sorted(os.listdir("model")) == ["config.cfg", "meta.json", "mpbcner", "vocab"]
         shutil.rmtree("model")
