@@ -4,12 +4,14 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_mpbcner import MpbcnerError, add_rules
+from spacy_mpbcner import MpbcnerError, MpbcnerWarning, add_rules, fit
+from spacy_mpbcner.workflow.distil import distilling
+from spacy_mpbcner.workflow.distil.distilling import Recipe, distil
 from spacy_mpbcner.workflow.predict.prediction import predict_records
 from spacy_mpbcner.workflow.predict.resuming import fingerprint
 from spacy_mpbcner.workflow.train.rows import fit_rows
 
-from .helpers import MODEL, TINY
+from .helpers import MODEL, TEXTS, TINY
 from .row_samples import TABLE, lease
 
 RENT = "租金（万元）"
@@ -70,3 +72,34 @@ def test_a_component_that_has_learned_nothing_says_so():
     nlp.add_pipe("mpbcner_rows")
     with pytest.raises(MpbcnerError, match="has learned no table"):
         nlp("甲")
+
+
+def test_fit_takes_a_folder_and_a_table_and_warns_of_what_it_did_not_find(options, tmp_path):
+    (documents := tmp_path / "leases").mkdir()
+    lines = ["文件,承租方,租金（万元）", "3,不在文中的公司,"]
+    for number, (record, rows) in enumerate(map(lease, range(6))):
+        (documents / f"{number}.txt").write_text(record.text, "utf-8")
+        lines += [f"{number},{row['承租方'].text},{row[RENT].text}" for row in rows]
+    (tmp_path / "table.csv").write_text("\n".join(lines), "utf-8")
+    with pytest.warns(MpbcnerWarning, match="3.txt.*不在文中的公司"):
+        nlp = fit(documents, rows=tmp_path / "table.csv", progress=False, **options)
+    values = [row[RENT]["value"] for row in nlp(RECORD.text)._.mpbcner_rows]
+    assert values == [one[RENT].value.value for one in RIGHT]
+
+
+def test_a_header_alone_gives_a_draft(options):
+    nlp = fit(rows=TABLE, progress=False, **options)
+    [row] = nlp("租金：86万元")._.mpbcner_rows
+    assert row[RENT]["value"] == 860000 and row[RENT]["check"]
+
+
+@pytest.mark.filterwarnings("ignore::spacy_mpbcner.MpbcnerWarning")
+def test_a_student_keeps_its_rows_and_its_faint_candidates(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(distilling, "export_pipeline", lambda *_, **__: None)  # It is slow.
+    nlp, texts = spacy.load(folder), [f"{TEXTS[n % 3]}{n}" for n in range(250)]
+    distil(nlp, texts, recipe=Recipe(layers=1, studied=2000), progress=False)
+    nlp.to_disk(tmp_path)
+    student = spacy.load(tmp_path)
+    assert student.get_pipe("mpbcner").threshold == nlp.get_pipe("mpbcner").threshold == 0.05
+    values = [row[RENT]["value"] for row in student(RECORD.text)._.mpbcner_rows]
+    assert values == [one[RENT].value.value for one in RIGHT]

@@ -1,6 +1,7 @@
 """Learning a user's table, with a stand-in for the model's spans."""
 
 import json
+import random
 from decimal import Decimal
 
 import pytest
@@ -83,7 +84,7 @@ def test_of_an_answers_places_the_one_that_explains_it_gets_the_weight():
             contests.add_option(number, {name: 1}) for name in ("reason", "common", "common")
         )
         contests.add(number, [reason, chance], [other])
-    weights = contests.fit({}, lambda name, documents: 1)
+    weights = contests.fit({}, lambda *_: 1)
     assert score(weights, {"reason": 1}) > 1 > 0 > score(weights, {"common": 1})
 
 
@@ -95,6 +96,11 @@ def test_new_documents_get_their_rows_in_prose_and_in_tables(learned, number, te
     scores.add(rows, without_remarks(right), record.text)
     assert scores.rows_right == scores.rows_found == tenants
     assert [row["承租方"].mention.name for row in rows] == [one["承租方"].text for one in right]
+    for row in rows:  # A date that two rows share is shown where each has it.
+        assert (
+            "\n"
+            not in record.text[row["承租方"].mention.entity.end : row["到期日"].mention.entity.end]
+        )
 
 
 def test_columns_that_are_not_in_the_text_are_named_and_left_empty(learned):
@@ -119,10 +125,10 @@ def test_a_mistyped_answer_is_reported_with_the_nearest_text_and_the_rest_is_lea
 
 def test_what_to_expect_comes_from_documents_that_were_held_out():
     """Answers that nothing explains can be learned by heart, and must not look learnable."""
-    documents = []
-    for number in range(12):
-        codes = [f"K{number}{letter}-{number * 7}{letter}" for letter in "ABCDEF"]
-        row = {"合同编号": answer_of(codes[number * 5 % 6], UserColumn("合同编号"))}
+    documents, chance = [], random.Random(0)
+    for _ in range(12):
+        codes = [f"K-{chance.randrange(1000, 9999)}" for _ in range(8)]
+        row = {"合同编号": answer_of(chance.choice(codes), UserColumn("合同编号"))}
         documents.append(Taught(Record("、".join(codes)), [], [row]))
     filler, lessons = learn_rows(TABLE, documents)
     assert lessons.expected.cell_f1() < 0.5 and not lessons.expected.unflagged
@@ -177,11 +183,31 @@ def test_the_filler_and_its_rows_come_back_from_json(learned):
     assert FilledRows.from_json(json.loads(json.dumps(filled.to_json(text))), text) == filled
 
 
-def test_what_is_saved_holds_no_name_figure_or_word_of_a_single_document():
+def test_what_is_saved_holds_no_name_figure_or_stray_word():
     documents = taught(6)
     record = documents[0].record
-    record.text += "，饕餮纹。"
+    record.text += "。另附图样一份，上有饕餮纹。"
     saved = json.dumps(learn_rows(TABLE, documents)[0].to_json(), ensure_ascii=False)
     typed = {one.text for own in documents for row in own.rows for one in row.values()}
     assert "租金" in saved and "饕" not in saved
     assert not [one for one in typed if not one[0].isascii() and one[:3] in saved]
+
+
+def test_two_rows_of_a_table_with_the_same_figure_are_both_counted():
+    documents = taught(8)
+    for one in documents:
+        one.rows[:] = [{name: row[name] for name in (RENT, "到期日")} for row in one.rows]
+    filler, _ = learn_rows(TABLE, documents)
+    text = lease(101, 1)[0].text
+    line = text.splitlines()[-3]
+    rows = fill(filler, text.replace(line, f"{line}\n{line.replace('2033', '2034')}")).rows
+    assert filler.anchors[0] == RENT and len({row[RENT].mention.value for row in rows}) == 1
+    assert [row["到期日"].mention.value.value[:4] for row in rows] == ["2033", "2034"]
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_a_table_of_which_nothing_is_in_the_text_gives_no_rows(count):
+    documents = [one._replace(rows=[answers({"备注": "已复核"})]) for one in taught(count)]
+    filler, lessons = learn_rows(TABLE, documents)
+    assert "备注" in lessons.absent_columns and lessons.messages()
+    assert not fill(filler, documents[0].record.text).rows

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ...core.entities import Entity
@@ -23,10 +24,12 @@ NAME_LABELS = ("ORG", "PER")
 FIGURE, DATE, TEXT = "figure", "date", "text"
 #: In characters. No longer text is a candidate.
 LONGEST_ANSWER = 200
-#: What ends a clause. The texts that these patterns read have been through `narrow`.
-CLAUSE_END = re.compile(r"[。;,:!?\t\n]|\s\s")
 
-_SURE_NAME = 0.4
+_SURE_NAME, _PIECE = 0.4, 0.3
+# The texts that these patterns read have been through `narrow`.
+_CLAUSE_END = re.compile(r"[。;,!?\t\n]|\s\s")
+_PAUSE = re.compile(r'[。;,!?\t\n》"]|\s\s')
+_REMARK = re.compile(r" ?\([^()\t\n:]{1,30}\)")
 _BARE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _CODE = re.compile(r"[A-Za-z\d](?:[-−–—/_.]?(?:[A-Za-z\d]|[(\[][A-Za-z\d]+[)\]])){3,}+")
 _NUMBERED = re.compile(r"[(\[] ?\d{4} ?[)\]] ?第? ?[-A-Za-z\d]+ ?号?")
@@ -38,8 +41,9 @@ _MOST_STARTS = 8
 
 
 class Edges(NamedTuple):
-    """What several of the user's answers follow and end in. They lead to long names."""
+    """The columns of long names, and what several of their answers follow and end in."""
 
+    columns: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()
 
@@ -97,6 +101,12 @@ def find_candidates(
     for mention in ruled:
         if one := offer(*mention.entity[:2], RULE):
             one.name, one.scores[mention.entity.label] = mention.name, 1
+    for name, following in zip_longest(names, names[1:]):
+        # A branch or a legal form is often cut off, as in 青岚投资中心（有限合伙）.
+        if remark := _REMARK.match(narrowed, name.end):
+            offer(name.start, remark.end(), "name and remark")
+        if following and following.start == name.end:
+            offer(name.start, following.end, "two names")
     for start, end, source in _by_form(figures, narrowed):
         offer(start, end, source)
     for start, end in _by_edges(narrowed, entities, edges):
@@ -182,17 +192,23 @@ def _by_form(figures: Figures, text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _by_edges(text: str, entities: Sequence[Entity], edges: Edges) -> Iterator[tuple[int, int]]:
-    if not edges.endings:
+    """The model cuts a long name into pieces, so likely starts are tried with likely ends."""
+    pieces = [one for one in entities if one.label in edges.columns and (one.score or 1) >= _PIECE]
+    if not edges.columns:
         return
     starts = {match.end() for match in _CLAUSE_START.finditer(text)}
-    starts |= {one.start for one in entities if (one.score or 1) >= _SURE_NAME}
-    starts |= {
-        match.end() for words in edges.before for match in re.finditer(re.escape(words), text)
-    }
-    ordered = sorted(starts)
-    stops = [0, *(match.end() for match in CLAUSE_END.finditer(text))]
-    for ending in edges.endings:
-        for match in re.finditer(re.escape(ending), text):
-            floor = stops[bisect_right(stops, match.start()) - 1]
-            own = ordered[bisect_left(ordered, floor) : bisect_left(ordered, match.start() - 1)]
-            yield from ((start, match.end()) for start in own[-_MOST_STARTS:])
+    starts |= {one.start for one in (*pieces, *sure_names(entities))}
+    starts |= {end for _, end in _found(text, edges.before)}
+    ends = {one.end for one in pieces} | {end for _, end in _found(text, edges.endings)}
+    ends |= {match.end() for end in ends if (match := _REMARK.match(text, end))}
+    stops, ordered = [0, *(match.end() for match in _CLAUSE_END.finditer(text))], sorted(starts)
+    pauses = [*(match.start() for match in _PAUSE.finditer(text)), len(text)]
+    ends |= {pauses[bisect_left(pauses, one.end)] for one in pieces}
+    for end in sorted(ends):
+        floor = stops[bisect_right(stops, end - 1) - 1]
+        own = ordered[bisect_left(ordered, floor) : bisect_left(ordered, end - 3)]
+        yield from ((start, end) for start in own[-_MOST_STARTS:])
+
+
+def _found(text: str, words: Iterable[str]) -> Iterator[tuple[int, int]]:
+    return (match.span() for one in words for match in re.finditer(re.escape(one), text))

@@ -1,26 +1,32 @@
 """Score what a document offers for one column, with no regard to rows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from .candidates import Candidate
-from .contests import Contests, Weights, pooled, score
+from .contests import Contests, Features, pooled
 from .features import QUOTE, Evidence
-from .user_table import UserColumn
 
 #: What holds for any column before a row is seen. Learning starts from here, and is drawn back.
 PRIOR = {
-    "bias": -5.5,
-    "model": 1.5,
+    "bias": -6.5,
+    "is figure": 2.5,
+    "is date": 3.5,
+    "from name": 2.0,
+    "repeats": -0.5,
+    "first of its repeats": -0.3,
+    "model": 1.0,
+    "model's start": 0.1,
+    "model's end": 0.8,
+    "part of a field": -1.5,
+    "whole somewhere": 0.7,
     "model elsewhere": 1.0,
     "model for another": -0.5,
-    "model's best": 0.5,
     "key is the name": 2.0,
-    "name before": 2.5,
+    "name before": 2.0,
     "name in the sentence": 1.0,
     "position": -0.5,
-    "from field": 0.5,
     "from to the end": 0.5,
     "from cell": 0.5,
     "cuts a name": -2.0,
@@ -31,21 +37,17 @@ PRIOR = {
     "role key": -2.0,
     "role total": -1.0,
 }
-VARIANCE = {"quote": 1.0, "plain": 1.0, "bias": 4.0}
-#: Words that fewer documents share are not learned, and so not saved.
-FEWEST_DOCUMENTS = 2
+_QUOTE_VARIANCE, _BIAS_VARIANCE, _VARIANCE = 2.0, 4.0, 0.3
+_CUES = {"just before", "just after", "before", "after", "ever before", "ever after", "key"}
 
 
-class Offer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Offer:
     """The candidates that would fill a cell alike, best first, and their scores."""
 
     candidates: Sequence[Candidate]
     scores: Sequence[float]
     score: float
-
-
-def admitted(evidence: Evidence, kinds: Collection[str]) -> list[Candidate]:
-    return [one for one in evidence.candidates if not one.kinds.isdisjoint(kinds)]
 
 
 def offers_of(evidence: Evidence, scores: dict[Candidate, float]) -> list[Offer]:
@@ -57,30 +59,17 @@ def offers_of(evidence: Evidence, scores: dict[Candidate, float]) -> list[Offer]
     return sorted((Offer(*one, pooled(one[1])) for one in offers), key=lambda one: -one.score)
 
 
-def score_candidates(
-    evidence: Evidence, column: UserColumn, kinds: Collection[str], weights: Weights
-) -> dict[Candidate, float]:
-    return {
-        one: score(weights, evidence.features(one, column)) for one in admitted(evidence, kinds)
-    }
-
-
 def add_document(
     contests: Contests,
     number: int,
-    evidence: Evidence,
-    column: UserColumn,
-    kinds: Collection[str],
+    features: Mapping[Candidate, Features],
     answers: Sequence[Collection[Candidate]],
 ) -> None:
     """Each answer must beat all that is no answer, and "none of them" must too.
 
     `answers` has the candidates of each. One with none leaves it open what else is right.
     """
-    options = {
-        one: contests.add_option(number, evidence.features(one, column))
-        for one in admitted(evidence, kinds)
-    }
+    options = {one: contests.add_option(number, own) for one, own in features.items()}
     right = {one for own in answers for one in own}
     wrong = [option for one, option in options.items() if one not in right]
     for own in sorted({tuple(sorted(options[one] for one in own)) for own in answers if own}):
@@ -89,7 +78,9 @@ def add_document(
         contests.add(number, (), wrong)
 
 
-def variance(feature: str, documents: int) -> float:
-    if QUOTE not in feature:
-        return VARIANCE["bias" if feature == "bias" else "plain"]
-    return VARIANCE["quote"] * (documents >= FEWEST_DOCUMENTS)
+def variance(feature: str, documents: int, is_on_right: bool) -> float:
+    """People share pipelines, so of one document's own words only an answer's cues are learned."""
+    kind, is_quote, _ = feature.partition(QUOTE)
+    if not is_quote:
+        return _BIAS_VARIANCE if feature == "bias" else _VARIANCE
+    return _QUOTE_VARIANCE * (documents > 1 or (is_on_right and kind in _CUES))

@@ -58,10 +58,13 @@ class Contests:
     def fit(
         self,
         prior: Weights,
-        variance: Callable[[str, int], float],
+        variance: Callable[[str, int, bool], float],
         without: Iterable[int] = (),
     ) -> Weights:
-        """`variance` is how far a feature may stray from `prior`, by its name and its documents."""
+        """`variance` says how far a weight may stray from `prior`.
+
+        It is given the feature, how many documents have it, and whether a right option does.
+        """
         without, names = [*without], [*self._numbers]
         options = np.repeat(np.arange(len(self._sizes)), self._sizes)
         documents = np.array(self._documents, int)[options]
@@ -69,13 +72,15 @@ class Contests:
         features = np.array(self._features, int)
         pairs = np.unique(documents[is_used] * len(names) + features[is_used])
         counts = np.bincount(pairs % max(len(names), 1), minlength=len(names))
-        spread = np.sqrt([*map(variance, names, counts.tolist())]) * (counts > 0)
+        contests, entered, is_right = np.array(self._entries, int).reshape(-1, 3).T
+        on_right = np.isin(options, entered[is_right > 0]) & is_used
+        helps = np.bincount(features[on_right], minlength=len(names)) > 0
+        spread = np.sqrt([*map(variance, names, counts.tolist(), helps.tolist())]) * (counts > 0)
         means, values = np.array([prior.get(name, 0.0) for name in names]), np.array(self._values)
         base = np.bincount(options, means[features] * values, len(self._sizes))
         is_used &= spread[features] > 0
         free, features = np.unique(features[is_used], return_inverse=True)
         options, values = options[is_used], values[is_used] * spread[free][features]
-        contests, entered, is_right = np.array(self._entries, int).reshape(-1, 3).T
         is_used = ~np.isin(np.array(self._contest_documents, int)[contests], without)
         loss_of = _loss(contests[is_used], is_right[is_used] > 0)
         entered = entered[is_used]

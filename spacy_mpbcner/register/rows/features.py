@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log
+from operator import itemgetter
 
 from ...core.blocks import CELL, block_at, meaning_at
 from ...core.entities import Entity
 from ...core.spelling import GAP, narrow
-from ..mentions import Mention
+from ..mentions import SHORT_NAME, Mention
 from ..values.figures import Figures
 from .candidates import DATE, NAME_LABELS, TEXT, Candidate, Edges, find_candidates, sure_names
 from .contests import Features
@@ -22,7 +23,8 @@ QUOTE = "="
 _STOPS = "。;¶"
 _SENTENCE_END = re.compile(f"[{_STOPS}]")
 _NEAR, _FAR = 12, 40
-_FAINTEST = 0.03
+_FAINTEST, _MOST_REPEATS = 0.03, 20
+_WHOLE = {"field", "to the end", "quoted", CELL}
 _SHAPES = [(r"[A-Za-z]+", "A"), (r"\d+", "0"), (r"[^\W\dA]+", "字"), (r"\s", "")]
 
 
@@ -76,7 +78,6 @@ class Evidence:
         for one in self.candidates:
             self._alike[self.alike[one]].append(one)
         self._best_scores = {number: _best(own) for number, own in self._alike.items()}
-        self._document_scores = _best(self.candidates)
         self._names = sure_names(entities)
         symbols = [(one.start, one.end, _symbol(one)) for one in self.candidates]
         symbols = [one for one in symbols if one[2]]
@@ -87,12 +88,27 @@ class Evidence:
         for own in self._alike.values():
             self._ranks[own[0]] = seen[_symbol(own[0])]
             seen[_symbol(own[0])] += 1
+        self._at_edges: dict[tuple[str, int, str], float] = defaultdict(float)
+        for start, end, label, score in entities:
+            for key in (("start", start, label), ("end", end, label)):
+                self._at_edges[key] = max(self._at_edges[key], score or 1)
+        self._wholes = [one for one in self.candidates if not one.sources.isdisjoint(_WHOLE)]
+        self._inside_wholes = {at for one in self._wholes for at in range(one.start + 1, one.end)}
+        self._whole_ones = {self.alike[one] for one in self._wholes}
+        self._elsewhere: dict[int, Features] = {}
+        self._extremes = _extremes(self.candidates)
+        self._naming: dict[int, list[tuple[str, str]]] = {}
         self._common: dict[Candidate, Features] = {}
 
-    def features(self, one: Candidate, column: UserColumn) -> Features:
-        if one not in self._common:
-            self._common[one] = dict(self._common_features(one))
-        return {**self._common[one], **dict(self._column_features(one, column))}
+    def features(
+        self, column: UserColumn, kinds: Collection[str]
+    ) -> Iterator[tuple[Candidate, Features]]:
+        """Of the candidates of those kinds."""
+        for one in self.candidates:
+            if not one.kinds.isdisjoint(kinds):
+                if one not in self._common:
+                    self._common[one] = dict(self._common_features(one))
+                yield one, {**self._common[one], **dict(self._column_features(one, column))}
 
     def _column_features(self, one: Candidate, column: UserColumn) -> Iterator[tuple[str, float]]:
         own, best = one.scores.get(column.name, 0), self._best_scores[self.alike[one]]
@@ -100,12 +116,23 @@ class Evidence:
         yield "model", _strength(own)
         yield "model elsewhere", _strength(best.get(column.name, 0))
         yield "model for another", _strength(max(others, default=0))
-        yield "model's best", float(0 < own == self._document_scores.get(column.name))
-        meaning = meaning_at(self.figures.blocks, one.start)
-        before = _last_sentence(self.outline.before(one.start).rstrip("¶"))
-        yield "key is the name", _likeness(column.words, meaning.key + "".join(meaning.headings))
-        yield "name before", _likeness(column.words, before[-_NEAR:].rpartition(",")[2])
-        yield "name in the sentence", _likeness(column.words, before)
+        if one.kinds == {TEXT}:
+            for edge, at in (("start", one.start), ("end", one.end)):
+                yield f"model's {edge}", _strength(self._at_edges.get((edge, at, column.name), 0))
+        for name, words in self._naming_words(one.start):
+            yield name, _likeness(column.name, words)
+
+    def _naming_words(self, start: int) -> list[tuple[str, str]]:
+        """Where a column's name may stand."""
+        if start not in self._naming:
+            meaning = meaning_at(self.figures.blocks, start)
+            before = _last_sentence(self.outline.before(start).rstrip("¶"))
+            self._naming[start] = [
+                ("key is the name", meaning.key + "".join(meaning.headings)),
+                ("name before", before[-_NEAR:].rpartition(",")[2]),
+                ("name in the sentence", before),
+            ]
+        return self._naming[start]
 
     def _common_features(self, one: Candidate) -> Iterator[tuple[str, float]]:
         alike = self._alike[self.alike[one]]
@@ -114,16 +141,33 @@ class Evidence:
         yield "position", one.start / len(self.text)
         yield "first of its repeats", float(one is alike[0])
         yield f"rank {min(self._ranks[alike[0]], 3)}", 1
+        yield from ((name, 1) for name in self._extremes.get(one.identity, ()))
         for label in NAME_LABELS:
             yield label, _strength(self._best_scores[self.alike[one]].get(label, 0))
         yield from ((f"from {source}", 1) for source in sorted(one.sources))
         yield from ((name, 1) for name in self._shape(one))
         yield from self._words_around(one)
         yield from self._place(one)
+        yield from self._of_all_places(self.alike[one]).items()
+
+    def _of_all_places(self, number: int) -> Features:
+        """What stands at any place of a text counts for all, as 董事会 after a signature does."""
+        if number not in self._elsewhere:
+            alike = self._alike[number]
+            found = {"whole somewhere": float(number in self._whole_ones)}
+            for one in alike[:_MOST_REPEATS]:
+                before, after = self.outline.before(one.start), self.outline.after(one.end)
+                found[f"ever before{QUOTE}{before[-2:]}"] = 0.5
+                found[f"ever after{QUOTE}{after[:2]}"] = 0.5
+                if SHORT_NAME in one.sources and one.end - one.start <= 3:
+                    found[f"called{QUOTE}{self.text[one.start : one.end]}"] = 1
+            self._elsewhere[number] = found
+        return self._elsewhere[number]
 
     def _shape(self, one: Candidate) -> Iterator[str]:
         words = narrow(self.text[one.start : one.end])
         if one.kinds != {TEXT}:
+            yield "is date" if DATE in one.kinds else "is figure"
             yield f"unit {one.value.unit}" if one.value else "no value"
             if one.value and isinstance(one.value.value, str):
                 yield f"date of {len(one.value.value)}"
@@ -141,6 +185,8 @@ class Evidence:
         yield f"begins{QUOTE}{masked[:1]}"
         if {one.start, one.end} & self._inside_names:
             yield "cuts a name"
+        if one.sources.isdisjoint(_WHOLE) and {one.start, one.end} & self._inside_wholes:
+            yield "part of a field"
         if re.search(r"[。;,:\t\n]", words):
             yield "several clauses"
         if words.count("(") != words.count(")") or words.count("《") != words.count("》"):
@@ -184,6 +230,18 @@ def _symbol(one: Candidate) -> str:
     return "◷" if DATE in one.kinds else {"%": "%", "CNY": "¥"}.get(unit or "", "#")
 
 
+def _extremes(candidates: Sequence[Candidate]) -> dict[object, list[str]]:
+    """The greatest and the least of the dates, and of the figures in each unit."""
+    by_unit, found = defaultdict(list), defaultdict(list)
+    for one in candidates:
+        if one.value:
+            by_unit[one.kinds, one.value.unit].append((one.value.value, one.identity))
+    for own in by_unit.values():
+        for name, pick in (("greatest", max), ("least", min)):
+            found[pick(own, key=itemgetter(0))[1]].append(name)
+    return found
+
+
 def _best(candidates: Sequence[Candidate]) -> dict[str, float]:
     scores = sorted(pair for one in candidates for pair in one.scores.items())
     return dict(scores)
@@ -204,7 +262,8 @@ def _pairs(name: str, words: str, weight: float) -> Iterator[tuple[str, float]]:
 
 
 @lru_cache(4096)
-def _likeness(name: str, words: str) -> float:
+def _likeness(column: str, words: str) -> float:
     """The share of the name's characters, and of its pairs of them, that stand in `words`."""
+    name = UserColumn(column).words
     pieces = [*name, *map("".join, pairwise(name))]
     return sum(piece in words for piece in pieces) / len(pieces)

@@ -1,21 +1,26 @@
 """What was learned from a user's table, and how it fills in the rows of a document."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any, NamedTuple, Self
 
 from ...core.entities import Entity
 from ..marking.rule_set import RuleSet
 from ..values.figures import Figures
 from .candidates import Edges
-from .choosing import Offer, offers_of, score_candidates
+from .choosing import Offer, offers_of
 from .contests import Weights, score
 from .features import Evidence
 from .grouping import OPENING_PRIOR, PAIRING_PRIOR, Offers, chance, shares_of
 from .user_table import UserColumn, UserTable
 
 _RULE_BONUS = 4.0
-LEAST = {"anchor": 0.5, "first": 0.2, "cell": 0.3}
+# The least chance of a first row, of any other, and of a cell.
+_FIRST_ROW, _OTHER_ROW, _CELL = 0.25, 0.5, 0.3
+
+#: Offers and their chances, best first.
+Ranked = Sequence[tuple[Offer, float]]
 
 
 class ColumnModel(NamedTuple):
@@ -25,13 +30,15 @@ class ColumnModel(NamedTuple):
     #: The share of the user's rows that fill it, and the units of their figures.
     filled: float = 0.0
     units: Sequence[str] = ()
+    #: Whether it is the same in all the rows of a document.
+    is_shared: bool = False
 
 
 class Draft(NamedTuple):
     """A row before it is judged: its chance, and each column's offers with theirs, best first."""
 
     chance: float
-    cells: Mapping[str, Sequence[tuple[Offer, float]]]
+    cells: Mapping[str, Ranked]
     #: The columns whose first offer is taken.
     taken: frozenset[str]
     anchor: str = ""
@@ -59,54 +66,50 @@ class RowFiller:
         marked, offers = {one.entity.key for one in ruled}, {}
         for column in self.table.columns:
             if model := self.columns.get(column.name):
-                scores = score_candidates(evidence, column, model.kinds, model.weights)
                 scores = {
-                    one: own + _RULE_BONUS * (entity.key in marked)
-                    for one, own in scores.items()
+                    one: score(model.weights, own) + _RULE_BONUS * (entity.key in marked)
+                    for one, own in evidence.features(column, model.kinds)
                     for entity in [Entity(one.start, one.end, column.name)]
                     if not (rules.rules and rules.forbids(figures.text, entity))
                 }
                 offers[column.name] = offers_of(evidence, scores)
-        return Offers(evidence, offers)
+        return Offers(evidence, offers, self.anchors)
 
-    def openings(self, offers: Offers, column: str) -> list[tuple[Offer, float]]:
+    def openings(self, offers: Offers, column: str) -> Ranked:
         """Each offer of an anchoring column, and the chance that it has a row. Best first."""
         chances = (chance(score(self.opening, one)) for one in offers.opening_features(column))
-        return sorted(zip(offers.of[column], chances, strict=True), key=lambda one: -one[1])
+        return _ranked(offers.of[column], chances)
 
-    def drafts(self, offers: Offers) -> Iterator[Draft]:
-        """In the order of the text."""
-        anchor, opened = "", []
+    def drafts(self, offers: Offers) -> list[Draft]:
+        """In the order of the text. Where no anchor opens a row, there is one at most."""
+        anchor, opened, rivals = self._anchored(offers)
+        anchors = [offer for offer, _ in opened]
+        rows: list[dict[str, Ranked]] = [{} for _ in range(len(opened) or 1)]
+        for column in offers.of:
+            if column == anchor:
+                ranked = [[one, *rivals] for one in opened]
+            else:
+                near = [] if self.columns[column].is_shared else anchors
+                features = offers.pairing_features(column, near)
+                ranked = [_ranked(one, shares_of(self.pairing, one.values())) for one in features]
+            for row, cell in zip(rows, cycle(ranked)):
+                row[column] = cell
+        drafts = []
+        for row in rows:
+            likely = (name for name, cell in row.items() if cell and cell[0][1] >= _CELL)
+            if taken := frozenset(filter(None, [anchor, *likely])):
+                drafts.append(Draft(row[anchor][0][1] if len(rows) > 1 else 1, row, taken, anchor))
+        return drafts
+
+    def _anchored(self, offers: Offers) -> tuple[str, Ranked, Ranked]:
+        """The first anchor that opens any row, its offers that do, and its others."""
         for column in self.anchors:
             ranked = self.openings(offers, column)
-            if ranked and ranked[0][1] >= LEAST["first"]:
-                anchor = column
-                opened = [ranked[0], *(one for one in ranked[1:] if one[1] >= LEAST["anchor"])]
-                opened.sort(key=lambda one: one[0].candidates[0].start)
-                break
-        anchors = [offer for offer, _ in opened]
-        paired = {
-            column: offers.pairing_features(column, anchors)
-            for column in offers.of
-            if column != anchor
-        }
-        for own in opened or [None]:
-            cells, taken = {}, set()
-            for column in offers.of:
-                if own and column == anchor:
-                    cells[column] = [own, *(one for one in ranked if one[0] not in anchors)]
-                    taken.add(column)
-                    continue
-                shares = shares_of(self.pairing, next(paired[column]))
-                cells[column] = sorted(
-                    zip(offers.of[column], shares, strict=True), key=lambda one: -one[1]
-                )
-                if shares and max(shares) >= LEAST["cell"]:
-                    taken.add(column)
-            if taken:
-                yield Draft(
-                    own[1] if own and len(opened) > 1 else 1, cells, frozenset(taken), anchor
-                )
+            if ranked and ranked[0][1] >= _FIRST_ROW:
+                count = max(sum(own >= _OTHER_ROW for _, own in ranked), 1)
+                opened = sorted(ranked[:count], key=lambda one: one[0].candidates[0].start)
+                return column, opened, ranked[count:]
+        return "", [], []
 
     def to_json(self) -> dict[str, Any]:
         return vars(self).copy()
@@ -120,3 +123,11 @@ class RowFiller:
             "edges": Edges(*map(tuple, keys["edges"])),
         }
         return cls(**keys | own)
+
+
+def taken_offers(drafts: Iterable[Draft], column: str) -> set[Offer]:
+    return {one.cells[column][0][0] for one in drafts if column in one.taken}
+
+
+def _ranked(offers: Iterable[Offer], chances: Iterable[float]) -> list[tuple[Offer, float]]:
+    return sorted(zip(offers, chances, strict=True), key=lambda one: -one[1])

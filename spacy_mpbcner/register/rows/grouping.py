@@ -1,6 +1,6 @@
 """Make rows of what a document offers: one column opens them, and the others are paired with it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
@@ -9,6 +9,7 @@ from math import exp, log1p
 import numpy as np
 
 from ...core.blocks import CELL, block_at
+from ..mentions import SHORT_NAME
 from .candidates import Candidate
 from .choosing import Offer
 from .contests import Features, Floats, Weights, pooled, score
@@ -26,33 +27,35 @@ OPENING_PRIOR = {
     "taken by another column": -1.5,
 }
 PAIRING_PRIOR = {
-    "bias": 0.0,
-    "score": 0.8,
+    "bias": 1.0,
+    "score": 1.0,
     "is the best": 0.5,
     "taken by another column": -1.5,
     "is the anchor": -4.0,
     "same sentence": 1.0,
+    "another row's sentence": -1.5,
     "same table row": 3.0,
     "other table row": -2.0,
     "distance": -0.3,
     "anchors between": -1.0,
-    "nearest anchor": 1.0,
-    "next before": 0.5,
-    "next after": 0.5,
-    "same rank": 1.5,
+    "nearest anchor": 0.5,
+    "next before": 1.0,
+    "next after": 0.3,
+    "same rank": 2.5,
 }
 #: Between a column's name and a feature's, for the weight that only this column has.
 OWN = "|"
-VARIANCE = {"shared": 0.3, "own": 0.3, "bias": 1.0}
-_UNLIKELY, _FEWEST_OFFERS, _MOST_OFFERS, _MOST_PLACES, _MOST_ADDED = -3.0, 6, 500, 8, 8
+# Under 1, so that an offer's lesser places still count in pairing.
+_EVENNESS = 0.3
+_UNLIKELY, _FEWEST_OFFERS, _MOST_PAIRED, _MOST_PLACES, _MOST_ADDED = -3.0, 6, 16, 8, 8
 
 
 def chance(log_odds: float) -> float:
     return 1 / (1 + exp(-max(log_odds, -100)))
 
 
-def variance(feature: str, documents: int) -> float:
-    return VARIANCE["bias" if feature.endswith("bias") else "own" if OWN in feature else "shared"]
+def variance(feature: str, documents: int, is_on_right: bool) -> float:
+    return 1.0 if feature.endswith("bias") else 0.3
 
 
 @dataclass(frozen=True)
@@ -71,14 +74,16 @@ class _Places:
 class Offers:
     """A document's likeliest offers for each column, and the features that group them."""
 
-    def __init__(self, evidence: Evidence, offers: Mapping[str, Sequence[Offer]]) -> None:
+    def __init__(
+        self, evidence: Evidence, offers: Mapping[str, Sequence[Offer]], anchors: Sequence[str]
+    ) -> None:
         self.evidence = evidence
-        self.of = {
-            name: own[
-                : min(sum(one.score > _UNLIKELY for one in own) + _FEWEST_OFFERS, _MOST_OFFERS)
-            ]
-            for name, own in offers.items()
-        }
+        self.of: dict[str, Sequence[Offer]] = {}
+        for name, own in offers.items():
+            if name in anchors[:1]:
+                parted = (part for offer in own for part in self._by_table_row(offer))
+                own = sorted(parted, key=lambda one: -one.score)
+            self.of[name] = own[: sum(one.score > _UNLIKELY for one in own) + _FEWEST_OFFERS]
         self._claims: dict[int, dict[str, float]] = {}
         for name, own in self.of.items():
             for offer in own:
@@ -102,33 +107,84 @@ class Offers:
             found.append(_with_own(features, column))
         return found
 
-    def pairing_features(self, column: str, anchors: Sequence[Offer]) -> Iterator[list[Features]]:
-        """For each anchor, what says which of the column's offers is in its row.
+    def pairing_features(
+        self, column: str, anchors: Sequence[Offer]
+    ) -> Iterator[dict[Offer, Features]]:
+        """For each anchor, the column's offers that may be in its row, and what says so.
 
-        With no anchors, there is one row.
+        The anchors are in the order of the text. With none, there is one row.
         """
         offers = self.of[column]
         alone = [self._alone(column, rank) for rank in range(len(offers))]
         if not (anchors and offers):
-            yield from [[_with_own(one, column) for one in alone]] * max(len(anchors), 1)
+            same = {o: _with_own(one, column) for o, one in zip(offers, alone, strict=True)}
+            yield from [same] * max(len(anchors), 1)
             return
-        own, theirs = self._places(offers), self._places(anchors)
-        ranks = _ranks(offers) if sum(one.score > 0 for one in offers) == len(anchors) > 1 else {}
-        anchor_ranks = _ranks(anchors, all_count=True)
+        own, theirs = self._places(offers), self._places(anchors, _MOST_PLACES)
+        ranks, scores = self._ranks(offers, len(anchors)), np.array([o["score"] for o in alone])
         for number, anchor in enumerate(anchors):
             near = _nearness(own, theirs, number, len(offers), several=len(anchors) > 1)
-            yield [
-                _with_own(
+            fit = scores + sum(PAIRING_PRIOR[name] * values for name, values in near.items())
+            yield {
+                offers[rank]: _with_own(
                     alone[rank]
                     | {name: float(values[rank]) for name, values in near.items()}
                     | {
-                        "is the anchor": self._number(offer) == self._number(anchor),
-                        "same rank": ranks.get(rank) == anchor_ranks[number],
+                        "is the anchor": self._number(offers[rank]) == self._number(anchor),
+                        "same rank": ranks.get(rank) == number,
                     },
                     column,
                 )
-                for rank, offer in enumerate(offers)
-            ]
+                for rank in np.argsort(-fit, kind="stable")[:_MOST_PAIRED].tolist()
+            }
+
+    def beside(self, offer: Offer, anchor: Offer) -> Offer:
+        """With only the place that is in the anchor's table row or sentence, if one is."""
+        for line in (self._table_row, self._sentence):
+            wanted = line(anchor.candidates[0])
+            for one, own in zip(offer.candidates, offer.scores, strict=True):
+                if wanted and line(one) == wanted and SHORT_NAME not in one.sources:
+                    return Offer([one], [own], offer.score)
+        return offer
+
+    def _table_row(self, one: Candidate) -> tuple[int, int] | None:
+        block = block_at(self.evidence.figures.blocks, one.start)
+        return (block.table, block.row) if block and block.meaning.headings else None
+
+    def _sentence(self, one: Candidate) -> int:
+        """From 1."""
+        return self.evidence.outline.sentence(one.start) + 1
+
+    def _by_table_row(self, offer: Offer) -> list[Offer]:
+        """Two rows of a table may hold the same figure, and both must be counted."""
+        cells: dict[tuple[int, int], dict[int, int]] = {}
+        for at, one in enumerate(offer.candidates):
+            block = block_at(self.evidence.figures.blocks, one.start)
+            if one.value and block and block.meaning.headings and block.meaning.role == "data":
+                cells.setdefault((block.table, block.column), {}).setdefault(block.row, at)
+        repeats = [*next(iter(cells.values()), {}).values()][1:]
+        rest = sorted({*range(len(offer.candidates))} - {*repeats})
+        return [
+            Offer([offer.candidates[at] for at in part], scores, pooled(scores))
+            for part in (rest, *([at] for at in repeats))
+            for scores in [[offer.scores[at] for at in part]]
+        ]
+
+    def _ranks(self, offers: Sequence[Offer], count: int) -> dict[int, int]:
+        """If just as many are likely, or worded as the best, as there are rows: their order."""
+        best = offers[0].candidates[0]
+        alike = {
+            rank: min(starts)
+            for rank, offer in enumerate(offers)
+            for own in [offer.candidates[:_MOST_PLACES]]
+            if (starts := [one.start for one in own if self._worded_alike(one, best) > 0.6])
+        }
+        places = {start: at for at, start in enumerate(sorted({*alike.values()}))}
+        if len(places) == count > 1:
+            return {rank: places[start] for rank, start in alike.items()}
+        likely = [rank for rank, offer in enumerate(offers) if offer.score > 0]
+        likely.sort(key=lambda rank: offers[rank].candidates[0].start)
+        return {rank: at for at, rank in enumerate(likely)} if len(likely) == count > 1 else {}
 
     def _alone(self, column: str, rank: int) -> dict[str, float]:
         offer = self.of[column][rank]
@@ -152,20 +208,15 @@ class Offers:
         before = [self.evidence.outline.before(at.start)[:-7:-1] for at in (one, other)]
         return sum(a == b for a, b in zip(*before, strict=False)) / 6
 
-    def _places(self, offers: Sequence[Offer]) -> _Places:
+    def _places(self, offers: Sequence[Offer], most: int | None = None) -> _Places:
         places = []
         for number, offer in enumerate(offers):
-            scores = offer.scores[:_MOST_PLACES]
+            scores = offer.scores[:most]
             for one, own in zip(offer.candidates, scores, strict=False):
-                block = block_at(self.evidence.figures.blocks, one.start)
-                cell = (block.table, block.row) if block and block.meaning.headings else (0, 0)
-                sentence = self.evidence.outline.sentence(one.start)
-                share = exp((own - scores[0]) * TEMPER)
+                cell, sentence = self._table_row(one) or (0, 0), self._sentence(one)
+                share = exp((own - scores[0]) * _EVENNESS)
                 places.append((number, share, one.start, one.end, sentence, *cell))
         return _Places(*map(np.array, zip(*places, strict=True)))
-
-
-TEMPER = 0.3
 
 
 def _nearness(
@@ -184,10 +235,14 @@ def _nearness(
         "distance": np.log1p(gaps) - log1p(50),
     }
     if several:
-        others = np.sort(anchors.starts[~mine & (anchors.shares > 0.5)])
-        between = abs(np.searchsorted(others, own.starts) - np.searchsorted(others, starts))
-        to_others = abs(own.starts - others[:, None]).min(axis=0)
+        is_other = ~mine & (anchors.shares > 0.5)
+        others = np.sort(anchors.starts[is_other])
+        passed = np.searchsorted(others, own.starts)
+        between = abs(passed - np.searchsorted(others, starts))
+        to_others = abs(own.starts - others.take([passed - 1, passed], mode="clip")).min(axis=0)
         facts |= {
+            "another row's sentence": ~facts["same sentence"]
+            & np.isin(own.sentences, anchors.sentences[is_other]),
             "anchors between": np.minimum(between, 2),
             "nearest anchor": abs(own.starts - starts) < to_others,
             "next before": (between == 0) & (own.starts < starts),
@@ -199,13 +254,6 @@ def _nearness(
     order = np.lexsort((-fit.max(axis=0), own.offers))
     best = order[np.searchsorted(own.offers[order], np.arange(count))]
     return {name: values[best_anchor[best], best] for name, values in facts.items()}
-
-
-def _ranks(offers: Sequence[Offer], *, all_count: bool = False) -> dict[int, int]:
-    """The likely offers' order in the text."""
-    likely = [at for at, one in enumerate(offers) if all_count or one.score > 0]
-    likely.sort(key=lambda at: offers[at].candidates[0].start)
-    return {at: rank for rank, at in enumerate(likely)}
 
 
 def _sums_among(offers: Sequence[Offer]) -> tuple[set[int], set[int]]:
@@ -222,7 +270,7 @@ def _sums_among(offers: Sequence[Offer]) -> tuple[set[int], set[int]]:
         for added in combinations(values, size):
             total = sum(values[rank] for rank in added)
             for rank in values.keys() - added:
-                if abs(values[rank] - total) * 100_000 <= min(values[one] for one in added) * 10:
+                if abs(values[rank] - total) * 10_000 <= min(values[one] for one in added):
                     totals.add(rank)
                     parts.update(added)
     return totals, parts - totals
@@ -233,7 +281,7 @@ def _with_own(features: Features, column: str) -> Features:
     return features | {f"{column}{OWN}{name}": value for name, value in features.items()}
 
 
-def shares_of(weights: Weights, options: Sequence[Features]) -> list[float]:
+def shares_of(weights: Weights, options: Iterable[Features]) -> list[float]:
     """Each option's chance. What is left is that of "none of them"."""
     scores = [score(weights, one) for one in options]
     whole = pooled([0, *scores])

@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import log
 
 from ...core.entities import Entity, Record
-from ...documents.tables.vocabulary import find_holds
 from ..describing import describe
 from ..mentions import BY_OCR, LOW_SCORE, MODEL, NO_UNIT, RULE, SHORT_NAME, Mention
 from ..values.value import UNCLEAR_UNIT
@@ -22,8 +21,9 @@ from .filled import (
     FilledRows,
     Gap,
 )
-from .filler import Draft, RowFiller
+from .filler import Draft, Ranked, RowFiller, taken_offers
 from .grouping import OWN, Offers, chance
+from .user_table import UserColumn
 
 CALIBRATION_PRIOR = {"chance": 0.8, "row": 3.0}
 _MOST_RIVALS, _FAINTEST_RIVAL, _CLOSE, _LIKELY_ROW, _USUALLY = 3, 0.03, 0.25, 0.25, 0.8
@@ -35,12 +35,13 @@ def doubt_features(draft: Draft, column: str) -> Features:
         "bias": 1,
         f"{column}{OWN}bias": 1,
         "chance": log(own / (1 - own)),
+        "score": min(max(draft.cells[column][0][0].score, -4), 6) / 2,
         "row": 0 if column == draft.anchor else log(draft.chance),
     }
 
 
 def judge(filler: RowFiller, offers: Offers) -> FilledRows:
-    drafts, rows, gaps = [*filler.drafts(offers)], [], []
+    drafts, rows, gaps = filler.drafts(offers), [], []
     for number, draft in enumerate(drafts):
         rows.append(
             {
@@ -60,7 +61,10 @@ def _choice(
 ) -> Choice:
     (offer, own), *others = draft.cells[column]
     sureness = chance(score(CALIBRATION_PRIOR | filler.calibration, doubt_features(draft, column)))
-    mention, checks = _mention(filler, offers, column, offer, sureness), []
+    shown = offer
+    if len(drafts) > 1 and not filler.columns[column].is_shared:
+        shown = offers.beside(offer, draft.cells[draft.anchor][0][0])
+    mention, checks = _mention(filler, offers, column, shown, sureness), []
     if others and others[0][1] >= _CLOSE * own:
         checks.append(CLOSE_RIVAL)
     if len(drafts) == 1 and others and _is_said_too(offer, others[0][0]):
@@ -82,8 +86,7 @@ def _is_said_too(offer: Offer, rival: Offer) -> bool:
 
 def _left_out(filler: RowFiller, offers: Offers, drafts: Sequence[Draft]) -> Iterator[Gap]:
     for column in filler.anchors:
-        # The rivals of a lone row's cell already stand beside it.
-        used = [one.cells[column][0][0] for one in drafts if column in one.taken]
+        used = taken_offers(drafts, column)
         for offer, own in filler.openings(offers, column):
             if own >= _LIKELY_ROW and offer not in used:
                 mention = _mention(filler, offers, column, offer, own)
@@ -94,7 +97,7 @@ def _rivals(
     filler: RowFiller,
     offers: Offers,
     column: str,
-    ranked: Sequence[tuple[Offer, float]],
+    ranked: Ranked,
     *,
     shows_first: bool = False,
 ) -> tuple[Mention, ...]:
@@ -131,5 +134,5 @@ def _unit_check(one: Candidate, column: str, units: Sequence[str]) -> str | None
     if one.value is None:
         return None
     if not one.value.unit:
-        return NO_UNIT if any(units) or find_holds(column) == "money" else None
+        return NO_UNIT if any(units) or UserColumn(column).holds == "money" else None
     return UNCLEAR_UNIT if any(units) and one.value.unit not in units else None

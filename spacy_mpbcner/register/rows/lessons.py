@@ -27,7 +27,7 @@ class Lessons(NamedTuple):
     documents: int = 0
 
     def messages(self) -> list[Message]:
-        return [*self.troubles(), *self._expectations()]
+        return [*self.troubles(), *self.expectations()]
 
     def troubles(self) -> Iterator[Message]:
         for document, column, answer, nearest in self.not_found[:_MOST_LISTED]:
@@ -39,7 +39,7 @@ class Lessons(NamedTuple):
         if self.absent_columns:
             yield Message("rows:absent_columns", columns=[*self.absent_columns])
 
-    def _expectations(self) -> Iterator[Message]:
+    def expectations(self) -> Iterator[Message]:
         if (scores := self.expected) is None:
             yield Message("rows:too_few_to_judge" if self.documents else "rows:names_alone")
             return

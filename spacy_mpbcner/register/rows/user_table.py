@@ -6,6 +6,8 @@ from decimal import Decimal
 from types import MappingProxyType
 from typing import NamedTuple
 
+from ...core.meaning import Holds
+from ...documents.tables.vocabulary import find_holds
 from ..values.alone import value_of
 from ..values.value import Value
 
@@ -24,6 +26,13 @@ class UserColumn(NamedTuple):
     def words(self) -> str:
         """What the model is asked for."""
         return "".join(_REMARK.sub("", self.name).split()) or self.name
+
+    @property
+    def holds(self) -> Holds | None:
+        """What its name says of its figures. Chinese puts the head last, as in 持股比例."""
+        words = self.words
+        said = find_holds(words[-2:], at_end=True) or find_holds(words, at_end=True)
+        return said or ("quantity" if self.unit or words.endswith("数") else None)
 
 
 class Answer(NamedTuple):

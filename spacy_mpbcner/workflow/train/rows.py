@@ -1,5 +1,6 @@
 """Make a pipeline that fills in a user's table."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -8,16 +9,21 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ...core.entities import Record
+from ...core.errors import warn
 from ...core.labels import LabelWords, read_label_words
 from ...core.messages import say
 from ...corpus.label_file import read_label_file
+from ...corpus.opening import read_examples
+from ...corpus.source import ReadOptions
 from ...pipeline.rows_component import FACTORY, MpbcnerRows
 from ...pipeline.sharing import forget_training
 from ...register.rows.candidates import NAME_LABELS
 from ...register.rows.learning import Taught, learn_rows
 from ...register.rows.lessons import Lessons
+from ...register.rows.pairing_documents import answered
 from ...register.rows.user_table import Answers, UserTable
 from ..files.loading import find_component, use_device
+from ..files.table_file import read_answered
 from ..predict.prediction import with_predictions
 from .configuration import configure, explaining_config
 from .from_words import from_words
@@ -29,12 +35,35 @@ Answered = tuple[Record, Sequence[Answers]]
 _PROPOSING = {"components.mpbcner.threshold": 0.05, "components.mpbcner.overlaps": "any"}
 
 
+def fit_table(
+    table: UserTable,
+    documents: str | Path | Iterable[Any] | None,
+    *,
+    progress: bool,
+    **options: Any,
+) -> Language:
+    """As `fit_rows`, from paths or records. What was not learned is a warning."""
+    given = [documents] if isinstance(documents, str | Path) else [*(documents or ())]
+    if not table.rows:
+        found = []
+    elif all(isinstance(one, str | Path) for one in given):
+        found = read_answered(table, given)
+    else:
+        found = answered(table, read_examples(given, ReadOptions(labelled=False), "examples"))
+    nlp, lessons = fit_rows(table, found, progress=progress, **options)
+    for message in lessons.troubles():
+        warn(message)
+    if progress:
+        print(*lessons.expectations(), sep="\n", file=sys.stderr)
+    return nlp
+
+
 def fit_rows(
-    table: UserTable, answered: Sequence[Answered], *, progress: bool = True, **options: Any
+    table: UserTable, documents: Sequence[Answered], *, progress: bool = True, **options: Any
 ) -> tuple[Language, Lessons]:
     """`options` are those of `make_proposer`."""
     nlp = make_proposer(table, **options)
-    filler, lessons = learn_rows(table, [*propose(nlp, answered, progress=progress)])
+    filler, lessons = learn_rows(table, [*propose(nlp, documents, progress=progress)])
     pipe = nlp.add_pipe(FACTORY, config={"spans_key": find_component(nlp).spans_key})
     cast(MpbcnerRows, pipe).use(filler)
     forget_training(nlp)
@@ -62,7 +91,7 @@ def make_proposer(
         return from_words(config, {label: own or None for label, own in words.items()})
 
 
-def propose(nlp: Language, answered: Sequence[Answered], *, progress: bool) -> Iterable[Taught]:
-    found = with_predictions(nlp, (record for record, _ in answered))
-    shown = tqdm(found, say("rows:reading"), len(answered), disable=not (progress and answered))
-    return (Taught(*one, rows) for one, (_, rows) in zip(shown, answered, strict=True))
+def propose(nlp: Language, documents: Sequence[Answered], *, progress: bool) -> Iterable[Taught]:
+    found = with_predictions(nlp, (record for record, _ in documents))
+    shown = tqdm(found, say("rows:reading"), len(documents), disable=not (progress and documents))
+    return (Taught(*one, rows) for one, (_, rows) in zip(shown, documents, strict=True))

@@ -26,13 +26,16 @@ from ...pipeline.sharing import forget_training
 from ...pipeline.training import self_training
 from ...pipeline.training.plan import PLANNED
 from ...project.as_corpus import read_input
+from ...register.rows.user_table import UserTable
 from ..files.loading import load_pipeline, span_pipes, use_device
 from ..files.outputs import save_records
 from ..files.saving import saving_checkpoints
+from ..files.table_file import read_user_table
 from ..predict.prediction import predict_records
 from .configuration import configure, explaining_config, with_located_encoder
 from .from_words import from_words
 from .presets import find_preset
+from .rows import fit_table
 
 Examples = str | Path | Iterable[Any]
 
@@ -43,6 +46,7 @@ def fit(
     examples: Examples | None = None,
     labels: LabelWords | str | Path | None = None,
     *,
+    rows: str | Path | UserTable | None = None,
     preset: str | Path = "default",
     encoder: str | Path | None = None,
     lang: str | None = None,
@@ -59,6 +63,8 @@ def fit(
     examples: A file in any supported format, or records as dicts, or spaCy's Docs or Examples.
         With none, the pre-trained start finds the entities from the labels' words alone.
     labels: Each label's words, as in `{"LOC": "地点"}`, or a JSON file of them.
+    rows: The user's own table, as a workbook or a CSV file. `examples` are then its documents,
+        as a folder, paths or records, and the pipeline fills in its rows.
     preset: "default", "fast", "verified", "paper", "listener", or the path of a config like theirs.
     encoder: A BERT, RoBERTa or ERNIE checkpoint, by hub name or folder.
     lang: The texts' language, by spaCy's code. The presets' is "zh". It chooses the encoder too.
@@ -70,6 +76,13 @@ def fit(
     checkpoints: A new folder, for the pipeline as it was before training and after a third and
         two thirds of it.
     """
+    if rows is not None:
+        if any(one is not None for one in (dev, unlabelled, checkpoints)):
+            raise MpbcnerError("rows:other_options")
+        table = rows if isinstance(rows, UserTable) else read_user_table(rows)
+        options: dict[str, Any] = {"preset": preset, "encoder": encoder, "lang": lang, "seed": seed}
+        options |= {"labels": labels, "overrides": overrides, "gpu_id": gpu_id}
+        return fit_table(table, examples, progress=progress, **options)
     config = configure(find_preset(preset), encoder, lang, seed, overrides or {})
     key = config["components"]["mpbcner"].get("spans_key", DEFAULT_SPANS_KEY)
     label_words = (
