@@ -15,6 +15,7 @@ from . import (
     long_sheets,
     paper_tables,
     repeats,
+    rows,
     tables,
 )
 from .plot import draw
@@ -38,6 +39,7 @@ def all_tables() -> dict[str, str]:
         **headers.format_tables(_read(headers.RESULTS)),
         **awards.format_tables(_read(awards.RESULTS)),
         **long_sheets.format_tables(_read(long_sheets.RESULTS)),
+        **rows.format_tables(_read(rows.RESULTS)),
         "distilling": distilling.format_table(_read(distilling.RESULTS)),
         "repeats": repeats.format_table(_read(repeats.RESULTS)),
         "layout": layout.format_table(_read(layout.RESULTS)),

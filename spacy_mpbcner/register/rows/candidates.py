@@ -88,8 +88,8 @@ def find_candidates(
 
     for start, end, label, score in entities:
         touched = [one for one in _overlapping(valued, start, end) if _is_most(one, start, end)]
-        for one in filter(None, [offer(start, end, "model"), *touched]):
-            one.scores[label] = max(one.scores.get(label, 0), score or 1)
+        for own in filter(None, [offer(start, end, "model"), *touched]):
+            own.scores[label] = max(own.scores.get(label, 0), score or 1)
     names = sure_names(entities)
     for mention in find_mentions(figures, names):
         is_short = mention.source == SHORT_NAME or mention.name != mention.text_in(text)

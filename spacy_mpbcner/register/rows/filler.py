@@ -117,7 +117,7 @@ class RowFiller:
     @classmethod
     def from_json(cls, keys: dict[str, Any]) -> Self:
         columns, _, *rest = keys["table"]
-        own = {
+        own: dict[str, Any] = {
             "table": UserTable([UserColumn(*one) for one in columns], (), *rest),
             "columns": {name: ColumnModel(*one) for name, one in keys["columns"].items()},
             "edges": Edges(*map(tuple, keys["edges"])),

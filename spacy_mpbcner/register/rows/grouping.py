@@ -265,7 +265,7 @@ def _sums_among(offers: Sequence[Offer]) -> tuple[set[int], set[int]]:
         and isinstance(value.value, Decimal)
         and value.value > 0
     }
-    totals, parts = set(), set()
+    totals, parts = set[int](), set[int]()
     for size in range(2, len(values)):
         for added in combinations(values, size):
             total = sum(values[rank] for rank in added)

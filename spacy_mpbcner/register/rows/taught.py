@@ -13,7 +13,7 @@ from .features import Evidence
 from .lessons import NotFound
 from .locating import nearest_text, stands_as
 from .scoring import plain
-from .user_table import Answers
+from .user_table import Answer, Answers
 
 #: A column is learned if at least this share of its answers stand in their documents.
 _LEAST_FOUND = 1 / 3
@@ -92,7 +92,7 @@ def not_found(
     taught: Sequence[Taught], documents: Sequence[Located], absent: Sequence[str]
 ) -> Iterator[NotFound]:
     for number, (own, (evidence, answers, rows)) in enumerate(zip(taught, documents, strict=True)):
-        text, missed = plain(evidence.text), {}
+        text, missed = plain(evidence.text), dict[tuple[str, str], Answer]()
         for given, row in zip(answers, rows, strict=True):
             for name, answer in given.items():
                 is_there = row[name] or (not answer.value and plain(answer.text) in text)

@@ -102,7 +102,8 @@ def distil(
 def _model_alone(nlp: Language, pointer: Mpbcner) -> Iterator[None]:
     """The student keeps the rules and the rows, so it learns only the model's part."""
     faint, rows = pointer.threshold, row_pipes(nlp)
-    with nlp.select_pipes(disable=[pipe.name for pipe in (*rule_pipes(nlp), *rows)]):
+    later = [pipe.name for pipe in rule_pipes(nlp)] + [pipe.name for pipe in rows]
+    with nlp.select_pipes(disable=later):
         if rows:  # Their faint candidates would be taught as certain.
             pointer.threshold = cast(float, DEFAULTS["threshold"])
         try:

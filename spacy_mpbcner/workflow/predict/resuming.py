@@ -80,6 +80,8 @@ def fingerprint(nlp: "Language") -> str:
     for pipe in span_pipes(nlp):
         digest.update(repr(pipe.threshold).encode())
         digest.update(Path(nlp.path or "", pipe.name, MANIFEST).read_bytes())
-    for other in (*rule_pipes(nlp), *row_pipes(nlp)):
-        digest.update(other.to_bytes())
+    for rules in rule_pipes(nlp):
+        digest.update(rules.to_bytes())
+    for rows in row_pipes(nlp):
+        digest.update(rows.to_bytes())
     return digest.hexdigest()

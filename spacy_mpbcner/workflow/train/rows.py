@@ -88,10 +88,12 @@ def make_proposer(
     config = configure(find_preset(preset), encoder, lang, seed, _PROPOSING | {**(overrides or {})})
     use_device(gpu_id)
     with explaining_config(preset):
-        return from_words(config, {label: own or None for label, own in words.items()})
+        return from_words(config, words)
 
 
 def propose(nlp: Language, documents: Sequence[Answered], *, progress: bool) -> Iterable[Taught]:
     found = with_predictions(nlp, (record for record, _ in documents))
     shown = tqdm(found, say("rows:reading"), len(documents), disable=not (progress and documents))
-    return (Taught(*one, rows) for one, (_, rows) in zip(shown, documents, strict=True))
+    return (
+        Taught(record, spans, own[1]) for (record, spans), own in zip(shown, documents, strict=True)
+    )
