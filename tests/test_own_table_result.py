@@ -112,6 +112,19 @@ def test_a_value_is_shown_in_its_columns_unit(column, typed, written, text, stor
     assert ColumnFormat(UserColumn(*column), typed).of_mention(found)[:2] == (text, stored)
 
 
+@pytest.mark.parametrize(("second", "is_amber"), [("沐衡", True), ("云溪", False)])
+def test_rows_that_differ_only_in_a_figure_are_amber_unless_the_users_do(
+    tmp_path, second, is_amber
+):
+    (tmp_path / "t.csv").write_text(f"文件,乙方,金额\n甲,云溪,1\n甲,{second},2\n", "utf-8")
+    name, names = Choice(mention("青岚建设", "乙方")), {"乙方": "乙方", "金额": "金额"}
+    rows = [[name, Choice(mention(one, "金额"))] for one in ("860000元", "90万元")]
+    result = Result(read_user_table(tmp_path / "t.csv"), names, "en")
+    save_records([document("甲"), document("乙", rows)], tmp_path / "a.csv", result=result)
+    notes = [one["to check"] for one in lines_of(tmp_path / "a.csv")[2:]]
+    assert notes == ["金额: the document says two things." * is_amber] * 2
+
+
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])
 def test_a_result_reads_back_as_a_table(write, name):
     table = read_user_table(path := write(name))
@@ -239,6 +252,12 @@ def test_the_tutorial_runs(cli, tiny, tmp_path, monkeypatch):
     rows = {row[1]: row for row in openpyxl.load_workbook("result.xlsx").active.values}
     assert "合同编号" in rows["合同26.txt"][-1] and rows["合同18.txt"][5] == 12.916
     assert "all cells" in cli(*evaluate[1:]).out
+
+
+def test_a_document_that_is_only_listed_teaches_nothing(cli, here, tiny):
+    rows = "合同02,26.01,急\n合同18,12.916,急\n合同22,85.11,缓\n合同30,,缓\n"
+    Path("t.csv").write_text(f"文件,金额（万元）,备注\n{rows}", "utf-8")
+    assert "your 3 documents" in cli("train", "documents", "--rows", "t.csv", "-o", "m", *tiny).err
 
 
 def test_a_header_alone_gives_a_draft(cli, here, tiny):

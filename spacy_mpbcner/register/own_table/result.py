@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from ...core.errors import warn
 from ...core.messages import Message
 from ...documents import describe_place
 from ..mentions import Mention
-from ..rows.filled import FilledRows, Gap, Row
+from ..rows.filled import TWO_STATEMENTS, Choice, FilledRows, Gap, Row
 from ..rows.pairing_documents import RowFinder
 from ..rows.user_table import UserRow, UserTable
 from ..sheets.rows import Entry
@@ -21,6 +21,7 @@ from ..sheets.spool import Spool
 from ..sheets.words import in_words
 from .column_formats import ColumnFormat, Shown
 from .header import NOTE_HEADING
+from .typed_figures import split_figure
 
 _AS_TEXT, _ESTIMATE = "left as text", "estimate"
 _CONTEXT = 40
@@ -147,6 +148,38 @@ class Result:
         return line
 
 
+def _has_alike_rows(rows: Sequence[UserRow], columns: set[str]) -> bool:
+    """Whether the user gives one document several rows that only their figures tell apart."""
+
+    def rest(row: UserRow) -> tuple[str, ...]:
+        own = ((name, one) for name, one in row.answers.items() if name in columns)
+        return row.document, *(
+            f"{name} {one.text}" for name, one in own if not split_figure(one.text)
+        )
+
+    return len({*map(rest, rows)}) < len(rows)
+
+
+def _doubting_alike(rows: Sequence[Row]) -> list[Row]:
+    """Rows that only their figures tell apart may be one sum that was amended."""
+
+    def rest(row: Row) -> tuple[tuple[str, str], ...]:
+        return tuple((k, one.name) for k, (one, _) in row.items() if not one.is_amount)
+
+    def doubted(choice: Choice) -> Choice:
+        checks = (*choice.mention.checks, TWO_STATEMENTS)
+        return choice._replace(mention=replace(choice.mention, checks=checks))
+
+    counts = Counter(map(rest, rows))
+    return [
+        {
+            name: doubted(one) if counts[rest(row)] > 1 and one.mention.is_amount else one
+            for name, one in row.items()
+        }
+        for row in rows
+    ]
+
+
 class _LineMaker:
     def __init__(self, result: Result) -> None:
         self._columns, self._lang, rows = result.columns, result.language, result.table.rows
@@ -156,6 +189,7 @@ class _LineMaker:
             )
             for one in result.table.columns
         }
+        self._has_alike_rows = _has_alike_rows(rows, {*result.columns.values()})
 
     def of_own(self, row: UserRow) -> Line:
         shown = {name: self._formats[name].of_typed(text) for name, text in row.typed.items()}
@@ -165,6 +199,7 @@ class _LineMaker:
     def of_document(self, entry: Entry) -> Iterator[Line]:
         text = entry.record.text
         rows, gaps = FilledRows.from_json(entry.record.extra, text)
+        rows = rows if self._has_alike_rows else _doubting_alike(rows)
         lines = [
             self._cells(row, [one for one in gaps if one.row == number], text)
             for number, row in enumerate(rows)
