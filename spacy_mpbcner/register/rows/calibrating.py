@@ -34,6 +34,8 @@ def calibrate(
                 contests.add(number, *((option, ()) if column in agreeing else ((), option)))
     weights = contests.fit(CALIBRATION_PRIOR, grouping.variance)
     sure = _least_sure([(chance(score(weights, one)), is_right) for one, is_right in cells])
+    # A few documents can all be alike by chance.
+    sure = max(sure, 1 - len(documents) / 100)
     judged = replace(filler, calibration=weights, sure=sure)
     expected = RowScores()
     for number, (document, offers) in enumerate(zip(documents, offered, strict=True)):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from .candidates import Candidate
-from .contests import Contests, Features, pooled
+from .contests import Contests, Features, Weights, pooled
 from .features import QUOTE, Evidence
 
 #: What holds for any column before a row is seen. Learning starts from here, and is drawn back.
@@ -38,6 +38,7 @@ PRIOR = {
     "role total": -1.0,
 }
 _QUOTE_VARIANCE, _BIAS_VARIANCE, _VARIANCE = 2.0, 4.0, 0.3
+_FAINT = 0.02
 _CUES = {"just before", "just after", "before", "after", "ever before", "ever after", "key"}
 
 
@@ -76,6 +77,11 @@ def add_document(
         contests.add(number, own, wrong)
     if all(answers):
         contests.add(number, (), wrong)
+
+
+def without_faint_quotes(weights: Weights) -> Weights:
+    """They decide nothing, and are most of what a pipeline would hold of its documents."""
+    return {name: own for name, own in weights.items() if QUOTE not in name or abs(own) >= _FAINT}
 
 
 def variance(feature: str, documents: int, is_on_right: bool) -> float:

@@ -17,7 +17,7 @@ from .user_table import UserColumn, UserTable
 
 _RULE_BONUS = 4.0
 # The least chance of a first row, of any other, and of a cell.
-_FIRST_ROW, _OTHER_ROW, _CELL = 0.25, 0.5, 0.3
+_FIRST_ROW, _OTHER_ROW, _CELL = 0.25, 0.5, 0.4
 
 #: Offers and their chances, best first.
 Ranked = Sequence[tuple[Offer, float]]

@@ -83,7 +83,7 @@ def _learn_column(
         for number in held:
             scores = {one: score(weights, own) for one, own in features[number].items()}
             offers[number] = choosing.offers_of(documents[number].evidence, scores)
-    weights = contests.fit(choosing.PRIOR, choosing.variance)
+    weights = choosing.without_faint_quotes(contests.fit(choosing.PRIOR, choosing.variance))
     units = {one.value.unit or "" for own in places for one in own if one.value}
     filled = len(places) / sum(len(one.rows) for one in documents)
     several = [own for one in documents if len(own := one.of(column.name)) > 1]
