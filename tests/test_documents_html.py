@@ -1,5 +1,6 @@
 """Web pages, as browsers save them and as web systems export them."""
 
+import base64
 import quopri
 import socket
 from urllib.parse import quote
@@ -270,8 +271,9 @@ def test_every_sheet_of_a_workbook_that_excel_saved_as_a_page(page):
     assert read(path).text == "表1\t86\n\n表2\t86"
 
 
+@pytest.mark.parametrize("end", [b"\r\n", b"  \r\n", b"\t\n"])
 @pytest.mark.parametrize("name", ["a.mht", "a.doc"])
-def test_a_page_in_one_file(page, name):
+def test_a_page_in_one_file(page, name, end):
     def part(kind, place, text):
         head = f"--b\nContent-Type: text/{kind}\nContent-Transfer-Encoding: quoted-printable\n"
         return f"{head}{place}\n\n".encode() + quopri.encodestring(text.encode("gbk")) + b"\n"
@@ -285,7 +287,17 @@ def test_a_page_in_one_file(page, name):
         + part("html", "Content-ID: <f@x>", "<p>青屏县审计局")
         + b"--b--\n"
     )
-    assert read_cut(page(content.replace(b"\n", b"\r\n"), name)) == f"{SENTENCE}\n\n青屏县审计局"
+    assert read_cut(page(content.replace(b"\n", end), name)) == f"{SENTENCE}\n\n青屏县审计局"
+
+
+@pytest.mark.parametrize("coding", ["base64", "binary"])
+def test_padded_headers_leave_a_page_in_one_file_whole(page, coding):
+    body = f"<p>{SENTENCE}“完”\n</p>".encode("utf-16")
+    head = (
+        f"MIME-Version: 1.0 \nContent-Type: text/html \nContent-Transfer-Encoding: {coding} \n \n"
+    )
+    body = base64.encodebytes(body).replace(b"\n", b" \n") if coding == "base64" else body
+    assert read(page(head.encode() + body, "a.mht")).text == f"{SENTENCE}“完”"
 
 
 def test_a_page_that_a_script_fills_says_so(page):

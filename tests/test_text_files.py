@@ -10,7 +10,8 @@ import pytest
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.core.blocks import place_at
 from spacy_mpbcner.corpus.label_file import read_label_file
-from spacy_mpbcner.corpus.source import MAX_TEXT_LENGTH
+from spacy_mpbcner.corpus.opening import read_corpus
+from spacy_mpbcner.corpus.source import MAX_TEXT_LENGTH, ReadOptions
 
 from .helpers import ROOT, read_jsonl
 
@@ -136,3 +137,14 @@ def test_a_huge_line_is_refused_before_it_is_searched(read, tmp_path, name, befo
     (tmp_path / name).write_text(before + unit * (50 * MAX_TEXT_LENGTH // len(unit)), "utf-8")
     with pytest.raises(MpbcnerError, match=r"line \d: .* over .*Split it"):
         read(None, name.partition("/")[0])
+
+
+def test_a_long_table_keeps_its_headings_and_unit_in_later_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_mpbcner.corpus.formats.texts.plain.MAX_TEXT_LENGTH", 200)
+    text = "单位：万元\n单位名称\t金额\n" + "".join(f"第{n}分公司\t{n}.5\n" for n in range(60))
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    records = [*read_corpus(tmp_path / "a.txt", ReadOptions(labelled=False))]
+    assert len(records) > 2 and "".join(one.text for one in records) == text
+    last = records[-1].blocks[-1]
+    assert (records[-1].text[last.start : last.end], last.place) == ("59.5", {"line": 62})
+    assert last.meaning.headings == ("金额",) and last.meaning.unit.words == "万元"

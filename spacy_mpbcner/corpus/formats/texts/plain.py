@@ -1,10 +1,12 @@
 """Unlabelled text, as a text on each line or as one document."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
+from ....core.blocks import blocks_within
 from ....core.entities import Record
 from ....core.messages import Message
+from ....documents import limits
 from ....documents.inferring import infer_blocks
 from ....documents.places import Placed, with_places
 from ...source import MAX_TEXT_LENGTH, FileSource, RecordError
@@ -61,25 +63,33 @@ def _take(lines: Iterator[str], length: int) -> list[str]:
     return taken
 
 
-def _parts(lines: Iterable[str], name: str) -> Iterator[Record]:
+def _parts(lines: Iterator[str], name: str) -> Iterator[Record]:
+    """Meaning is found before the cut, so a later part's cells have the headings of the first."""
+    parts, number = _cut(lines), 1
+    while together := [*islice(parts, limits.CHARACTERS // MAX_TEXT_LENGTH)]:
+        whole, start = "".join(chain(*together)), 0
+        blocks = infer_blocks(whole)
+        for own in together:
+            *starts, length = 0, *accumulate(map(len, own))
+            places: list[Placed] = [(at, {"line": n}) for n, at in enumerate(starts, number)]
+            # Only the end of a line that is as long as a text may be can stand past the limit.
+            end = start + min(length, MAX_TEXT_LENGTH)
+            placed = with_places(blocks_within(blocks, start, end), places)
+            yield Record(whole[start:end], [], {"file": name}, blocks=placed)
+            start, number = start + length, number + len(own)
+
+
+def _cut(lines: Iterable[str]) -> Iterator[list[str]]:
     held: list[str] = []
-    number, length = 1, 0
+    length = 0
     for line in lines:
         while held and length + len(line) > MAX_TEXT_LENGTH:
             # After a sentence, if any line ends one, so that no name or sum is cut.
             ends = (n for n, one in enumerate(held, 1) if one.isspace() or ends_sentence(one))
             count = max(ends, default=len(held))
-            yield _part(held[:count], number, name)
-            held, number = held[count:], number + count
+            yield held[:count]
+            held = held[count:]
             length = sum(map(len, held))
         held.append(line)
         length += len(line)
-    yield _part(held or [""], number, name)
-
-
-def _part(lines: list[str], number: int, name: str) -> Record:
-    starts = [0, *accumulate(map(len, lines[:-1]))]
-    places: list[Placed] = [(start, {"line": n}) for n, start in enumerate(starts, number)]
-    # Only the end of a line that is as long as a text may be can stand past the limit.
-    text = "".join(lines)[:MAX_TEXT_LENGTH]
-    return Record(text, [], {"file": name}, blocks=with_places(infer_blocks(text), places))
+    yield held or [""]

@@ -71,7 +71,7 @@ def is_mime(start: bytes) -> bool:
 
 
 def from_mime(content: bytes) -> SavedPage:
-    message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
+    message = email.message_from_bytes(_unpadded(content.removeprefix(b"\xef\xbb\xbf").lstrip()))
     parts: dict[str, MimePart] = {}
     main = None
     for part in message.walk():
@@ -91,3 +91,13 @@ def from_mime(content: bytes) -> SavedPage:
         return body, part.get_content_charset("").replace("us-ascii", "")
 
     return SavedPage(main or "none", find)
+
+
+def _unpadded(content: bytes) -> bytes:
+    """Blanks at a line's end hide where headers end and where a line goes on.
+
+    In a binary line, as of UTF-16, such a byte is half a character.
+    """
+    return b"\n".join(
+        line if b"\0" in line else line.rstrip(b" \t\r") for line in content.split(b"\n")
+    )

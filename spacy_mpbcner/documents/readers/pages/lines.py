@@ -10,6 +10,7 @@ from ..runs import Look, Run, join_runs, look_at_height
 from .blanks import fill_blanks, is_one_value
 from .glyphs import ABOVE_BASELINE, Glyph
 from .page import Box, Strokes, TextLine, is_wide, level_rows
+from .seams import COLUMN_REACH, SLIT, find_seams
 from .sight import Seen
 
 _MENDED = {
@@ -21,7 +22,7 @@ _TO_MEND = re.compile("[\x02\xad\u2e80-\u2fdf\ud800-\ufb06\ufffe]")
 # Gaps, in font sizes.
 _WORD_GAP, _FIGURE_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.5, 0.8, 1.7
 _SCRIPT_GAP, _LONGEST_SCRIPT = 0.35, 12
-_SLIT, _TOUCHING, _COLUMN_REACH = 0.08, 0.35, 12
+_TOUCHING = 0.35
 _TYPED_HIGH = re.compile("[⁰¹²³⁴-⁹]")
 _SETTING, _LEFT = attrgetter("size", "middle"), attrgetter("left")
 
@@ -35,7 +36,7 @@ def to_lines(glyphs: list[Glyph], strokes: Strokes, *, is_ocr: bool) -> list[Tex
     """
     drawn = {
         line: row[0]
-        for row in _cut_at_columns([*_rows(glyphs, strokes)])
+        for row in _cut_at_columns([*_rows(glyphs, strokes)], is_ocr)
         if (line := _line(row, is_ocr))
     }
     order: dict[TextLine, float] = {line: index for index, line in enumerate(drawn)}
@@ -81,24 +82,26 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
         yield row, texts
 
 
-def _cut_at_columns(rows: list[_Row]) -> Iterator[_Row]:
+def _cut_at_columns(rows: list[_Row], is_ocr: bool) -> Iterator[_Row]:
     """Cells with no padding nearly touch, but begin just where others of their column do."""
     starts: dict[float, list[float]] = {}  # The heights at which a line begins there.
     for (before, _), (after, _) in pairwise(rows):
         last, first = before[-1], after[0]
         if first.left > last.right and abs(first.middle - last.middle) < first.size:
             starts.setdefault(round(first.left, 1), []).append(first.middle)
-    for glyphs, texts in rows:
+    seams = {} if is_ocr else find_seams([glyphs for glyphs, _ in rows], starts)
+    for index, (glyphs, texts) in enumerate(rows):
         cuts = [
             at
             for at, (last, glyph) in enumerate(pairwise(glyphs) if starts else (), 1)
-            if glyph.left - last.right > _SLIT * glyph.size
+            if glyph.left - last.right > SLIT * glyph.size
             and any(
-                abs(y - glyph.middle) < _COLUMN_REACH * glyph.size
+                abs(y - glyph.middle) < COLUMN_REACH * glyph.size
                 for y in starts.get(round(glyph.left, 1), ())
             )
             and not (glyph.spaced or is_one_value(last.character, glyph.character))
         ]
+        cuts = sorted({*cuts, *seams.get(index, ())})
         if not cuts or not {"，", "。"}.isdisjoint(texts):
             yield glyphs, texts
             continue
