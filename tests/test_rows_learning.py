@@ -211,3 +211,9 @@ def test_a_table_of_which_nothing_is_in_the_text_gives_no_rows(count):
     filler, lessons = learn_rows(TABLE, documents)
     assert "备注" in lessons.absent_columns and lessons.messages()
     assert not fill(filler, documents[0].record.text).rows
+
+
+def test_a_document_with_only_a_remark_teaches_nothing():
+    documents = taught(9)
+    listed = [one._replace(rows=[answers({"备注": "待录入"})]) for one in documents[4:]]
+    assert learn_rows(TABLE, documents[:4] + listed) == learn_rows(TABLE, documents[:4])

@@ -101,11 +101,6 @@ def _learn_rows(arguments: Namespace) -> "Language":
 
     hide_loading_bars()
     nlp, lessons = fit_rows(table, answered, labels=arguments.labels, **_settings(arguments))
-    # People fill in a column such as 备注 for every file, long before they come to its answers.
-    absent = {*lessons.absent_columns}
-    done = [one for one in answered if not one[1] or any(row.keys() - absent for row in one[1])]
-    if 0 < len(done) < len(answered):
-        nlp, lessons = fit_rows(table, done, labels=arguments.labels, **_settings(arguments))
     remember_table(nlp, arguments.rows, (record for record, _ in answered), arguments.output)
     print(*lessons.messages(), sep="\n", file=sys.stderr)
     return nlp

@@ -27,6 +27,10 @@ def learn_rows(table: UserTable, taught: Sequence[Taught]) -> tuple[RowFiller, L
     documents = [locate(one, edges) for one in taught]
     columns = [one for one in table.columns if is_in_the_text(one.name, documents)]
     absent = [one.name for one in table.columns if one not in columns]
+    # People fill in a column such as 备注 for every file, long before they come to its answers.
+    done = [one for one in taught if not one.rows or any(row.keys() - absent for row in one.rows)]
+    if any(one.rows for one in done) and len(done) < len(taught):
+        return learn_rows(table, done)
     count = min(_FOLDS, len(documents))
     folds = [range(first, len(documents), count) for first in range(count)]
     models, held_out = {}, [dict[str, list[Offer]]() for _ in documents]
