@@ -49,5 +49,6 @@ class Meaning(NamedTuple):
     holds: Holds | None = None
     unit: Unit | None = None
     fields: tuple[Field, ...] = ()
-    #: Whether a total is the sum of its parts. None if that cannot be told.
+    #: Whether a total is the sum of its parts. None if that cannot be told. A part has False
+    #: if it may as well be an ordinary row.
     adds_up: bool | None = None

@@ -7,7 +7,7 @@ from ..core.blocks import Block, meaning_at, place_at
 from ..core.entities import Entity, Record
 from ..core.spelling import tidy
 from .double_counting import mark_double_counts
-from .mentions import BY_OCR, LOW_SCORE, NO_UNIT, PARTS_DIFFER, Mention
+from .mentions import BY_OCR, LOW_SCORE, MAY_COUNT_TWICE, NO_UNIT, PARTS_DIFFER, RATE, Mention
 from .values.figures import Figures, SpanValue
 
 #: A mention that scores less is marked for checking.
@@ -33,10 +33,12 @@ def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: Span
     )
     meaning, places = meaning_at(blocks, end - 1), [place_at(blocks, at) for at in (start, end - 1)]
     is_sum = read.sum is not None
+    role = str(meaning.role) if is_sum and meaning.role in ("total", "part") else ""
     checks = {
         read.doubt: True,
         NO_UNIT: is_sum and meaning.holds == "money" and read.value and not read.value.unit,
-        PARTS_DIFFER: is_sum and meaning.adds_up is False,
+        PARTS_DIFFER: is_sum and role != "part" and meaning.adds_up is False,
+        MAY_COUNT_TWICE: role == "part" and meaning.adds_up is False,
         LOW_SCORE: score is not None and score < DOUBTFUL,
         BY_OCR: any(one.get("ocr") for one in places),
     }
@@ -51,7 +53,7 @@ def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: Span
         heading=" / ".join(filter(None, (*meaning.headings, meaning.key))),
         row=meaning.row_name,
         unit_from=read.unit_from,
-        role=str(meaning.role) if is_sum and meaning.role in ("total", "part") else "",
+        role=RATE if read.is_rate else role,
     )
 
 

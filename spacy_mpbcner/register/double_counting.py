@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ..core.blocks import CELL, Block, block_at
-from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, Mention
+from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, RATE, Mention
 from .values.figures import Figures
 
 # Each of these is tried on the words between a sum and the one before it.
@@ -65,6 +65,8 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
     """The same mentions, with a role where the words give one, and else a reason to check."""
     kinds: dict[tuple[str, str], list[_Stated]] = defaultdict(list)
     for at, one in sorted(enumerate(mentions), key=lambda pair: pair[1].entity.start):
+        if one.role == RATE:
+            continue
         if one.value and one.value.is_money and one.value.to is None and one.value.value:
             block = block_at(figures.blocks, one.entity.start) or Block(0, 0)
             stated = _Stated(at, one, Decimal(one.value.value), block)

@@ -12,6 +12,7 @@ MODEL, RULE, REPEAT, SHORT_NAME, TABLE = "model", "rule", "repeat", "short_name"
 LOW_SCORE, BY_OCR = "low score", "OCR"
 NO_UNIT, PARTS_DIFFER = "no unit", "parts do not add up"
 MAY_COUNT_TWICE = "may be counted twice"
+RATE = "unit price"
 # The fields that JSON has under their own names.
 _FROM_TABLES = ("heading", "row", "unit_from", "role")
 
@@ -35,7 +36,7 @@ class Mention:
     heading: str = ""
     row: str = ""
     unit_from: str = ""
-    #: "total" or "part", for an amount that others already count.
+    #: "total" or "part", for an amount that others already count, or RATE.
     role: str = ""
 
     @property

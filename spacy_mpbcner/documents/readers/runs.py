@@ -42,6 +42,7 @@ _POWER = re.compile(r"[-−–+]?\d{1,2}|n")
 _BASE = re.compile(r"[\dA-Za-z米)]$")
 _TEN = re.compile(r"(?<![\d.,])10$")
 _UNIT = re.compile(r"\s?[十百千万萬亿億元年月日%％]")
+_WHOLE_YUAN = re.compile(r"(?<!\.)(?<!\.\d)\d\0\s?[元圆]")
 _FIGURE = re.compile(r"[\d.,]+")
 _TOUCHING_FIGURES = re.compile(r"\d[.,]?\0[.,]?\d")
 #: In points. Smaller print is a speck beside ordinary text.
@@ -121,6 +122,8 @@ def _is_note_mark(text: str, before: str, after: str) -> bool:
     """Not the power of 10⁴ or m², and not the only figure that a unit has."""
     if not _POWER.fullmatch(text):
         return _NOTE_MARK.fullmatch(text) is not None
+    if _WHOLE_YUAN.search(f"{before}\0{after}"):
+        return False  # It may be the 角分 of 99⁵⁰元.
     if _UNIT.match(after):
         return text.isdigit() and before[-1:].isdigit() and not _TEN.search(before)
     return text.isdigit() and not _BASE.search(before)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core.meaning import Unit
 from .naming import NamedCell, NamedRow
+from .prices import settle_prices
 from .statements import Stated
 from .surroundings import InForce
 from .units import UNSAID, Labels, Said, choose_unit, read_labels
@@ -64,6 +65,8 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
         # A stated unit is meant for something, so for the only figures that it can be.
         is_left = column.is_unknown and not has_money and (unknown == 1 or has_points)
         column.give_units(outer, is_left)
+    if outer:
+        settle_prices(rows, outer)
     # A voucher has a column for each digit of its sum, down to 角 and 分.
     if any(headings[-1:] == ("角",) for _, headings in by_place):
         for (_, headings), cells in by_place.items():
@@ -91,6 +94,7 @@ class _Column:
 
     def give_units(self, outer: InForce | None, is_left: bool) -> None:
         in_cents = 2 * sum(bool(_IN_CENTS.search(one)) for one in self.figures) >= len(self.figures)
+        is_whole = all(map(str.isdigit, self.figures))
         for cell, near, by_row in self._entries:
             if near.is_text and by_row.holds and not _REMARK.search("".join(cell.headings)):
                 near = UNSAID  # As under 项目 | 内容, which is a form with a head.
@@ -103,6 +107,10 @@ class _Column:
                 is_meant = near.is_neutral or in_cents or (is_left and not near.has_brackets)
                 is_likely = is_bare and self._is_even and is_meant
                 cell.holds, cell.unit = choose_unit(near, by_row, cell.row_units, outer, is_likely)
+                may_count = by_row.may_be_count or (near.may_be_count and (is_whole or cell.key))
+                is_tables = outer and cell.unit and cell.unit.source == outer.source
+                if may_count and is_tables and cell.holds == "money" and cell.plain.isdigit():
+                    cell.unit = cell.unit and cell.unit._replace(is_clear=False)
                 if is_bare and not cell.holds and cell.unit and cell.unit.source != "document":
                     cell.holds = Stated(cell.unit.words).holds  # So that it is listed, and flagged.
 

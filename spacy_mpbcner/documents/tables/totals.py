@@ -1,6 +1,7 @@
 """Mark what is counted twice in a table, and check each total against its parts."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -9,14 +10,16 @@ from math import isqrt
 from typing import NamedTuple
 
 from ...core.meaning import Unit
+from .derived import find_results, names_formula, names_result
 from .naming import NamedCell, NamedRow
 from .sections import rank_of
-from .vocabulary import NOTHING, names_part, names_total, read_figure
+from .vocabulary import NOTHING, names_part, names_total, plain, read_figure
 
 _NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率")
 _TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")
 # A first or last row or a column with such a name, or a row with none, is a total if it adds up.
-_MAY_BE_TOTAL = re.compile(r"总|计$|^全[年国省市县区]$|净[额值]$")
+_MAY_BE_TOTAL = re.compile(r"总|计$|^全[年国省市县区]$|净[额值]$|.\+.")
+_OPENS_ANEW = re.compile("[加减][:(]")
 _IN_CHARACTERS = re.compile("[一二三四五六七八九十]{1,3}")
 _CODE, _CODE_RANK = re.compile(r"\d{3}[\d.]{0,20}"), 20
 #: How many subtotals a total may gather, short of all, and how many rows may follow one 其中.
@@ -47,14 +50,24 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
     sharing = {one for one in headed if any(map(names_part, one))}
     guesses = [at for at in (0, len(rows) - 1) if _may_be_total(rows[at]) and not is_total[at]]
     has_sums = any(is_total + is_part) or summing | guessed | sharing or guesses
+    formulas = {one for one in headed if any(names_formula(plain(own)) for own in one)}
+    derived = {at for at, row in enumerate(rows) if any(map(names_formula, row.openings))}
+    results = [at for at, row in enumerate(rows) if any(map(names_result, row.openings))]
     has_unclear = any(one.unit and not one.unit.is_clear for row in rows for one in row.cells)
-    if not (has_sums or has_unclear or len({*ranks}) > 1):
+    if not (has_sums or formulas or derived or results or has_unclear or len({*ranks}) > 1):
         return
     columns, unreadable = _gather(rows)
     is_ledger = any("借方" in "".join(one) for one in headed)
     summed = [own for own in columns.values() if _is_summed(own, is_ledger)]
-    _extend_parts(summed, is_part, is_total)
+    unfinished = _extend_parts(summed, is_part, is_total)
     is_parent = _find_parents(summed, ranks, is_total, is_part)
+    doubtful = {
+        one
+        for start, room in unfinished.items()
+        for one in _find_possible_parts(rows, summed, ranks, start, room)
+        if not (is_part[one] or is_parent[one])
+    }
+    derived.update(find_results(_by_row(summed, is_part) if results else {}, results, doubtful))
     kept = [
         [one for one in terms if not (is_part[one.row] or is_parent[one.row])]
         for terms in summed
@@ -65,12 +78,23 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
         checks = (_check_column(terms, is_total, ranks) for terms in kept if len(terms) > 2)
         verdicts = [ok for own in checks for one, ok in own if one.row == at and one.size > 2]
         is_total[at] = 2 * sum(verdicts) > len(verdicts)
+    doubtful = {at for at in doubtful - derived if not is_total[at]}
+    if doubtful:  # A total shows whether they count.
+        without = [[one for one in terms if one.row not in doubtful] for terms in kept]
+        if _all_add_up(kept, is_total, ranks):
+            doubtful = set()
+        elif _all_add_up(without, is_total, ranks):
+            is_part = [own or at in doubtful for at, own in enumerate(is_part)]
+            kept, doubtful = without, set()
     has_others = any(not is_total[one.row] for own in columns.values() for one in own)
     for at, row in enumerate(rows):
         for cell in row.cells:
             if cell.role == "data" and (is_part[at] or cell.headings in sharing):
                 cell.role = "part"
-            if cell.role != "key" and has_others and (is_total[at] or is_parent[at]):
+            if cell.role == "data" and at in doubtful:
+                cell.role, cell.adds_up = "part", False
+            is_derived = at in derived or cell.headings in formulas
+            if cell.role != "key" and has_others and (is_total[at] or is_parent[at] or is_derived):
                 cell.role = "total"
     for terms in kept:
         for total, adds_up in _check_column(terms, is_total, ranks):
@@ -137,19 +161,62 @@ def _may_be_total(row: NamedRow) -> bool:
     return bool(is_nameless) or any(map(_MAY_BE_TOTAL.search, row.openings))
 
 
-def _extend_parts(columns: list[list[_Term]], is_part: list[bool], is_total: list[bool]) -> None:
-    """其中 is written once, before the first of the rows that make up the one above."""
-    starts = [*is_part]
-    for terms in columns:
+def _extend_parts(
+    columns: list[list[_Term]], is_part: list[bool], is_total: list[bool]
+) -> dict[int, dict[int, Decimal]]:
+    """其中 is written once, before the first of the rows that make up the one above.
+
+    Gives each such first row whose whole is never made up, with that whole in each column.
+    """
+    starts, finished = [*is_part], set()
+    wholes: dict[int, dict[int, Decimal]] = defaultdict(dict)
+    for column, terms in enumerate(columns):
         for at in range(1, len(terms)):
             whole = terms[at - 1]
             if starts[terms[at].row] and not starts[whole.row]:
+                wholes[terms[at].row][column] = abs(whole.size)
                 run = [*takewhile(lambda one: not is_total[one.row], terms[at : at + _REACH])]
                 for count, size in enumerate(accumulate(one.size for one in run), 1):
                     if size and _agree(whole.size, size, count):
                         last = run[count - 1].row
                         is_part[run[0].row : last + 1] = [True] * (last + 1 - run[0].row)
+                        finished.add(terms[at].row)
                         break
+    return {row: own for row, own in wholes.items() if row not in finished}
+
+
+def _find_possible_parts(
+    rows: Sequence[NamedRow],
+    columns: list[list[_Term]],
+    ranks: list[int],
+    start: int,
+    wholes: dict[int, Decimal],
+) -> Iterator[int]:
+    """The rows after a 其中, for as long as they fit in their whole and open nothing new."""
+    if not any("其中" in one for one in rows[start].openings):
+        return
+    room = dict(wholes)
+    for at in range(start, min(start + _REACH, len(rows))):
+        is_next = 0 < ranks[at] <= ranks[start - 1]
+        opens = any(names_total(one) or _OPENS_ANEW.match(one) for one in rows[at].openings)
+        for column in room:
+            terms = columns[column]
+            found = bisect_left(terms, at, key=lambda one: one.row)
+            room[column] -= sum(abs(one.size) for one in terms[found : found + 1] if one.row == at)
+        if min(room.values()) < 0 or (at > start and (is_next or opens)):
+            return
+        yield at
+
+
+def _by_row(columns: list[list[_Term]], is_part: list[bool]) -> dict[int, tuple[Decimal, ...]]:
+    sizes = [{one.row: one.size for one in terms} for terms in columns[:_WIDEST]]
+    rows = (at for at, own in enumerate(is_part) if not own)
+    return {at: tuple(own.get(at, Decimal()) for own in sizes) for at in rows}
+
+
+def _all_add_up(columns: list[list[_Term]], is_total: list[bool], ranks: list[int]) -> bool:
+    verdicts = [ok for terms in columns for _, ok in _check_column(terms, is_total, ranks)]
+    return bool(verdicts) and all(verdicts)
 
 
 def _find_parents(

@@ -8,12 +8,12 @@ from ...core.meaning import Holds, Unit, UnitSource
 from ...core.unit_words import CURRENCY
 from .statements import Stated, find_label_unit
 from .surroundings import InForce
-from .vocabulary import find_holds, is_neutral, is_textual, plain
+from .vocabulary import FOR_EACH, find_holds, is_neutral, is_textual, may_name_count, plain
 
 Labels = tuple[tuple[UnitSource, str], ...]
 _PERIODS = ("年", "月", "日", "天", "周")
 _MARKS = {
-    "is_per_head": re.compile("每股|[人户亩]均"),
+    "is_per_head": re.compile(FOR_EACH),
     "is_foreign": re.compile("[外原]币"),
     "is_at_home": re.compile("折[合算]|本位?币"),
     "is_uncounted": re.compile("[工保效货]期|[期年]限|龄|时长|[得评总]分|分[数值]|成绩"),
@@ -48,6 +48,8 @@ class Said(NamedTuple):
     has_brackets: bool = False
     #: Of a row's name, whose unit then is only that of its quantities.
     is_counted: bool = False
+    #: Whole numbers under 项目数 or 资产数 need not be in the table's 万元.
+    may_be_count: bool = False
 
 
 UNSAID = Said()
@@ -85,6 +87,8 @@ def read_labels(labels: Labels, at_end: bool = False) -> Said:
                 unit = Unit(stated.words, source, label, is_clear=is_clear)
     words = plain("".join(label for _, label in labels))
     marks = {name: bool(mark.search(words)) for name, mark in _MARKS.items()}
+    telling = next((label for _, label in labels if not is_neutral(label)), "")
+    marks["may_be_count"] = may_name_count(telling)
     return Said(holds, unit, currency, is_neutral=neutral, **marks)
 
 

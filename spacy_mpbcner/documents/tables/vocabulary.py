@@ -39,6 +39,17 @@ _TEXTUAL = re.compile(
 _OTHER_HEAD = re.compile(
     r"(?:[号码证据单期次级档户人者方序名]|期间|对象|(?<!部)分|[年月日])数?$|[笔批]$"
 )
+# Before 数, these still name a sum. 资产数 and 贷款数 may be counts.
+_SUM_BEFORE_NUMBER = re.compile(
+    r"(?:[额费税金算入出余转润本损助贴旧销]|[拨付收罚缴还]款|投资|[应实][收付发缴]|执行|送审|审计"
+    r"|核[增减定]|审[增减]|申报|批复|下达|安排|到位|拨付|使用|支付|整改"
+    r"|[本上同当全][期年月]|[期年][初末]|[合累]计|计划|实际|完成|增加|减少|发生|审定|账面)数$"
+)
+#: Words of a price for each of something.
+FOR_EACH = (
+    r"单价(?!合同)|均价|单位(?:成本|造价|价格)|[人户亩]均"
+    r"|每(?:[平立]方|平米|公[斤里顷]|千[克瓦]|[股吨人户亩件台套个米斤])"
+)
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _PERIOD = (
     r"(?:截至)?[\d一二三四五六七八九十〇第季上下半至./~—-]*+(?:[年月日度初末底份]|以[内上])"
@@ -93,6 +104,8 @@ def find_holds(label: str, at_end: bool = False) -> Holds | None:
         if (found := [*word.finditer(words)]) and (found[-1].end() == len(words) or not at_end)
     }
     kind = max(ends, key=ends.__getitem__, default=None)
+    if kind == "money" and words[ends[kind][0] :] == "数" and not _SUM_BEFORE_NUMBER.search(words):
+        return None
     if kind == "money" and _OTHER_HEAD.search(rest := words[ends[kind][0] :]):
         is_period = len(rest.rstrip("数")) > 1 and _NEUTRAL.fullmatch(rest)
         return kind if is_period or "每" in rest else None
@@ -102,6 +115,12 @@ def find_holds(label: str, at_end: bool = False) -> Holds | None:
 @lru_cache(4096)
 def is_neutral(label: str) -> bool:
     return bool(_NEUTRAL.fullmatch(without_brackets(plain(label[:LONGEST_LABEL]))))
+
+
+def may_name_count(label: str) -> bool:
+    """As 项目数 does, where no word says what is counted."""
+    words = without_brackets(plain(label[-LONGEST_LABEL:]))
+    return words.endswith("数") and not _SUM_BEFORE_NUMBER.search(words)
 
 
 @lru_cache(4096)

@@ -17,6 +17,7 @@ from .dates import read_date, read_known_date
 from .expressions import find_expressions
 from .flat_text import FlatText
 from .numerals import NUMERALS
+from .rates import is_rate
 from .restatements import WrittenSum
 from .sums import CAPITALS, Sum
 from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
@@ -44,6 +45,7 @@ class SpanValue(NamedTuple):
     #: The unit's words where they stand elsewhere, and all that stands there.
     unit_words: str = ""
     unit_from: str = ""
+    is_rate: bool = False
 
 
 class NamedFigure(NamedTuple):
@@ -251,4 +253,6 @@ class _SpanReader:
         own = found.sum
         holds: Holds | None = "money" if _may_be_money(own) else None
         facts = found.group, found.is_conversion, None, holds, own.unit_words, own.unit_from
-        return SpanValue(value, doubt, written, *facts)
+        return SpanValue(
+            value, doubt, written, *facts, bool(value and value.is_money and is_rate(flat, own))
+        )
