@@ -18,6 +18,7 @@ _HAS_NUMBER = re.compile(r"[\d〇零一二三四五六七八九十壹贰貳叁�
 _IDENTIFIER = re.compile(r"0\d+|\d{11,}")
 # As accountants write money, and seldom anything else.
 _IN_CENTS = re.compile(r"\d,\d{3}\.\d\d\)?$")
+_WHOLE = re.compile(r"[\d,]+")
 _REMARK = re.compile("注|说明|摘要|依据")
 _NO_MONEY = ("quantity", "date", "label")
 _Reader = Callable[[Labels, bool], Said]
@@ -94,7 +95,7 @@ class _Column:
 
     def give_units(self, outer: InForce | None, is_left: bool) -> None:
         in_cents = 2 * sum(bool(_IN_CENTS.search(one)) for one in self.figures) >= len(self.figures)
-        is_whole = all(map(str.isdigit, self.figures))
+        is_whole = not any("." in one for one in self.figures)
         for cell, near, by_row in self._entries:
             if near.is_text and by_row.holds and not _REMARK.search("".join(cell.headings)):
                 near = UNSAID  # As under 项目 | 内容, which is a form with a head.
@@ -109,7 +110,12 @@ class _Column:
                 cell.holds, cell.unit = choose_unit(near, by_row, cell.row_units, outer, is_likely)
                 may_count = by_row.may_be_count or (near.may_be_count and (is_whole or cell.key))
                 is_tables = outer and cell.unit and cell.unit.source == outer.source
-                if may_count and is_tables and cell.holds == "money" and cell.plain.isdigit():
+                if (
+                    may_count
+                    and is_tables
+                    and cell.holds == "money"
+                    and _WHOLE.fullmatch(cell.plain)
+                ):
                     cell.unit = cell.unit and cell.unit._replace(is_clear=False)
                 if is_bare and not cell.holds and cell.unit and cell.unit.source != "document":
                     cell.holds = Stated(cell.unit.words).holds  # So that it is listed, and flagged.

@@ -7,9 +7,10 @@ from operator import add, sub
 
 _SIGN = r"\(?[A-Z①-⑳]\)?"
 _TERM = rf"(?:{_SIGN}|\(?\d\d?\)?[栏行]?)"
-# Not 2+26城市 or A+H股, and no product, which is a sum of its own.
+# Not 2+26城市, A+H股 or 维生素A+D, and no product, which is a sum of its own.
 _FORMULA = re.compile(
-    rf"(?:={_TERM}(?:[-+]…*{_TERM}|\+…+)+|(?<![!-'*-~]){_SIGN}(?:\+{_SIGN})+)\)?(?:\([^()]*\))?$"
+    rf"(?:={_TERM}(?:[-+]…*{_TERM}|\+…+)+|(?<![^(:]){_SIGN}(?:\+{_SIGN})+"
+    r"|[①-⑳](?:\+[①-⑳])+)\)?(?:\([^()]*\))?$"
 )
 _RESULT = re.compile(r"(?:利润|毛利|[净总差余]额|净[值利]|结余|盈余|净收[益入]|净流量)(?:\(.*\))?$")
 #: How many results one table is searched for, and how many ways of adding the rows above each.

@@ -67,7 +67,8 @@ def _mark_list(rows: Sequence[NamedRow]) -> None:
         for one in _find_possible_parts(rows, summed, ranks, start, room)
         if not (is_part[one] or is_parent[one])
     }
-    derived.update(find_results(_by_row(summed, is_part) if results else {}, results, doubtful))
+    optional = doubtful | {at + 1 for at, own in enumerate(is_part) if own}
+    derived.update(find_results(_by_row(summed, is_part) if results else {}, results, optional))
     kept = [
         [one for one in terms if not (is_part[one.row] or is_parent[one.row])]
         for terms in summed

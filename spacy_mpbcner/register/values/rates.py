@@ -8,8 +8,9 @@ from .sums import CAPITALS, Sum
 
 _FOR_EACH = re.compile(FOR_EACH)
 _IN_ALL = re.compile("合价|总|金额|[合小]计")
+# Not the sum in 单价过高多付35万元.
 _BEFORE = re.compile(
-    rf"(?:{FOR_EACH}|每[^\W\d])(?:(?![共总]|[合累小]计|的.*[额款])[^\W\d]){{0,8}}"
+    rf"(?:{FOR_EACH}|每[^\W\d])(?:(?![共总多少]|造成|导致|增加|[合累小]计|的.*[额款])[^\W\d]){{0,8}}"
     r"(?:\([^()]{1,8}\))?[:为是]? ?\Z"
 )
 _AFTER = re.compile(rf"/(?![大小]写|人民币|[{CAPITALS}])[一-鿿]|每[^\W\d]{{1,3}}(?!\w)")
