@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from spacy_mpbcner.core.entities import Entity
+from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.pipeline.verifier.bridge import VerifierBridge
 from spacy_mpbcner.pipeline.verifier.marking import Marked, mark, read
 from spacy_mpbcner.pipeline.verifier.settings import LONGEST_SPAN
@@ -43,7 +43,7 @@ def main(argv: list[str] | None = None) -> None:
     layer = shape.layers if arguments.layer is None else arguments.layer
     if not (1 <= layer <= shape.layers and 1 <= arguments.head <= shape.heads):
         parser.error(f"the verifier has layers 1 to {shape.layers}, and heads 1 to {shape.heads}")
-    reading = positions, _, _ = read(bridge.blueprint, text, [])
+    reading = positions, _, _ = read(bridge.blueprint, Record(text))
     start = text.find(arguments.span)
     own = positions.of(Entity(start, start + len(arguments.span), ""))
     if start < 0 or not 0 < len(own) <= LONGEST_SPAN:

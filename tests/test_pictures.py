@@ -4,6 +4,7 @@ from matplotlib.image import imread
 
 from benchmarks import attention
 from spacy_mpbcner import MpbcnerError
+from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.pipeline.verifier.marking import mark, read
 from spacy_mpbcner.workflow.evaluate.span_map import map_spans
@@ -48,7 +49,7 @@ def test_a_failed_plot_leaves_no_file(cli, saved_verified, tmp_path):
 
 def test_the_cues_attention_is_what_the_layer_uses(verified, saved_verified, tmp_path):
     bridge = verified.get_pipe("mpbcner_verifier").bridge
-    span = mark(read(bridge.blueprint, TEXTS[0], []), 5, 6, context=3)
+    span = mark(read(bridge.blueprint, Record(TEXTS[0])), 5, 6, context=3)
     layer, seen = bridge.network.bert.layers[1], {}
     with (
         layer.value.register_forward_hook(lambda _, given, out: seen.update(values=out)),
