@@ -15,7 +15,7 @@ from spacy_mpbcner.register.rows.learning import Taught, learn_rows
 from spacy_mpbcner.register.rows.scoring import RowScores
 from spacy_mpbcner.register.rows.user_table import UserTable
 from spacy_mpbcner.register.values.figures import Figures
-from spacy_mpbcner.workflow.train.rows import make_proposer, propose
+from spacy_mpbcner.workflow.train.from_table import make_proposer, propose
 
 from .markdown import format_markdown
 from .row_sets import NAMES, Answered, read_set

@@ -14,7 +14,7 @@ import pytest
 from spacy_mpbcner.cli.main import main
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.messages import Message
-from spacy_mpbcner.corpus.formats.texts.documents import unread
+from spacy_mpbcner.corpus.formats.texts.office_files import unread
 from spacy_mpbcner.documents.own_outputs import is_own_output
 from spacy_mpbcner.register.mentions import Mention
 from spacy_mpbcner.register.own_table.column_formats import ColumnFormat

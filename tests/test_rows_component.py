@@ -9,7 +9,7 @@ from spacy_mpbcner.workflow.distil import distilling
 from spacy_mpbcner.workflow.distil.distilling import Recipe, distil
 from spacy_mpbcner.workflow.predict.prediction import predict_records
 from spacy_mpbcner.workflow.predict.resuming import fingerprint
-from spacy_mpbcner.workflow.train.rows import fit_rows
+from spacy_mpbcner.workflow.train.from_table import fit_rows
 
 from .helpers import MODEL, TEXTS, TINY
 from .row_samples import TABLE, lease

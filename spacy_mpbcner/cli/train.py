@@ -97,7 +97,7 @@ def _learn_rows(arguments: Namespace) -> "Language":
     print(say("sheet:read", rows=rows, documents=len(answered), columns=columns), file=sys.stderr)
 
     from ..workflow.predict.own_rows import remember_table
-    from ..workflow.train.rows import fit_rows
+    from ..workflow.train.from_table import fit_rows
 
     hide_loading_bars()
     nlp, lessons = fit_rows(table, answered, labels=arguments.labels, **_settings(arguments))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..core.entities import Record
 from ..documents.packing import is_ours
 from .formats import inline
-from .formats.texts.documents import UNREAD_MESSAGES
+from .formats.texts.office_files import UNREAD_MESSAGES
 from .source import Source
 from .validation import check_length
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from .heading_words import NOTHING, is_figure, numbers_columns
 from .naming import NamedRow, Namer, as_label
 from .reading_order import Step
 from .sections import rank_of
 from .surroundings import InForce, Surroundings
-from .vocabulary import NOTHING, is_figure, numbers_columns
 
 
 @dataclass

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .grid import GridCell
+from .heading_words import NOTE, is_figure, names_total
 from .statements import find_statement, read_lone_unit
-from .vocabulary import NOTE, is_figure, names_total
 
 _FIELD = re.compile(r"[^:\d]{1,12}:(?!$)")
 _ASIDE = re.compile(r"[^:\d]{1,12}:.*|[\d年月日度第季至./-]+[年月日度]|.{0,6}\d+表")

@@ -7,12 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core.meaning import Unit
+from .heading_words import LONGEST_LABEL, NOTHING, YEAR, find_holds, is_figure
 from .naming import NamedCell, NamedRow
 from .prices import settle_prices
 from .statements import Stated
 from .surroundings import InForce
 from .units import UNSAID, Labels, Said, choose_unit, read_labels
-from .vocabulary import LONGEST_LABEL, NOTHING, YEAR, find_holds, is_figure
 
 _HAS_NUMBER = re.compile(r"[\d〇零一二三四五六七八九十壹贰貳叁參肆伍陆陸柒捌玖拾]")
 _IDENTIFIER = re.compile(r"0\d+|\d{11,}")

@@ -9,6 +9,7 @@ from ...core.meaning import Field, Meaning
 from .bodies import Body, OpenTable
 from .columns import give_units, labels_of
 from .fields import find_last_key, read_fields
+from .heading_words import LONGEST_LABEL, NOTE, plain
 from .naming import NamedCell, NamedRow
 from .reading_order import Step, list_steps
 from .sections import Sections, rank_of
@@ -16,7 +17,6 @@ from .statements import Statement, find_statement
 from .surroundings import InForce, Surroundings, says_continued
 from .totals import mark_totals
 from .units import choose_unit, read_labels
-from .vocabulary import LONGEST_LABEL, NOTE, plain
 
 _ROW_NAMES_JOINT = " / "
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ...core.meaning import Holds, Role, Unit
 from .grid import DATA, ROW_HEADER, GridCell
+from .heading_words import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
 from .reading_order import Step
 from .roles import is_label
 from .statements import Stated, read_lone_unit
-from .vocabulary import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
 
 _HEADINGS_DEEP, _OPENINGS, _TALL_CELLS = 8, 4, 64
 _WORDS = re.compile(r"[^\W\d年月日度第季号万亿元]")

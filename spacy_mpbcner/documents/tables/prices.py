@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import product
 
 from ...core.meaning import Unit
+from .heading_words import FOR_EACH, read_figure
 from .naming import NamedCell, NamedRow
 from .surroundings import InForce
-from .vocabulary import FOR_EACH, read_figure
 
 _FOR_EACH = re.compile(FOR_EACH)
 _SIZES = {"千元": 10**3, "万元": 10**4, "百万元": 10**6, "亿元": 10**8}

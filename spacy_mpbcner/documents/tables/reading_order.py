@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from ...core.blocks import Block
 from .captions import split_into_bands
 from .grid import COLUMN_HEADER, DATA, GridCell, tighten
+from .heading_words import plain
 from .roles import find_roles, is_label
-from .vocabulary import plain
 
 _READ_LENGTH = 200
 #: A longer one is a table that has lost its line ends, so its cells say nothing of each other.

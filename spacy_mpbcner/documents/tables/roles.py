@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from .grid import COLUMN_HEADER, DATA, ROW_HEADER, GridCell, tighten
-from .statements import find_label_unit, read_lone_unit
-from .vocabulary import (
+from .heading_words import (
     LONGEST_LABEL,
     YEAR,
     find_holds,
@@ -16,6 +15,7 @@ from .vocabulary import (
     names_total,
     numbers_columns,
 )
+from .statements import find_label_unit, read_lone_unit
 
 # A header in the middle of a list takes the headings from all rows below, so it must be sure.
 _SURE, _LIKELY = 0.8, 0.5

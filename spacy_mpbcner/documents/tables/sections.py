@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .vocabulary import LONGEST_LABEL
+from .heading_words import LONGEST_LABEL
 
 _NUMBER = "[一二三四五六七八九十百零〇]{1,4}"
 #: From the outermost, in the order that official papers keep.

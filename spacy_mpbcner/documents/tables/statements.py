@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.meaning import Holds
 from ...core.unit_words import CURRENCY, UNITS, any_of
-from .vocabulary import LONGEST_LABEL, plain
+from .heading_words import LONGEST_LABEL, plain
 
 # The register gives these no value, but a figure in one of them is no money.
 _OTHER_MEASURES = (

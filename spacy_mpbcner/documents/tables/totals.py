@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ...core.meaning import Unit
 from .derived import find_results, names_formula, names_result
+from .heading_words import NOTHING, names_part, names_total, plain, read_figure
 from .naming import NamedCell, NamedRow
 from .sections import rank_of
-from .vocabulary import NOTHING, names_part, names_total, plain, read_figure
 
 _NOT_SUMMED = re.compile("单价|均|每|标准|期限|工期|年限|[汇利]率")
 _TAKEN_AWAY = re.compile(r"[^\w]*(?:\d{1,2}\W)?减[:(]")

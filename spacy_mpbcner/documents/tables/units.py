@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...core.meaning import Holds, Unit, UnitSource
 from ...core.unit_words import CURRENCY
+from .heading_words import FOR_EACH, find_holds, is_neutral, is_textual, may_name_count, plain
 from .statements import Stated, find_label_unit
 from .surroundings import InForce
-from .vocabulary import FOR_EACH, find_holds, is_neutral, is_textual, may_name_count, plain
 
 Labels = tuple[tuple[UnitSource, str], ...]
 _PERIODS = ("年", "月", "日", "天", "周")

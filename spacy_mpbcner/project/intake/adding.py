@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...core.blocks import place_at
 from ...core.entities import Record
 from ...core.partial import complete_labels
-from ...corpus.formats.texts.documents import UNREAD, UNREAD_MESSAGES, reasons_of
+from ...corpus.formats.texts.office_files import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...documents.packing import packed_keys
 from ..store import documents
 from ..store.database import Database, count_up, read_note, transaction, write_note

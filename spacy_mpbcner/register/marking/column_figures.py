@@ -8,7 +8,7 @@ from ...core.entities import Entity, contains
 from ...core.meaning import Holds, Meaning
 from ...core.spelling import tidy
 from ...core.unit_words import CURRENCY
-from ...documents.tables.vocabulary import find_holds, plain, without_brackets
+from ...documents.tables.heading_words import find_holds, plain, without_brackets
 from ..mentions import RULE, TABLE, Mention
 from ..values.figures import Figures, NamedFigure
 from .index import MentionIndex

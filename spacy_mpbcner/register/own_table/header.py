@@ -9,8 +9,8 @@ from ...core.errors import MpbcnerError
 from ...core.messages import Message
 from ...core.user_language import LANGUAGES
 from ...documents.file_names import has_document_suffix
+from ...documents.tables.heading_words import find_holds, plain, without_brackets
 from ...documents.tables.statements import Stated, find_label_unit, find_statement, read_lone_unit
-from ...documents.tables.vocabulary import find_holds, plain, without_brackets
 from ...documents.text import FilledCell
 from ..values.alone import value_of
 

@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 from ...core.errors import MpbcnerError
 from ...core.messages import Message
 from ...documents.readers.excel.formats import BUILT_IN, show_number
-from ...documents.tables.vocabulary import (
+from ...documents.tables.heading_words import (
     NOTHING,
     SERIAL,
     find_holds,

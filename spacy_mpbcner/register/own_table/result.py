@@ -16,7 +16,7 @@ from ..mentions import Mention
 from ..rows.filled import TWO_STATEMENTS, Choice, FilledRows, Gap, Row
 from ..rows.pairing_documents import RowFinder
 from ..rows.user_table import UserRow, UserTable
-from ..sheets.rows import Entry
+from ..sheets.entries import Entry
 from ..sheets.spool import Spool
 from ..sheets.words import in_words
 from .column_formats import ColumnFormat, Shown

@@ -14,7 +14,7 @@ from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 from ...core.errors import MpbcnerError, warn
 from ...core.messages import Message
 from ..sheets.csv_file import rows_as_csv
-from ..sheets.rows import Entry, SheetRow
+from ..sheets.entries import Entry, SheetRow
 from ..sheets.words import in_words
 from ..sheets.workbook import DOUBT_COLOUR, HEAD_COLOUR, ROWS_IN_A_SHEET, book_bytes, storable
 from .column_formats import Shown

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ...core.meaning import Holds
-from ...documents.tables.vocabulary import find_holds
+from ...documents.tables.heading_words import find_holds
 from ..values.alone import value_of
 from ..values.value import Value
 

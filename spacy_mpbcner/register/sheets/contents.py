@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .cooccurrence import SENTENCE_COLUMNS, sentence_rows
 from .entity_list import ENTITY_COLUMNS, entity_rows, sightings
-from .rows import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
+from .entries import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
 from .spool import Spool
 from .words import CHECK, COLUMNS, JOINT, in_words
 

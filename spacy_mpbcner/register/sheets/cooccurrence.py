@@ -11,7 +11,7 @@ from ...core.passages import inner_offsets
 from ...core.spelling import tidy
 from ...documents import blocks_of, describe_place
 from ..values.value import COUNTED_ELSEWHERE
-from .rows import Entry, SheetRow
+from .entries import Entry, SheetRow
 from .words import JOINT, in_words
 
 SENTENCE_COLUMNS = ("document", "place", "amounts", "yuan", "amount", "unit", "vague")

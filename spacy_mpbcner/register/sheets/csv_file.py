@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain
 
-from .rows import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
+from .entries import MENTION_COLUMNS, Entry, SheetCell, SheetRow, mention_row
 from .words import in_words
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

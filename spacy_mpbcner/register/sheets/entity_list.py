@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.spelling import fold
 from ...documents import describe_place
-from .rows import Entry, SheetRow
+from .entries import Entry, SheetRow
 from .spool import sorted_on_disk
 from .words import CHECK, JOINT, in_words
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from ...core.entities import Record
 from ..mentions import Mention
-from .rows import Entry
+from .entries import Entry
 from .words import CHECK, in_words
 
 _COLUMNS = ("name", "label", "value", "unit", "vague", "row", "heading", "unit from", "role", CHECK)

@@ -11,7 +11,7 @@ from typing import Any
 from ...core.errors import MpbcnerError, warn
 from ...documents.own_outputs import REGISTER_MARK
 from .contents import RegisterSheet, sheets_of
-from .rows import Entry, IsoDate, SheetCell
+from .entries import Entry, IsoDate, SheetCell
 
 ROWS_IN_A_SHEET = 1_048_575
 _COLUMNS_IN_A_SHEET = 16_384

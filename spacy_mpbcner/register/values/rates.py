@@ -2,7 +2,7 @@
 
 import re
 
-from ...documents.tables.vocabulary import FOR_EACH, find_holds
+from ...documents.tables.heading_words import FOR_EACH, find_holds
 from .flat_text import FlatText
 from .sums import CAPITALS, Sum
 

@@ -16,7 +16,7 @@ from ...register.rows.user_table import UserTable
 from ..files.loading import row_pipes
 from ..predict.own_rows import learned_table, match_columns, taught_digests
 from ..predict.prediction import predict_records
-from ..train.rows import Answered, propose
+from ..train.from_table import Answered, propose
 
 Progress = Callable[[Iterable[Record]], Iterable[Record]]
 

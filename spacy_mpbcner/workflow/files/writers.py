@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...core.messages import Message
-from ...corpus.formats.texts.documents import UNREAD, UNREAD_MESSAGES, reasons_of
+from ...corpus.formats.texts.office_files import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...corpus.sink import Sink
 from ...corpus.source import STANDARD_STREAM
 from ...corpus.writing import CORPUS_WRITERS, Writer
@@ -15,7 +15,7 @@ from ...register.own_table.result import Result
 from ...register.own_table.writing import result_bytes, result_csv
 from ...register.rows.filled import GAPS, ROWS
 from ...register.sheets.csv_file import csv_lines
-from ...register.sheets.rows import Entry
+from ...register.sheets.entries import Entry
 from ...register.sheets.values_table import passages_with_values, values_head
 from ...register.sheets.workbook import workbook_bytes
 from ...view.pages import passages, render

@@ -33,9 +33,9 @@ from ..files.saving import saving_checkpoints
 from ..files.table_file import read_user_table
 from ..predict.prediction import predict_records
 from .configuration import configure, explaining_config, with_located_encoder
+from .from_table import fit_table
 from .from_words import from_words
 from .presets import find_preset
-from .rows import fit_table
 
 Examples = str | Path | Iterable[Any]
 

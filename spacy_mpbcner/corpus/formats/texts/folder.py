@@ -22,7 +22,7 @@ from ...source import MAX_TEXT_LENGTH, ReadOptions, open_source
 from ...unread_labels import noting_unread_labels
 from ...validation import validated
 from ..tools import brat, yedda
-from . import documents, plain
+from . import office_files, plain
 
 FORMATS = ("brat", "documents")
 _WINDOWS_OWN = ("Thumbs.db", "desktop.ini")
@@ -131,7 +131,7 @@ class _Reading:
         try:
             if is_text:
                 return _read_text(file, name, bool(self._is_annotated), self._options, self.notes)
-            return documents.read(file, name, str(self._home / name))
+            return office_files.read(file, name, str(self._home / name))
         except MpbcnerError as error:
             cause = _without_file(error.message, {str(file), str(self._home / name)})
             return [self._refused(name, cause, error.__cause__)]
@@ -139,7 +139,7 @@ class _Reading:
     def _refused(self, name: str, cause: Message, origin: BaseException | None = None) -> Record:
         if self._options.skip_bad:
             self.skipped.append(Message("files:skipped_file", name=name, cause=cause))
-            return documents.unread(name, cause)
+            return office_files.unread(name, cause)
         refusal = Message("core:at", place=self._home / name, cause=cause)
         if self._has_many:
             refusal = Message("files:or_skip", refusal=refusal)
