@@ -54,3 +54,4 @@ def any_of(*words: str) -> str:
 
 
 CURRENCY = any_of(*CURRENCIES)
+FOR_ALL_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")

@@ -29,6 +29,8 @@ class Run(NamedTuple):
 
 GAP = Run("", Look.BLANK)
 UNSEEN = (Look.STRUCK, Look.HIDDEN, Look.BLANK)
+#: By the `vertAlign` of Word and Excel.
+SCRIPTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
 _SCRIPTED = "0123456789０１２３４５６７８９+-−–()n"
 SUPERSCRIPTS = str.maketrans(_SCRIPTED, "⁰¹²³⁴⁵⁶⁷⁸⁹" * 2 + "⁺⁻⁻⁻⁽⁾ⁿ")
 SUBSCRIPTS = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉" * 2 + "₊₋₋₋₍₎ₙ")

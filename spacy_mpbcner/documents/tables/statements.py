@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.meaning import Holds
-from ...core.unit_words import CURRENCY, UNITS, any_of
+from ...core.unit_words import CURRENCY, FOR_ALL_BELOW, UNITS, any_of
 from .heading_words import LONGEST_LABEL, plain
 
 # The register gives these no value, but a figure in one of them is no money.
@@ -30,7 +30,6 @@ _DECLARED = re.compile(
     rf"|(?<![\d.])\({_UNITS.replace('units', 'units3')}\):?$"
 )
 _DECLARED_CURRENCY = re.compile(rf"(?:币[种别]|货币(?:单位)?)(?:均?为:?|:)({CURRENCY})")
-_AND_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")
 _FOR_ALL_BELOW = re.compile(
     r"下同|除.{0,8}(?:注明|说明|指明)|[如若]无.{0,4}(?:注明|说明)|本报告|本文|以下各"
 )
@@ -118,7 +117,7 @@ def find_statement(line: str) -> Statement | None:
         declared = None
     if declared and words[declared.end() : declared.end() + 2] == "):" and words[-1] != ":":
         declared = None  # That of one key, as in 金额（单位：万元）：86.
-    named = _DECLARED_CURRENCY.search(words) or _AND_BELOW.search(words)
+    named = _DECLARED_CURRENCY.search(words) or FOR_ALL_BELOW.search(words)
     listed = declared and (declared["units"] or declared["units2"] or declared["units3"])
     units = [_read_unit(one) for one in re.split("[,、;]", listed)] if listed else []
     if declared and declared["units3"] and units[0].holds == "quantity" and len(words) > 30:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from ...core.unit_words import CURRENCIES, CURRENCY, UNITS, any_of
-from .numerals import NUMERALS, PLAIN, TO_ARABIC, read_number
+from .numerals import DIGIT, NUMERALS, PLAIN, TO_ARABIC, read_number
 from .value import RANGE_MARK, Value
 
 # These give way to a currency that is named, as in 港币3万元.
@@ -17,7 +17,6 @@ ABOUT = (
 )
 _INCLUSIVE = r"(?:\(不?含(?:本数)?\))?"
 OR_SO = rf"(?:左右|上下|{_INCLUSIVE}及?以[上下内]|之内|有余|出头|余|多){_INCLUSIVE}"
-_DIGIT = rf"[\d{NUMERALS.partition('十')[0]}]"
 _PARTS = {"百": "%", "千": "‰", "万": "‱"}
 _LEAD_IN = re.compile(r"^(?:合计|共计|总计|共|计)|(?:\([大小]写\)|[大小]写):?|(?<=币):")
 _AMOUNT = re.compile(
@@ -26,7 +25,7 @@ _AMOUNT = re.compile(
     (?:(?P<parts>[百千万])分之)?
     (?P<number>[\d.,点{NUMERALS}]+) (?:(?P<more>[余多来])(?P<scale>[千万亿]*))?
     (?:(?P<sign2>{_SIGN})?(?P<named2>{CURRENCY})? | (?P<unit>{any_of(*UNITS)}))
-    (?P<change>(?:零?{_DIGIT}[角毛])?(?:零?{_DIGIT}分)?) 钱?[整正]?
+    (?P<change>(?:零?{DIGIT}[角毛])?(?:零?{DIGIT}分)?) 钱?[整正]?
     (?P<per>(?:[/·][^\W\d]{{1,4}}?){{1,2}})? (?P<or_so>{OR_SO})?""",
     re.VERBOSE,
 )

@@ -7,13 +7,12 @@ from dataclasses import replace
 from ...core.unit_words import CURRENCY
 from .dates import DATE_IN_DIGITS, WRITTEN_DATE
 from .flat_text import CELL_END, FlatText
-from .numerals import NUMERALS
+from .numerals import NUMERAL, NUMERALS
 from .outer_units import with_outer_units
 from .restatements import WrittenSum, join_restatements
 from .signs import UNCLEAR
 from .sums import UNREADABLE, WRITTEN_SUM, Sum, join_range, read_sum
 
-_NUMBER = re.compile(rf"[\d{NUMERALS}]")
 # How far before its first numeral a sum or a date can begin.
 _LEAD = 20
 _RESPECTIVELY = re.compile(r"(?:分别|依次)(?:为|是|达到?):?\Z")
@@ -47,7 +46,7 @@ def find_expressions(flat: FlatText) -> tuple[list[WrittenSum], list[re.Match[st
 def _matches(flat: FlatText) -> Iterator[re.Match[str]]:
     """Of a date and a sum that begin with the same numeral, the date."""
     text, at = flat.masked, 0
-    while number := _NUMBER.search(text, at):
+    while number := NUMERAL.search(text, at):
         floor = max(number.start() - _LEAD, at)
         starts = range(text.rfind(CELL_END, floor, number.start()) + 1 or floor, number.start() + 1)
         found = (

@@ -16,13 +16,12 @@ from .alone import value_of
 from .dates import read_date, read_known_date
 from .expressions import find_expressions
 from .flat_text import FlatText
-from .numerals import NUMERALS
+from .numerals import NUMERAL
 from .rates import is_rate
 from .restatements import WrittenSum
 from .sums import CAPITALS, Sum
 from .value import COUNTED_ELSEWHERE, LONGEST, UNCLEAR_DATE, UNCLEAR_FIGURE, Value
 
-_NUMERAL = re.compile(rf"[\d{NUMERALS}]")
 _NO_NAME = re.compile(rf"\d|[{CAPITALS}].")
 _FULL_YEAR = re.compile(r"(?:\d{4}|[一二][九〇○零O]..)[年./-]|(?<=民国)")
 _DURATION = re.compile(r"约?.{1,3}年\D*")
@@ -174,7 +173,7 @@ class _SpanReader:
         return {self._edges(one)[1]: one for one in reversed(in_reading_order(self._entities))}
 
     def read_all(self) -> dict[Entity, SpanValue]:
-        numbered = (one for one in self._entities if _NUMERAL.search(self._text, *one[:2]))
+        numbered = (one for one in self._entities if NUMERAL.search(self._text, *one[:2]))
         return {one: reading for one in numbered if (reading := self._read(one))}
 
     def sums_at(self, entity: Entity) -> list[WrittenSum]:

@@ -7,6 +7,8 @@ _SPELLINGS = (
     "零〇○◯ 一壹 二两兩贰貳弍 三叁參叄 四肆 五伍 六陆陸 七柒 八捌 九玖 十拾 百佰 千仟 万萬 亿億"
 )
 NUMERALS = _SPELLINGS.replace(" ", "")
+NUMERAL = re.compile(rf"[\d{NUMERALS}]")
+DIGIT = rf"[\d{NUMERALS.partition('十')[0]}]"
 PLAIN = str.maketrans({one: forms[0] for forms in _SPELLINGS.split() for one in forms})
 DIGITS = "零一二三四五六七八九"
 TO_ARABIC = str.maketrans(DIGITS, "0123456789")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...core.blocks import CELL
 from ...core.meaning import Meaning, Unit
-from ...core.unit_words import CURRENCIES, CURRENCY
+from ...core.unit_words import CURRENCIES, FOR_ALL_BELOW
 from .flat_text import FlatText
 from .sums import UNIT_WORDS, UNREADABLE, Sum, with_unit
 from .value import LONGEST
@@ -14,7 +14,6 @@ from .value import LONGEST
 _UNIT = re.compile(UNIT_WORDS, re.VERBOSE)
 _AS_MONEY = re.compile(r",\d{3}|\.\d\d$")
 _WORD = re.compile("[一-鿿]")
-_FOR_ALL_BELOW = re.compile(rf"({CURRENCY})元?[,;]下同")
 # Where Traditional characters are written, 元 is the local money.
 _LOCAL_MONEY = re.compile(
     r"(?P<TWD>新?[台臺]幣|民國(?=\s*(?:1\d\d|一[百〇○零一二三])))"
@@ -24,7 +23,7 @@ _LOCAL_MONEY = re.compile(
 
 def with_outer_units(flat: FlatText, sums: list[Sum]) -> list[Sum]:
     """What a sum says of itself stands, and then the nearest place that says more."""
-    stated = [*_FOR_ALL_BELOW.finditer(flat.text)]
+    stated = [*FOR_ALL_BELOW.finditer(flat.text)]
     currencies = [_local_money(flat.original)]
     currencies += [Unit("", "document", flat.as_written(*one.span()), one[1]) for one in stated]
     given = []

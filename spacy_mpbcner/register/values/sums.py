@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...core.unit_words import CURRENCIES, CURRENCY, UNITS, any_of
+from ...documents.tables.heading_words import YEAR
 from .amounts import ABOUT, FOREIGN, OR_SO, read_amount
 from .flat_text import CELL_END, LINE_END, FlatText
-from .numerals import NUMERALS
+from .numerals import DIGIT, NUMERALS
 from .signs import MARK, MINUS, PLUS, UNCLEAR, sign_of_brackets, sign_of_mark
 from .value import LONGEST, RANGE_MARK, UNCLEAR_FIGURE, UNCLEAR_SIGN, UNCLEAR_UNIT, Value
 
@@ -28,10 +29,9 @@ _SLIP = rf"(?<=[{CAPITALS}万亿])(?![元圆角分至到和与及或即口])[^\W
 _IN_NUMERALS = rf"""(?:[数几廿卅]|[一二两三四五六七八]、(?=[二两三四五六七八九][十百千万]))?
     [{NUMERALS}](?:[几{NUMERALS}]|数(?=[十百千万亿])|{_SLIP})*+ (?:点[{NUMERALS}]+)?
     (?:(?<={_SCALE}){_IN_DIGITS}(?={_YUAN}|{CURRENCY}))?"""
-_COIN = rf"[\d{NUMERALS.partition('十')[0]}]"
-_CHANGE = rf"""(?: 零?{_COIN}[角毛](?:零?{_COIN}分|{_COIN}(?!\w))?
-    | (?:零{_COIN}|[{CAPITALS}]|{_COIN}(?=分(?:钱|整|(?!\w)))|(?<![千万亿]元){_COIN})分(?![钟之])
-    | {_COIN}(?![\w%]|[.,:)、]) )"""
+_CHANGE = rf"""(?: 零?{DIGIT}[角毛](?:零?{DIGIT}分|{DIGIT}(?!\w))?
+    | (?:零{DIGIT}|[{CAPITALS}]|{DIGIT}(?=分(?:钱|整|(?!\w)))|(?<![千万亿]元){DIGIT})分(?![钟之])
+    | {DIGIT}(?![\w%]|[.,:)、]) )"""
 # As in （万元）, （单位：人民币万元） and （港币，下同）.
 UNIT_WORDS = rf"""(?:(?:单位|币种):?|[以按])? (?P<before>{CURRENCY})?[/,;:]?
     (?P<scale>{_SCALE}{{0,2}}) (?P<unit>{_YUAN}|{_MEASURE})? [/,;]?(?P<after>{CURRENCY})?
@@ -53,9 +53,9 @@ WRITTEN_SUM = re.compile(
       | (?P<figure>(?:[{NUMERALS}]{{1,4}}分之)?(?:{_IN_DIGITS}|{_IN_NUMERALS})) )
     (?P<more>[余多来几](?:[千万亿]+|(?={_YUAN}|{CURRENCY}|{_MEASURE}|\(|的|(?!\w))))?
     (?: \ ?(?P<named2>{CURRENCY})(?:(?<=元)|(?!\ ?\d))(?:(?<=币){_YUAN})?
-      | (?P<yuan>{_YUAN}{_CHANGE}?|(?<={_COIN})(?:角(?:{_COIN}分)?|(?<=[{CAPITALS}])分))钱?
+      | (?P<yuan>{_YUAN}{_CHANGE}?|(?<={DIGIT})(?:角(?:{DIGIT}分)?|(?<=[{CAPITALS}])分))钱?
         (?:整|正(?!\w))? (?:/?(?P<named3>{CURRENCY})(?![\d{NUMERALS}]))?
-      | (?P<other>个多?[月万亿]|块{_COIN}|\ ?(?i:[mb]illion|thousand|bn)|[kKMBwW](?![A-Za-z]))
+      | (?P<other>个多?[月万亿]|块{DIGIT}|\ ?(?i:[mb]illion|thousand|bn)|[kKMBwW](?![A-Za-z]))
       | \ ?(?P<measure>{_MEASURE}) )?
     (?P<per>{_PER})?""",
     re.VERBOSE,
@@ -76,7 +76,6 @@ _CHANGES_BY = re.compile(r"[增减升降提调][^为是]?了?\Z")
 # As some ledgers have it.
 _SIGN_AFTER = re.compile(r"[-−](?![^\t\n])|\((?:负数?|亏损?)\)")
 UNREADABLE = "?"
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -193,7 +192,7 @@ def join_range(flat: FlatText, low: Sum, high: Sum) -> Sum | None:
     high = replace(high, currencies=high.currencies or named)
     both = replace(low, end=high.end, core=(low.core[0], high.core[1]), currencies=named, high=high)
     # In 项目一-500万元 and 2021-860万元, the dash may as well be a sign or a colon.
-    is_year = low.is_bare and _YEAR.fullmatch(low.figure) and "万" in high.figure
+    is_year = low.is_bare and YEAR.fullmatch(low.figure) and "万" in high.figure
     if is_year or low.figure[0].isdigit() != high.figure[0].isdigit():
         both = replace(both, figure=UNREADABLE)
     stands_alone = low.unit or low.symbol or re.search(".[万亿]", low.figure)

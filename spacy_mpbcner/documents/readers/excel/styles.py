@@ -1,11 +1,10 @@
 """The number formats, fonts and fills of an .xlsx."""
 
 from ..office import Element, name_of
-from ..runs import Look
+from ..runs import SCRIPTS, Look
 from .formats import BUILT_IN
 from .sheet import WHITE, Font, Style
 
-_SCRIPTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
 _BLACK = "000000"
 _NAMED_COLOURS = {"theme 0": WHITE, "theme 1": _BLACK, "indexed 9": WHITE, "indexed 8": _BLACK}
 
@@ -36,7 +35,7 @@ def read_styles(root: Element) -> dict[str, Style]:
 def read_font(font: Element) -> Font:
     """A cell's, or a run's."""
     values = {name_of(one): one.get("val", "1") for one in font}
-    script = _SCRIPTS.get(values.get("vertAlign", ""), Look.PLAIN)
+    script = SCRIPTS.get(values.get("vertAlign", ""), Look.PLAIN)
     look = Look.STRUCK if is_true(values.get("strike")) else script
     name = values.get("name") or values.get("rFont", "")
     return Font(name, look, _colour(font.find("{*}color")))

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH
 from ..office import Element, Package, attribute, name_of
-from ..runs import SMALLEST_PRINT, Look, look_alike
+from ..runs import SCRIPTS, SMALLEST_PRINT, Look, look_alike
 
 Properties = dict[str, Element]
 
 _WHITE, _BLACK = "FFFFFF", "000000"
 _HIGHLIGHTS = {"white": _WHITE, "black": _BLACK}
-_SCRIPTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
 _SHADINGS = {"tc": "{*}tcPr/{*}shd", "tr": "{*}tblPrEx/{*}shd", "tbl": "{*}tblPr/{*}shd"}
 _LENGTH = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 _HEADING_STYLE = re.compile(r"(?:heading|标题|標題) ?([1-9])|title", re.IGNORECASE)
@@ -96,7 +95,7 @@ class Styles:
         elif ("color" in found or "highlight" in found) and self._blends_in(run, found):
             look = Look.BLANK
         else:
-            look = _SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
+            look = SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
         fonts = found.get("rFonts")
         font = "" if fonts is None else attribute(fonts, "ascii") or attribute(fonts, "hAnsi")
         return RunFormat(look, font, size or 21, rise)
