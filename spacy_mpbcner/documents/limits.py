@@ -1,4 +1,7 @@
-"""How much of one file is read. docs/documents.md states the same figures."""
+"""How much of one file is read. docs/documents.md states the figures that users may meet.
+
+pdfium unpacks a PDF's streams, and xlrd a sheet of an .xls, with no limit of ours on their memory.
+"""
 
 from ..core.errors import MpbcnerError
 from ..core.messages import Message
