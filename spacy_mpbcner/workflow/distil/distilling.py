@@ -1,4 +1,9 @@
-"""Turn a pipeline into a small exported one, which learns from what the first finds in texts."""
+"""Turn a pipeline into a small exported one, which learns from what the first finds in texts.
+
+The student is the teacher's head and lowest layers, each with the feed-forward units that add the
+most. It trains on the teacher's spans and the gold, with entities swapped for others of their
+label. Held-out passages then set its score offset, and judge it.
+"""
 
 import hashlib
 import math
