@@ -19,14 +19,13 @@ class Stack(Batch):
     """The windows' sequences, and then one of prompts for each lesson.
 
     Every lesson has as many labels as the one with the most, and its idle ones are not `complete`.
-    `lessons`: (windows,). `key_rows`, `visible`: as in `Layer`. `gold`, `complete`: as from
+    `lessons`: (windows,). `lengths`: each sequence's. `gold`, `complete`: as from
     `collate_gold`. `slot_rows`: (lessons, labels, 2). `members`: (3, prompts' rows), each one's
     packed row, its label counted through all lessons, and whether it is a word and not a slot.
     """
 
     lessons: Array
-    key_rows: Array
-    visible: Array
+    lengths: tuple[int, ...]
     gold: Array
     complete: Array
     slot_rows: Array
@@ -62,17 +61,10 @@ def stack(
         ids.append(np.array([*sequence, sep_id]))
         positions.append(np.array([0, *range(-len(sequence), 0)]) % blueprint.shape.max_positions)
         row += len(sequence) + 1
-    packed, numbers = pack(ids, positions), np.array([piece.number for piece in pieces])
-    rows, real = packed["rows"], packed["real"]
-    # The text reads the prompts without their [CLS] and [SEP], and they read only themselves.
-    widest = max(map(len, ids[len(pieces) :]))
-    prompts = np.concatenate([len(pieces) + numbers, np.zeros(len(lessons), np.int64)])
-    reads = real[prompts, 2:widest] & (prompts > 0)[:, None]
     return Stack(
-        **vars(batch) | packed,
-        lessons=numbers,
-        key_rows=np.hstack([rows[prompts, 1 : widest - 1], rows]),
-        visible=np.hstack([reads, real]),
+        **vars(batch) | pack(ids, positions),
+        lessons=np.array([piece.number for piece in pieces]),
+        lengths=tuple(map(len, ids)),
         gold=gold,
         complete=complete,
         slot_rows=slot_rows,

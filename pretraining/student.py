@@ -9,10 +9,12 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
 from spacy_mpbcner.model.engine.settings import PointerSettings
 from spacy_mpbcner.model.graph.characters import GraphLabels
+from spacy_mpbcner.model.network.encoder.layer import Layer
 from spacy_mpbcner.model.network.encoder.pretrained import Pretrained
 from spacy_mpbcner.model.network.pointer.fusion import Encoded
 from spacy_mpbcner.model.network.pointer.loss import pointer_loss
@@ -119,8 +121,30 @@ class Student:
         states[rows] = spelling[labels]
         states = encoder.norm(states + encoder.positions(batch.positions))
         for layer in encoder.layers:
-            states = layer(states, batch, batch.key_rows, batch.visible)
+            states = layer.after_attention(states, _attend(layer, states, batch))
         return states.float(), spelling
+
+
+def _attend(layer: Layer, states: Tensor, batch: Stack) -> Tensor:
+    """A sequence at a time: lessons differ so in length that padding would double a step's time."""
+    queries, keys, values = (
+        dense(states).float().unflatten(1, (layer.heads, -1)).split(batch.lengths)
+        for dense in (layer.query, layer.key, layer.value)
+    )
+    prompts = (batch.lessons + len(batch.lessons)).tolist()
+
+    def seen(rows: Sequence[Tensor], own: int) -> Tensor:
+        # The text reads the prompts without their [CLS] and [SEP], and they read only themselves.
+        return torch.cat([rows[prompts[own]][1:-1], rows[own]]) if own < len(prompts) else rows[own]
+
+    attended = []
+    with torch.autocast("cpu", enabled=False):
+        for own, asking in enumerate(queries):
+            parts = (
+                one.transpose(0, 1)[None] for one in (asking, seen(keys, own), seen(values, own))
+            )
+            attended.append(functional.scaled_dot_product_attention(*parts)[0].transpose(0, 1))
+    return torch.cat(attended).flatten(1)
 
 
 def _by_label(states: Tensor, members: Tensor, count: int) -> Tensor:

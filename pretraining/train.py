@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 from torch.utils.data import DataLoader
 
 from .held_out import Score
@@ -16,9 +17,10 @@ from .stacking import Stack
 from .student import Student
 
 STATE, START = "state.pt", "start.safetensors"
-_WARM_UP_SHARE = 0.04
-# The rate is level until this last share of the run, so a run can be made longer as it resumes.
-_COOLING_SHARE = 0.6
+_WARM_UP_STEPS = 40
+# The weights that are scored and kept are an average over about this last share of the steps.
+# It does what a falling rate would, and so a run can be made longer as it resumes.
+_AVERAGED_SHARE = 0.15
 
 
 class Course(NamedTuple):
@@ -43,11 +45,12 @@ def train(
 ) -> None:
     weights, done, best, losses = list(student.weights.values()), 0, -1.0, []
     optimizer = torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
+    average = _copy(student.weights)
     if (state := folder / STATE).exists():
-        saved = torch.load(state, map_location="cpu", weights_only=True)
+        saved = torch.load(state, map_location=student.network.device, weights_only=True)
         optimizer.load_state_dict(saved["optimizer"])
         student.take(saved["weights"])
-        done, best = saved["step"], saved["best"]
+        done, best, average = saved["step"], saved["best"], saved["average"]
 
     def draw(step: int) -> Stack:
         chance = random.Random(f"{course.seed}{step}")
@@ -58,20 +61,23 @@ def train(
     batches = DataLoader(steps, batch_size=None, collate_fn=draw, num_workers=course.workers)
     for step, batch in zip(steps, batches, strict=True):
         torch.manual_seed(step)
-        warming = step / (_WARM_UP_SHARE * course.steps)
-        cooling = (course.steps + 1 - step) / (_COOLING_SHARE * course.steps)
-        optimizer.param_groups[0]["lr"] = course.rate * min(warming, 1, cooling)
+        optimizer.param_groups[0]["lr"] = course.rate * min(step / _WARM_UP_STEPS, 1)
         (loss := student.loss(batch)).backward()
         losses.append(loss.detach())
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
         optimizer.zero_grad()
+        for name, one in student.weights.items():
+            average[name].lerp_(one.detach(), min(1, 1 / (_AVERAGED_SHARE * step)))
         if step % course.steps_between_scores and step < course.steps:
             continue
+        latest = _copy(student.weights)
+        student.take(average)
         if (score := judge(student)).f1 > best:
             student.save(folder / START, offset=score.offset)
             best = score.f1
-        saved = {"step": step, "best": best, "weights": student.weights}
+        student.take(latest)
+        saved = {"step": step, "best": best, "weights": latest, "average": average}
         torch.save(saved | {"optimizer": optimizer.state_dict()}, state.with_suffix(".partial"))
         state.with_suffix(".partial").replace(state)
         parts = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in score.parts.items())
@@ -81,3 +87,7 @@ def train(
             flush=True,
         )
         losses = []
+
+
+def _copy(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name: one.detach().clone() for name, one in weights.items()}

@@ -40,6 +40,9 @@ class Layer(nn.Module):
         with torch.autocast("cpu", enabled=False):
             attended = functional.scaled_dot_product_attention(queries, keys, values, mask)
         attended = attended.transpose(1, 2).flatten(0, 1).flatten(1).index_select(0, batch.cells)
+        return self.after_attention(states, attended)
+
+    def after_attention(self, states: Tensor, attended: Tensor) -> Tensor:
         states = self.attention_norm(states + self.dropout(self.attention_output(attended)))
         update = self.contract(self.activation(self.expand(states)))
         return self.output_norm(states + self.dropout(update))
