@@ -44,8 +44,10 @@ def test_the_recipe_resumes(encoder, tmp_path):
 def test_another_seed_draws_other_lessons_and_the_best_weights_are_kept(encoder, tmp_path):
     def run(name, **course):
         (tmp_path / name).mkdir()
-        last = pretrain_tiny(encoder, tmp_path / name, steps=4, steps_between_scores=2, **course)
-        halves = {name: one.half() for name, one in last.weights.items()}
+        last = pretrain_tiny(encoder, tmp_path / name, steps=8, steps_between_scores=4, **course)
+        average = torch.load(tmp_path / name / "state.pt")["average"]
+        assert not same(average, last.weights)
+        halves = {name: one.half() for name, one in average.items()}
         return halves, safetensors.torch.load_file(tmp_path / name / "start.safetensors")
 
     rising, falling = run("rising", scores=[0.1, 0.2]), run("falling", scores=[0.2, 0.1])

@@ -39,7 +39,7 @@ def read_passages(originals: Path, pins: Sequence[Pin]) -> Iterator[Record]:
         if missing := [p for p in own if not (p.url or (originals / source / p.file).exists())]:
             print(f"Going on without {originals / source / missing[0].file}, which is not there.")
             continue
-        rows = list(_read_rows(source)) if own else []
+        rows = list(_read_rows(FOLDER / f"{source}.jsonl")) if own else []
         texts = [one.text for one in read([fetch(pin, originals) for pin in own if rows])]
         for row in rows:
             number, start, end = row["at"]
@@ -48,17 +48,19 @@ def read_passages(originals: Path, pins: Sequence[Pin]) -> Iterator[Record]:
 
 def read_written() -> list[Record]:
     """Those that a model wrote too, for kinds of document that no open source has."""
-    return [_record(row["text"], row) for row in _read_rows("written")]
+    files = sorted(FOLDER.glob("written/*.jsonl"))
+    return [_record(row["text"], row) for file in files for row in _read_rows(file)]
 
 
 def read_words() -> dict[str, list[str]]:
     """Each label's name, then another name, then a description."""
-    lines = (FOLDER / "words.tsv").read_text(encoding="utf-8").splitlines()
+    files = sorted(FOLDER.rglob("*.tsv"))
+    lines = (line for file in files for line in file.read_text(encoding="utf-8").splitlines())
     return {words[0]: words for line in lines for words in [line.split("\t")]}
 
 
-def _read_rows(name: str) -> Iterator[dict[str, Any]]:
-    return map(json.loads, (FOLDER / f"{name}.jsonl").read_bytes().splitlines())
+def _read_rows(file: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, file.read_bytes().splitlines())
 
 
 def _record(text: str, row: dict[str, Any]) -> Record:
