@@ -31,6 +31,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     os.environ[CACHE_VARIABLE] = str(tmp_path_factory.mktemp("cache"))
+    for name in ("XDG_DOCUMENTS_DIR", "XDG_STATE_HOME"):  # Where the page keeps its projects.
+        os.environ[name] = str(tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture(scope="session", autouse=True)

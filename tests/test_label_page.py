@@ -17,6 +17,7 @@ from spacy_mpbcner.project.store.database import read_stamp, write_note
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.web import hosting
 from spacy_mpbcner.web.page.app import make_app
+from spacy_mpbcner.workflow.labelling.opener import Opener
 
 from .helpers import TEXTS, TINY, set_options, write_jsonl
 from .projects import confirm, mentions_in, new_project, put_documents, put_guesses, spans_of
@@ -62,7 +63,7 @@ def serve(tmp_path):
         def start(texts=TEXTS, names=("单位", "地点")):
             workers, db = stack.enter_context(new_project(tmp_path / "project", texts, names))
             site = stack.enter_context(hosting.listen("127.0.0.1", 0))
-            stack.enter_context(hosting.running(make_app(site, workers), site))
+            stack.enter_context(hosting.running(make_app(site, Opener(workers)), site))
             return site, db
 
         yield start

@@ -42,7 +42,7 @@ def overview(db: Database, language: str) -> dict[str, Any]:
             "unsought": sorted({*ids.values()} - sought),
             "model": model and model | causes,
             "reading": reading and [*map(words, reading)],
-            **{key: read_note(db, key) for key in ("project", "score", "finishing", "rules")},
+            **{key: read_note(db, key) for key in ("score", "finishing", "rules")},
         }
 
 

@@ -100,7 +100,10 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
     path = (folder / PROJECT_FILE).absolute()
     try:
         address = f"{path.as_uri()}?mode=rw"
-        db = sqlite3.connect(address, _SECONDS_FOR_A_LOCK, isolation_level=None, uri=True)
+        # One request opens a project, and another, in another thread, closes it.
+        db = sqlite3.connect(
+            address, _SECONDS_FOR_A_LOCK, isolation_level=None, check_same_thread=False, uri=True
+        )
         with closing(db):
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys = ON")

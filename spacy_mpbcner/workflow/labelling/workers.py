@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -18,15 +19,17 @@ from ...core.errors import MpbcnerError
 from ...core.project_folder import is_project
 from ...project.intake.files import read_documents
 from ...project.session import Session
-from ...project.store.database import connected, in_use, write_note
+from ...project.store.database import connected, in_use, read_note, write_note
 from ..files.outputs import writing
 
 
 class Workers:
     """The "intake" and the "learner", which talk through the store alone."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, identity: str) -> None:
         self.session = session
+        #: What a tab knows it by. A copy of the project has another.
+        self.identity = identity
         self._children: dict[str, Child] = {}
         self._lock = threading.Lock()
 
@@ -44,9 +47,9 @@ class Workers:
 
 
 @contextmanager
-def open_project(session: Session) -> Iterator[Workers]:
+def open_project(session: Session, *, is_new: bool = False) -> Iterator[Workers]:
     folder, documents = session.folder, session.documents
-    if documents is None and not is_project(folder):
+    if documents is None and not (is_new or is_project(folder)):
         raise MpbcnerError("workflow:no_project_yet", folder=folder)
     if documents is not None and not os.path.exists(documents):
         raise MpbcnerError("workflow:no_documents", path=documents)
@@ -54,12 +57,11 @@ def open_project(session: Session) -> Iterator[Workers]:
         raise MpbcnerError("workflow:project_among_documents", folder=folder)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".lock", timeout=0)
+        lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
         try:
             lock.acquire()
         except Timeout:
             raise MpbcnerError("workflow:project_open", folder=folder) from None
-    workers = Workers(session)
     try:
         with in_use(folder):
             shutil.rmtree(session.scratch, ignore_errors=True)
@@ -67,6 +69,8 @@ def open_project(session: Session) -> Iterator[Workers]:
                 session.scratch.mkdir(exist_ok=True)
             with connected(folder) as db:
                 write_note(db, "model", {})
+                place = zlib.crc32(os.fsencode(folder.resolve()))
+                workers = Workers(session, f"{read_note(db, 'project')}-{place}")
             try:
                 yield workers
             finally:

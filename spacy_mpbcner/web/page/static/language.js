@@ -4,6 +4,8 @@ let current = localStorage.language ?? (navigator.language.startsWith("zh") ? "z
 
 export const language = () => current;
 
+export const locale = () => (current === "zh" ? "zh-CN" : "en");
+
 export function switchLanguage() {
   localStorage.language = current = current === "zh" ? "en" : "zh";
 }

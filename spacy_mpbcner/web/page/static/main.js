@@ -7,7 +7,7 @@ import { conflict } from "./conflict.js";
 import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
 import { editor, forgetSteps, open, reload, retry } from "./editor.js";
 import { showKeys } from "./keys.js";
-import { language, switchLanguage, t } from "./language.js";
+import { locale, switchLanguage, t } from "./language.js";
 import { isPointing } from "./pointer.js";
 import { changed, refresh, show, store, watch } from "./store.js";
 
@@ -40,21 +40,24 @@ function alert() {
 
 watch(
   ({ reading, running }) => [store.view, reading, running.intake],
-  ({ name, reading, running }) => {
-    document.documentElement.lang = language() === "zh" ? "zh-CN" : "en";
+  ({ name, folder, can_switch: canSwitch, reading, running }) => {
+    document.documentElement.lang = locale();
     document.title = `${name} · mpbcner`;
     for (const view of ["welcome", ...VIEWS]) $(`#${view}`).hidden = view !== store.view;
     const tab = (view) =>
-      button(t(`view.${view}`), () => show(view), { ariaCurrent: view === store.view });
+      button(t(`view.${view}`), () => show(view), {
+        ariaCurrent: view === (store.view === "welcome" ? "desk" : store.view),
+      });
     fill(
       $("#top"),
-      h("span.brand", h("i"), h("span.name", name)),
-      store.view !== "welcome" && h("nav", VIEWS.map(tab)),
+      h("span.brand", h("i"), h("span.name", { title: folder }, name)),
+      h("nav", VIEWS.map(tab)),
       h("span.spring"),
       !running.intake &&
         reading?.length > 0 &&
         button(t("seeNotes"), () => showNotes(reading), { kind: "warning" }),
       status,
+      canSwitch && button(t("projects"), () => location.assign("projects.html"), { kind: "quiet" }),
       button(t("keys"), showKeys, { kind: "quiet" }),
       button(t("otherLanguage"), translate, { kind: "quiet" }),
     );
@@ -77,11 +80,16 @@ watch(
   () => fill($("#alerts"), alert()),
 );
 
+// Labelling begins with the types.
+watch(
+  ({ types }) => store.view === "desk" && !types.length,
+  ({ types }) => store.view === "desk" && !types.length && show("welcome"),
+);
+
 let typesSeen;
 watch(
   ({ stamp }) => stamp[0],
-  ({ stamp, types }) => {
-    if (!types.length) show("welcome");
+  ({ stamp }) => {
     if (typesSeen !== undefined && typesSeen !== stamp[0]) {
       forgetSteps();
       reload();

@@ -51,7 +51,8 @@ export async function refresh() {
     const overview = await api("GET", "overview");
     if (own === latest || !store.overview) Object.assign(store, { overview, offline: null });
   } catch (error) {
-    store.offline = error.message;
+    if (error.code === "none_open" && !store.overview) location.replace("projects.html");
+    else store.offline = error.message;
   }
   changed();
 }

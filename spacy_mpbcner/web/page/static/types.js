@@ -1,4 +1,4 @@
-// The list of types, the dialog that changes one, and the first screen.
+// The list of types, the dialog that changes one, and the screen that asks for the first ones.
 
 import { applyType } from "./actions.js";
 import { $, button, choice, closeDialog, field, fill, form, h, showDialog, toast } from "./dom.js";
@@ -169,7 +169,7 @@ watch(
     fill(
       $("#welcome"),
       h(
-        ".card",
+        ".card.opening",
         h("h1", t("welcome")),
         h("p.hint", t("welcomeHint")),
         adder(t("typeExample")),

@@ -37,6 +37,15 @@ export const WORDS = {
   comma: ["、", ", "],
 
   // The first screen
+  projects: ["项目列表", "Projects"],
+  newProject: ["新建项目", "A new project"],
+  keptIn: ["文档和成果都保存在这台电脑上：{0}", "Its documents and your work are kept in {0}"],
+  projectName: ["项目名称", "The project's name"],
+  projectExample: ["例如：2026年采购审计", "Its name, such as Purchases 2026"],
+  create: ["新建", "Create"],
+  recentProjects: ["最近的项目", "Recent projects"],
+
+  // The first types
   welcome: ["要从文档中找出什么？", "What do you want to find?"],
   welcomeHint: [
     "用自己的话写下类型名称，以后随时可以修改。",
