@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import safetensors.torch
 import spacy
 
 from pretraining.lessons import Lesson
@@ -50,6 +51,7 @@ def test_a_label_is_known_by_its_words_and_not_its_name_or_place(encoder, start)
 @pytest.mark.parametrize("preset", ["default", "fast"])
 def test_a_pipeline_scores_as_the_recipe_did_among_other_lessons(encoder, tmp_path, preset):
     student = pretrain_tiny(encoder, tmp_path, steps=40)
+    student.take(safetensors.torch.load_file(tmp_path / "start.safetensors"))
     own = Lesson([Record(TEXTS[0])], LABEL_WORDS, has_slots=preset == "default")
     other = Lesson([Record(TEXTS[1])], {**LABEL_WORDS, "a": "武汉大学", "b": "人"})
     logits = student.point(student.network.take(student.stack([other, own]))).spans[len(TEXTS[1]) :]
