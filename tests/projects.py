@@ -11,6 +11,9 @@ from spacy_mpbcner.project.store.database import connected, read_stamp
 from spacy_mpbcner.project.store.passages import Mark
 from spacy_mpbcner.workflow.labelling.workers import open_project
 
+LEDGER = "单位：万元\n收款单位\t金额\n"
+LEDGER += "".join(f"第{n}局\t{100 + n}.00\n" for n in range(30)) + "以上属实。\n"
+
 
 @contextmanager
 def new_project(folder, texts, names=(), **training):

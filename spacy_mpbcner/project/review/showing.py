@@ -13,6 +13,7 @@ from ..store.guesses import read_guesses
 from ..store.passages import CONFIRMED, HIDDEN, SKIPPED, Mark, Passage
 from ..store.searching import word_patterns
 from ..store.types import count_examples, current_ids, list_types
+from .reading import layout_of
 
 _PAGE = 25
 # The messages in what the learner reports.
@@ -67,6 +68,9 @@ def opened(db: Database, number: int) -> dict[str, Any]:
                 passage.spans.append(Mark(start, end, ids[label], True))
         return _as_json(passage) | {
             "waiting": bool(wanted) and made_for != read_stamp(db)[0],
+            "layout": layout_of(
+                db, passage.document_id, passage.start, passage.start + len(passage.text)
+            ),
             "around": passages.surroundings(db, number),
         }
 

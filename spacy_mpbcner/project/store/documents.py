@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core.entities import Record
 from ...core.partial import without_partial_keys
 from ...documents.packing import packed_keys, unpacked
-from .database import Database, transaction
+from .database import Database, ProjectRefusal, transaction
 from .passages import CONFIRMED, HIDDEN, NEW
 
 _REPEATS = 2**32
@@ -97,6 +97,25 @@ def _filed(db: Database, test: str) -> list[Filed]:
 
 def load_text(db: Database, number: int) -> str:
     return db.execute("SELECT text FROM documents WHERE id = ?", [number]).fetchone()[0]
+
+
+def load_name(db: Database, number: int) -> str:
+    return db.execute("SELECT name FROM documents WHERE id = ?", [number]).fetchone()[0]
+
+
+def fingerprint(db: Database, number: int) -> tuple[bytes, int]:
+    """It changes with its text or its blocks."""
+    query = "SELECT digest, CAST(extra AS BLOB) FROM documents WHERE id = ?"
+    if (row := db.execute(query, [number]).fetchone()) is None:
+        raise ProjectRefusal("project:no_passage")
+    return row[0], zlib.crc32(row[1])
+
+
+def passages_of(db: Database, number: int) -> list[tuple[int, int, int, str]]:
+    """Each with its start, end and state."""
+    query = "SELECT id, start, text, state FROM passages WHERE document = ? AND +state != ?"
+    rows = db.execute(f"{query} ORDER BY start", [number, HIDDEN])
+    return [(own, start, start + len(text), state) for own, start, text, state in rows]
 
 
 def load_document(db: Database, number: int) -> Record:

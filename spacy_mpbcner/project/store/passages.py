@@ -46,7 +46,10 @@ class Passage:
     state: str
     text: str
     spans: list[Mark]
+    #: Its document's name and id, and its own offset there.
     document: str
+    document_id: int
+    start: int
     place: dict[str, Any]
     #: The types that it was confirmed without.
     unchecked: list[int]
@@ -75,9 +78,10 @@ def load_passage(db: Database, number: int) -> Passage:
     )
     unchecked = db.execute("SELECT type FROM unchecked WHERE passage = ?", [number])
     return Passage(
-        **{key: row[key] for key in ("id", "version", "state", "text", "saved")},
+        **{key: row[key] for key in ("id", "version", "state", "text", "saved", "start")},
         spans=[Mark(start, end, kind, bool(guess)) for start, end, kind, guess in spans],
         document=row["name"],
+        document_id=row["document"],
         place=json.loads(row["place"]),
         unchecked=[kind for (kind,) in unchecked],
         disputed=row["disputed"] and parse_guesses(db, row["disputed"]),

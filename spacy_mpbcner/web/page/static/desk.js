@@ -6,6 +6,7 @@ import { edit, editor, finish, goBack, redo, undo } from "./editor.js";
 import { confirm } from "./keys.js";
 import { t } from "./language.js";
 import { draw } from "./pointer.js";
+import { showDocument } from "./reader.js";
 import { showShelf } from "./shelf.js";
 import { sourceOf } from "./source.js";
 import { lacking, textOf, without } from "./spans.js";
@@ -29,6 +30,9 @@ function notices({ unchecked, is_revised, is_example }) {
     .filter(Boolean)
     .map((words) => h("p.note", words));
 }
+
+const wholeDocument = ({ document_id: id, start }) =>
+  button(t("wholeDocument"), () => showDocument(id, start), { kind: "link" });
 
 function emptiness({ counts, running }) {
   if (editor.passage === undefined || running.intake)
@@ -96,11 +100,11 @@ function dispute({ text, spans, disputed }) {
 watch(
   () => editor.passage?.id,
   () => {
-    const { text = "", around = ["", ""] } = editor.passage ?? {};
-    showText(text);
+    const { text = "", layout = [], around = ["", ""] } = editor.passage ?? {};
+    showText(text, layout);
     fill($("#before"), around[0] && `…${around[0]}`);
     fill($("#after"), around[1] && `${around[1]}…`);
-    $("#sheet").scrollTop = 0;
+    $("#sheet").scrollTo(0, 0);
   },
 );
 watch(
@@ -117,7 +121,7 @@ watch(
   ],
   (overview) => {
     const { passage } = editor;
-    fill($("#source"), passage && sourceOf(passage));
+    fill($("#source"), passage && [sourceOf(passage), wholeDocument(passage)]);
     fill($("#dispute"), passage?.disputed && dispute(passage));
     fill($("#notice"), passage ? notices(passage) : emptiness(overview));
   },

@@ -94,6 +94,13 @@ export const WORDS = {
   "state.new": ["待确认", "To do"],
   "state.skipped": ["已跳过", "Skipped"],
   "state.confirmed": ["✓ 已确认", "✓ Confirmed"],
+  wholeDocument: ["查看全文", "Whole document"],
+  readerHint: [
+    "点击文字即可打开所在段落。绿色的是已确认的段落。",
+    "Click any text to open its passage. Confirmed ones are green.",
+  ],
+  earlierPart: ["上一部分", "Earlier part"],
+  laterPart: ["下一部分", "Later part"],
   howToMark: [
     "选中文字，再按数字键或点击类型。点击标注可修改；确认时，留下的建议一并接受。",
     "Select text and press a number. Click a mark to change it. Confirm accepts the guesses that you leave.",
