@@ -23,7 +23,7 @@ from .column_formats import ColumnFormat, Shown
 from .header import NOTE_HEADING
 from .typed_figures import split_figure
 
-_AS_TEXT, _ESTIMATE = "left as text", "estimate"
+AS_TEXT, _ESTIMATE = "left as text", "estimate"
 _CONTEXT = 40
 T = TypeVar("T")
 
@@ -213,18 +213,15 @@ class _LineMaker:
         if text and not rows:
             notes.insert(0, Message("sheet:nothing_found").words(self._lang))
         for cells in lines if rows else [{}, *lines]:
-            notes += self._doubts(cells)
+            notes += doubts_of(cells, self._lang)
             yield Line(entry.name, cells, "\n".join(notes))
             notes = []
 
     def _cells(self, row: Row, gaps: Sequence[Gap], text: str) -> dict[str, ResultCell]:
         cells = {}
         for label, (mention, rivals) in row.items():
-            shown, checks = self._shown(mention), mention.checks
-            if mention.is_amount and shown.stored is None:
-                checks += (_AS_TEXT,)
-            elif mention.is_vague:
-                checks += (_ESTIMATE,)
+            shown = self._shown(mention)
+            checks = mention.checks + format_checks(mention, shown)
             others = tuple(self._quote(one, text) for one in rivals) if checks else ()
             reasons = in_words(self._lang, *checks)
             cells[self._columns[label]] = ResultCell(
@@ -241,20 +238,32 @@ class _LineMaker:
         return self._formats[self._columns[mention.entity.label]].of_mention(mention)
 
     def _quote(self, mention: Mention, text: str) -> Quote:
-        start, end = mention.entity[:2]
-        parts = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
-        before, own, after = (" ".join(one.replace("\t", " | ").split()) for one in parts)
-        headings = dict.fromkeys(filter(None, (mention.heading, mention.unit_from)))
-        place = describe_place(mention.place, self._lang)
-        return Quote(self._shown(mention).text, place, "; ".join(headings), (before, own, after))
+        return quote_of(mention, self._shown(mention), text, self._lang)
 
-    def _doubts(self, cells: Mapping[str, ResultCell]) -> Iterator[str]:
-        """Each with its likeliest rival. The cell's comment has the others."""
-        alike: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for column, cell in cells.items():
-            if cell.reasons:
-                alike[cell.reasons, cell.rivals[0].text if cell.rivals else ""].append(column)
-        for (reasons, rival), columns in alike.items():
-            doubt = Message("sheet:doubt", columns=columns, reasons=reasons)
-            whole = Message("sheet:or_else", doubt=doubt, rival=rival) if rival else doubt
-            yield whole.words(self._lang)
+
+def format_checks(mention: Mention, shown: Shown) -> tuple[str, ...]:
+    """The reasons to check that come of putting it in its column."""
+    if mention.is_amount and shown.stored is None:
+        return (AS_TEXT,)
+    return (_ESTIMATE,) if mention.is_vague else ()
+
+
+def quote_of(mention: Mention, shown: Shown, text: str, lang: str) -> Quote:
+    start, end = mention.entity[:2]
+    parts = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
+    before, own, after = (" ".join(one.replace("\t", " | ").split()) for one in parts)
+    headings = dict.fromkeys(filter(None, (mention.heading, mention.unit_from)))
+    place = describe_place(mention.place, lang)
+    return Quote(shown.text, place, "; ".join(headings), (before, own, after))
+
+
+def doubts_of(cells: Mapping[str, ResultCell], lang: str) -> Iterator[str]:
+    """Each with its likeliest rival. The cell's comment has the others."""
+    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for column, cell in cells.items():
+        if cell.reasons:
+            alike[cell.reasons, cell.rivals[0].text if cell.rivals else ""].append(column)
+    for (reasons, rival), columns in alike.items():
+        doubt = Message("sheet:doubt", columns=columns, reasons=reasons)
+        whole = Message("sheet:or_else", doubt=doubt, rival=rival) if rival else doubt
+        yield whole.words(lang)

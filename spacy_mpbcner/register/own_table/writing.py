@@ -44,7 +44,12 @@ def result_csv(result: Result, entries: Iterable[Entry]) -> Iterator[str | bytes
 
 def result_bytes(result: Result, entries: Iterable[Entry]) -> Iterator[bytes]:
     with result.lines(entries) as lines:
-        yield from book_bytes(lambda book: _ResultWriter(book, result).write(lines))
+        yield from table_bytes(result, lines)
+
+
+def table_bytes(result: Result, lines: Iterable[Line]) -> Iterator[bytes]:
+    """It goes through `lines` twice."""
+    return book_bytes(lambda book: _ResultWriter(book, result).write(lines))
 
 
 def _cells(result: Result, line: Line) -> list[ResultCell]:
