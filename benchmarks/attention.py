@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from spacy_mpbcner.core.entities import Entity, Record
-from spacy_mpbcner.pipeline.verifier.bridge import VerifierBridge
+from spacy_mpbcner.pipeline.verifier.holder import VerifierHolder
 from spacy_mpbcner.pipeline.verifier.marking import Marked, mark, read
 from spacy_mpbcner.pipeline.verifier.settings import LONGEST_SPAN
 from spacy_mpbcner.view.evaluation.plotting import new_figure
@@ -15,11 +15,11 @@ from spacy_mpbcner.workflow.files.loading import find_verifier, load_pipeline
 
 
 @torch.no_grad()
-def cue_attention(bridge: VerifierBridge, span: Marked, *, layer: int, head: int) -> Tensor:
+def cue_attention(holder: VerifierHolder, span: Marked, *, layer: int, head: int) -> Tensor:
     """(2, rows): what [S] and [E] give to each row. `layer` and `head` count from 0."""
-    chosen, inputs = bridge.network.bert.layers[layer], []
+    chosen, inputs = holder.network.bert.layers[layer], []
     with chosen.register_forward_pre_hook(lambda _, given: inputs.append(given[0])):
-        bridge.vectors([span])
+        holder.vectors([span])
     queries, keys = (
         project(inputs[0][: span.length]).unflatten(1, (chosen.heads, -1))[:, head]
         for project in (chosen.query, chosen.key)
@@ -38,17 +38,17 @@ def main(argv: list[str] | None = None) -> None:
     add("--head", type=int, default=1, help="from 1")
     add("--context", type=int, help="the positions on each side (default: the verifier's)")
     arguments = parser.parse_args(argv)
-    bridge = find_verifier(load_pipeline(arguments.pipeline)).bridge
-    text, shape = arguments.text, bridge.blueprint.shape
+    holder = find_verifier(load_pipeline(arguments.pipeline)).holder
+    text, shape = arguments.text, holder.blueprint.shape
     layer = shape.layers if arguments.layer is None else arguments.layer
     if not (1 <= layer <= shape.layers and 1 <= arguments.head <= shape.heads):
         parser.error(f"the verifier has layers 1 to {shape.layers}, and heads 1 to {shape.heads}")
-    reading = positions, _, _ = read(bridge.blueprint, Record(text))
+    reading = positions, _, _ = read(holder.blueprint, Record(text))
     start = text.find(arguments.span)
     own = positions.of(Entity(start, start + len(arguments.span), ""))
     if start < 0 or not 0 < len(own) <= LONGEST_SPAN:
         parser.error(f"the span must be a part of the text, of 1 to {LONGEST_SPAN} positions")
-    context = bridge.settings.context if arguments.context is None else arguments.context
+    context = holder.settings.context if arguments.context is None else arguments.context
     marked = mark(reading, own[0], own[-1], context=context)
     if marked.length > shape.max_positions:
         parser.error("the encoder cannot read so much context")
@@ -56,7 +56,7 @@ def main(argv: list[str] | None = None) -> None:
     names = ["[CLS]", *pieces[own[0] - marked.first :][: len(marked.ids)], "[SEP]"]
     for row, cue in zip(marked.cue_rows, ("[S]", "[E]"), strict=True):
         names.insert(row, cue)
-    weights = cue_attention(bridge, marked, layer=layer - 1, head=arguments.head - 1)
+    weights = cue_attention(holder, marked, layer=layer - 1, head=arguments.head - 1)
     size = 1.5 + 0.42 * len(names), 1.9
     with new_figure(arguments.output, arguments.output.suffix[1:], figsize=size) as figure:
         axes = figure.add_subplot()

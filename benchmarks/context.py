@@ -63,10 +63,10 @@ def main(argv: list[str] | None = None) -> None:
     labels = sorted({column for _, column, _ in answers})
     start = {"components.mpbcner.model.start": arguments.start}
     nlp = fit(None, {label: label for label in labels}, overrides=start, progress=False)
-    bridge, rows = find_component(nlp).bridge, [["leads", "precision", "recall", "F1"]]
-    weights = bridge.network.state_dict()
+    holder, rows = find_component(nlp).holder, [["leads", "precision", "recall", "F1"]]
+    weights = holder.network.state_dict()
     for reads_leads in (False, True):
-        bridge.build(replace(bridge.blueprint, reads_leads=reads_leads)).load_state_dict(weights)
+        holder.build(replace(holder.blueprint, reads_leads=reads_leads)).load_state_dict(weights)
         found = find_answers(nlp, records)
         hits = len(found & right)
         scores = hits / len(found), hits / len(right), 2 * hits / (len(found) + len(right))

@@ -66,7 +66,7 @@ def test_a_killed_run_goes_on_to_a_student_that_needs_no_torch(
     assert nlp.pipe_names == ["mpbcner", "mpbcner_rules"]
     assert (pointer.threshold, pointer.overlaps, pointer.set_ents) == (0.5, "auto", True)
     assert pointer.labels == teacher.get_pipe("mpbcner").labels
-    shape = pointer.bridge.blueprint.shape
+    shape = pointer.holder.blueprint.shape
     assert (shape.layers, shape.inner_width) == (2, 22)
     expected = gold(RECORDS[0]) | {(9, 11, "SITE")}
     assert found(nlp(TEXTS[0] + "。")) == expected
@@ -103,13 +103,13 @@ def test_a_teacher_that_finds_nothing_has_nothing_to_teach(saved):
 def test_the_offset_brings_the_student_to_the_teachers_count(saved, offset):
     nlp = spacy.load(saved)
     pointer = nlp.get_pipe("mpbcner")
-    pointer.bridge.network.calibration += offset
+    pointer.holder.network.calibration += offset
     distilling._calibrate(nlp, pointer, [Record(one.text, one.entities[:1]) for one in GOLD])
     assert sum(len(found(doc)) for doc in nlp.pipe(TEXTS)) == 4
 
 
 def test_the_kept_units_take_over_the_work_of_their_twins(trained):
-    network = copy.deepcopy(trained.get_pipe("mpbcner").bridge.network).eval()
+    network = copy.deepcopy(trained.get_pipe("mpbcner").holder.network).eval()
     batch, *_ = batch_of(network, *GOLD)
     with torch.no_grad():
         for layer in network.encoder.layers:

@@ -122,7 +122,7 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     with zipfile.ZipFile(path) as wheel:
         assert b"onnxruntime" in wheel.read("zh_audit-1.0.0.dist-info/METADATA")
         wheel.extractall("installed")
-    assert spacy.load("installed/zh_audit/zh_audit-1.0.0").get_pipe("mpbcner").bridge.is_exported
+    assert spacy.load("installed/zh_audit/zh_audit-1.0.0").get_pipe("mpbcner").holder.is_exported
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.zh.md")), ids=lambda page: page.name)

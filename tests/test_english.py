@@ -53,7 +53,7 @@ def test_both_components_learn_nested_english(english, tmp_path):
 
 
 def test_a_text_is_read_in_word_pieces_and_special_tokens_are_text(english):
-    vocabulary = english.get_pipe("mpbcner").bridge.network.blueprint.vocabulary
+    vocabulary = english.get_pipe("mpbcner").holder.network.blueprint.vocabulary
     text = "England\u200b  [SEP]"
     positions, ids = vocabulary.read(text)
     pieces = [text[start:end] for start, end in zip(*positions, strict=True)]

@@ -55,7 +55,7 @@ def int8_with_rules(saved, tmp_path_factory):
 
 def test_an_export_gives_its_sources_spans_for_any_shape(exported, saved_verified):
     ours, theirs = (spacy.load(one, config=READ_ALL) for one in (exported, saved_verified))
-    assert all(pipe.bridge.is_exported for _, pipe in ours.pipeline)
+    assert all(pipe.holder.is_exported for _, pipe in ours.pipeline)
     assert_same(results(ours), results(theirs))
     assert_same(results(pickle.loads(pickle.dumps(ours))), results(theirs))
 

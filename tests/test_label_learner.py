@@ -78,7 +78,7 @@ def test_it_learns_from_the_bundled_start_unless_told_otherwise(encoder, start, 
     for given, is_warm in (warm, True), (TINY, False):
         options = {"encoder": encoder, "overrides": given | {"training.max_steps": 1}}
         nlp, _ = PipelineMaker(options).from_examples(own, [record], "fast", lambda _: None)
-        assert nlp.get_pipe("mpbcner").bridge.network.is_warm == is_warm
+        assert nlp.get_pipe("mpbcner").holder.network.is_warm == is_warm
 
 
 def test_a_failure_is_told_once_and_can_be_tried_again(tmp_path, encoder):

@@ -92,6 +92,10 @@ def test_a_path_is_read_through_the_function_that_knows_projects():
     [
         ("cli.main model.engine.decoding model.engine.survey model.runtime.backend", set()),
         ("project.learner.turns project.review.results workflow.labelling.workers", set()),
+        (
+            "web.service.app web.page.app workflow.evaluate.explaining workflow.predict.own_rows",
+            set(),
+        ),
         ("model.network.backend model.network.pointer.trainer", {"torch"}),
     ],
 )

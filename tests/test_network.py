@@ -93,7 +93,7 @@ def test_each_character_is_looked_up_alone(encoder):
 
 @pytest.mark.parametrize("start", range(0, 58, 3))
 def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
-    network = trained.get_pipe("mpbcner").bridge.network.eval()
+    network = trained.get_pipe("mpbcner").holder.network.eval()
     batch, *gold = batch_of(network, Record("今" * 70, [Entity(start, start + 12, "LOC")]))
     assert batch.windows.max() == 2
     pointed = network(network.encode(batch), batch)
@@ -109,7 +109,7 @@ def test_an_entity_is_learned_once_wherever_the_windows_fall(trained, start):
 
 @pytest.mark.parametrize(("smoothing", "pulled_back"), [(0.0, False), (0.2, True)])
 def test_smoothing_pulls_a_certain_span_back(trained, smoothing, pulled_back):
-    network = trained.get_pipe("mpbcner").bridge.network.eval()
+    network = trained.get_pipe("mpbcner").holder.network.eval()
     batch, *gold = batch_of(network, Record("北京", [Entity(0, 2, "LOC")]))
     pointed = network(network.encode(batch), batch)
     certain = pointed._replace(spans=torch.full_like(pointed.spans, 6.0).requires_grad_())

@@ -32,7 +32,7 @@ PLACES_ONLY = record(BANK, ("北京", "LOC"), ("广西", "LOC"))
     [(None, {"LOC", "ORG", "PRODUCT"}), (["LOC"], {"LOC"}), ([], set())],
 )
 def test_unmarked_text_is_learned_only_for_complete_labels(trained, complete, pushed_down):
-    network = trained.get_pipe("mpbcner").bridge.network.eval()
+    network = trained.get_pipe("mpbcner").holder.network.eval()
     labels, settings = network.blueprint.labels, network.blueprint.settings
     batch, *known = batch_of(network, Record(BANK, [Entity(0, 4, "ORG")], partial_keys(complete)))
     pointed = network(network.encode(batch), batch)
@@ -54,7 +54,7 @@ def test_an_old_file_does_not_unteach_a_new_label(cli, encoder, tmp_path, marks,
 
 
 def test_the_verifier_takes_no_negative_from_a_partial_text(verified):
-    blueprint = verified.get_pipe("mpbcner_verifier").bridge.network.blueprint
+    blueprint = verified.get_pipe("mpbcner_verifier").holder.network.blueprint
 
     def negatives(**extra):
         gold = Record(BANK, [Entity(5, 7, "LOC")], extra)

@@ -48,16 +48,16 @@ def test_a_failed_plot_leaves_no_file(cli, saved_verified, tmp_path):
 
 
 def test_the_cues_attention_is_what_the_layer_uses(verified, saved_verified, tmp_path):
-    bridge = verified.get_pipe("mpbcner_verifier").bridge
-    span = mark(read(bridge.blueprint, Record(TEXTS[0])), 5, 6, context=3)
-    layer, seen = bridge.network.bert.layers[1], {}
+    holder = verified.get_pipe("mpbcner_verifier").holder
+    span = mark(read(holder.blueprint, Record(TEXTS[0])), 5, 6, context=3)
+    layer, seen = holder.network.bert.layers[1], {}
     with (
         layer.value.register_forward_hook(lambda _, given, out: seen.update(values=out)),
         layer.attention_output.register_forward_pre_hook(
             lambda _, given: seen.update(mix=given[0])
         ),
     ):
-        weights = attention.cue_attention(bridge, span, layer=1, head=1)
+        weights = attention.cue_attention(holder, span, layer=1, head=1)
     expected = seen["mix"][list(span.cue_rows), 16:]
     torch.testing.assert_close(weights @ seen["values"][: span.length, 16:], expected)
     attention.main([str(saved_verified), TEXTS[0], "广西", "-o", str(tmp_path / "cues.png")])

@@ -88,7 +88,7 @@ def test_entities_on_a_window_edge_come_back_whole_and_once(encoder):
 @pytest.mark.parametrize(("entity", "windows"), [("北京", 3), ("北京。", 3), ("京。北", 4)])
 def test_windows_end_at_full_stops_unless_entities_run_past_them(encoder, entity, windows):
     nlp = fit_tiny(encoder, [record("北京。北京", (entity, "LOC"))])
-    text = prepare(nlp.get_pipe("mpbcner").bridge.blueprint, Record(("今" * 28 + "。”") * 3))
+    text = prepare(nlp.get_pipe("mpbcner").holder.blueprint, Record(("今" * 28 + "。”") * 3))
     assert len(text.windows) == windows
 
 

@@ -6,9 +6,12 @@ from hashlib import sha256
 import pytest
 import spacy
 
+from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.pipeline.storage import FORMAT_VERSION
 from spacy_mpbcner.project.intake.adding import _digest
+from spacy_mpbcner.workflow.files.loading import load_to_predict
+from spacy_mpbcner.workflow.predict.prediction import with_predictions
 
 from .helpers import ROOT, read_jsonl, scored
 
@@ -26,11 +29,13 @@ def scores_in(record):
 )
 @pytest.mark.filterwarnings(r"ignore:\[W095\]")
 def test_an_old_pipeline_gives_the_results_that_it_gave(folder):
-    nlp = spacy.load(folder)
+    nlp, plain = spacy.load(folder), load_to_predict(folder)
     expected = read_jsonl(folder.parent / "predicted.jsonl")
     assert any(record["spans"] for record in expected)
     for record in expected:
         assert scored(nlp(record["text"])) == pytest.approx(scores_in(record), abs=1e-3)
+        [(_, found)] = with_predictions(plain, [Record(record["text"])])
+        assert {one.key: one.score for one in found} == pytest.approx(scores_in(record), abs=1e-3)
 
 
 def test_old_rules_mark_what_they_marked():

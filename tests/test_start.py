@@ -75,7 +75,7 @@ def test_the_command_saves_a_pipeline_that_needs_the_start_no_more(cli, encoder,
 
 
 def test_only_a_start_that_learned_forms_is_given_leads(encoder, start):
-    assert from_words(encoder, start).get_pipe("mpbcner").bridge.blueprint.reads_leads
+    assert from_words(encoder, start).get_pipe("mpbcner").holder.blueprint.reads_leads
     assert not Start("bundled").reads_leads
 
 
@@ -90,7 +90,7 @@ def test_after_a_start_a_rare_label_gets_the_larger_offset(encoder, start):
     records += [record(f"{number}白宫", ("白宫", "ORG")) for number in range(10)]
     records += [record("华为", ("华为", "PRODUCT"))]
     nlp = fit_tiny(encoder, records, labels=LABEL_WORDS, settings={"start": str(start)})
-    offsets = nlp.get_pipe("mpbcner").bridge.network.calibration.flatten().tolist()
+    offsets = nlp.get_pipe("mpbcner").holder.network.calibration.flatten().tolist()
     by_label = dict(zip(nlp.get_pipe("mpbcner").labels, offsets, strict=True))
     assert by_label["LOC"] < by_label["ORG"] < by_label["PRODUCT"]
     usual = PointerSettings()
@@ -120,7 +120,7 @@ def test_a_verifier_takes_the_start_only_with_its_pointer_and_on_its_encoder(
     def first_layers(start, **verifier):
         still = {"encoder_rate": 0.0}
         nlp = fit_verified(encoder, settings={"start": start} | still, verifier=still | verifier)
-        encoders = (pipe.bridge.network.own_encoder() for _, pipe in nlp.pipeline)
+        encoders = (pipe.holder.network.own_encoder() for _, pipe in nlp.pipeline)
         return [one.layers[0].query.weight for one in encoders]
 
     (warm, beside_warm), (cold, beside_cold) = first_layers(str(start)), first_layers(None)

@@ -33,7 +33,7 @@ from .helpers import (
 
 
 def weights(nlp):
-    return nlp.get_pipe("mpbcner").bridge.network.state_dict()
+    return nlp.get_pipe("mpbcner").holder.network.state_dict()
 
 
 def changed(one, other):

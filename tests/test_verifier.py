@@ -217,7 +217,7 @@ def test_negatives_are_near_misses_strays_and_proposals_but_never_gold():
 
 
 def test_a_lookalike_resembles_an_entity_of_another_text(verified):
-    network = verified.get_pipe("mpbcner_verifier").bridge.network
+    network = verified.get_pipe("mpbcner_verifier").holder.network
     doc = verified.make_doc(BANK)
     records = Record(BANK, [Entity(5, 7, "LOC")]), Record(BANK)
     lessons = [make_lesson(network.blueprint, doc, one) for one in records]

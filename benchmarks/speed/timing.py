@@ -78,7 +78,7 @@ def _bare_speed(nlp: Any, shape: tuple[int, int], rows: int) -> float:
     from spacy_mpbcner.model.engine.backend import Rows, pack
     from spacy_mpbcner.model.network.backend import TorchBackend
 
-    network = copy.copy(nlp.get_pipe("mpbcner").bridge.network)
+    network = copy.copy(nlp.get_pipe("mpbcner").holder.network)
     count, length = shape
     batch = Rows(**pack([np.zeros(length, np.int64)] * count, [np.arange(length)] * count))
     network.score = lambda rows: (network.encoder(rows)[:1],)

@@ -51,7 +51,7 @@ def _score_rows(arguments: Namespace) -> None:
         raise MpbcnerError("sheet:no_rows", table=arguments.rows)
     from ..workflow.evaluate.row_evaluation import cross_validate_rows, row_report, score_rows
 
-    nlp = options.open_pipeline(arguments)
+    nlp = options.open_in_spacy(arguments)
     if arguments.folds:
         scores = cross_validate_rows(nlp, table, answered, arguments.folds, _tell)
     else:
@@ -97,7 +97,7 @@ def _score_spans(arguments: Namespace) -> None:
         from ..workflow.evaluate.evaluation import cross_validate, read_outcomes
         from ..workflow.files.loading import find_component
 
-        nlp = options.open_pipeline(arguments)
+        nlp = options.open_in_spacy(arguments)
         threshold = find_component(nlp).threshold
         title = Message("cli:report_title", pipeline=Path(arguments.pipeline).name, files=names)
         if folds:

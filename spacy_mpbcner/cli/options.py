@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
@@ -24,6 +24,10 @@ from ..workflow.files.writers import WRITERS
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+    from ..pipeline.plain_pipeline import Pipeline
+
+_Opened = TypeVar("_Opened", bound="Pipeline")
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -142,10 +146,22 @@ def add_threshold(parser: ArgumentParser) -> None:
     )
 
 
-def open_pipeline(arguments: Namespace) -> "Language":
-    from ..workflow.files.loading import find_component, load_pipeline
+def open_pipeline(arguments: Namespace) -> "Pipeline":
+    from ..workflow.files.loading import load_to_predict
 
-    nlp = load_pipeline(arguments.pipeline, gpu_id=arguments.gpu_id)
+    return _with_threshold(load_to_predict(arguments.pipeline, gpu_id=arguments.gpu_id), arguments)
+
+
+def open_in_spacy(arguments: Namespace) -> "Language":
+    """For a command that may also train."""
+    from ..workflow.files.loading import load_pipeline
+
+    return _with_threshold(load_pipeline(arguments.pipeline, gpu_id=arguments.gpu_id), arguments)
+
+
+def _with_threshold(nlp: _Opened, arguments: Namespace) -> _Opened:
+    from ..workflow.files.loading import find_component
+
     if arguments.threshold is not None:
         find_component(nlp).threshold = arguments.threshold
     return nlp
@@ -171,7 +187,7 @@ def add_rules(parser: ArgumentParser) -> None:
     )
 
 
-def open_with_rules(arguments: Namespace) -> "Language":
+def open_with_rules(arguments: Namespace) -> "Pipeline":
     """The pipeline as `predict` runs it. A fault in the rules is told before the slow loading."""
     rules = arguments.rules and read_rule_file(arguments.rules)
     nlp = open_pipeline(arguments)

@@ -89,6 +89,6 @@ def run(arguments: Namespace) -> None:
         from ..workflow.predict.prediction import predict_records
 
         predicted = predict_records(nlp, options.with_progress(records), arguments.processes)
-        options.save(predicted, arguments, nlp.vocab.lang, open_result())
+        options.save(predicted, arguments, str(nlp.lang), open_result())
     if result := open_result():
         print(result.summary(), file=sys.stderr)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from .blocks import Block
 
 DEFAULT_SPANS_KEY = "sc"
+#: The score of a span that no model gave, such as a rule's or a person's.
+CERTAIN = 1.0
 
 
 class Entity(NamedTuple):

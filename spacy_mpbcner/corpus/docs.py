@@ -9,14 +9,12 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record, in_reading_order
+from ..core.entities import CERTAIN, DEFAULT_SPANS_KEY, Entity, Record, in_reading_order
 from ..core.errors import MpbcnerError
 from ..core.languages import reads_by_character
 from ..core.overlaps import resolve_overlaps
 from ..core.partial import Complete, complete_labels, partial_keys
 
-#: The score of another component's span that came with none, such as a ruler's.
-CERTAIN = 1.0
 #: The span group that holds a doc's blocks, and no entities.
 LAYOUT = "layout"
 

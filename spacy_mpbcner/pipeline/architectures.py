@@ -8,13 +8,12 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..core.errors import MpbcnerError
-from ..core.messages import Message
-from ..model.engine.blueprint import PointerBlueprint
 from ..model.engine.decoding import find_entities
 from ..model.engine.preparing import Text
 from ..model.engine.settings import HeadSettings, PointerSettings
 from ..model.graph.parser import Parser
-from .bridge import Bridge, architecture
+from .bridge import Bridge, architecture, holder_of
+from .steps.pointer_step import PointerHolder
 
 
 class Request(NamedTuple):
@@ -28,30 +27,9 @@ class Request(NamedTuple):
     threshold: float = 0.5
 
 
-class PointerBridge(Bridge[PointerBlueprint]):
-    factory = "mpbcner"
-    blueprint_type = PointerBlueprint
-
-    def __init__(self, settings: HeadSettings, parser: Parser | None) -> None:
-        super().__init__(settings)
-        self.parser = parser
-
-    def _torch_types(self) -> tuple[Any, Any]:
-        from ..model.network.pointer.model import PointerNetwork
-        from ..model.network.pointer.trainer import PointerTrainer
-
-        return PointerNetwork, PointerTrainer
-
-    def _check(self, blueprint: PointerBlueprint) -> None:
-        if (self.parser is None) != (blueprint.graph_labels is None):
-            raise self._mismatch(Message("pipeline:graph_differs"))
-        if isinstance(self.settings, PointerSettings) == (blueprint.shape is None):
-            raise self._mismatch(Message("pipeline:encoder_differs"))
-
-
 @architecture("mpbcner.MPBCNER.v1", PointerSettings)
 def build_mpbcner(settings: PointerSettings, *, graph: Parser | None) -> Model[Request, Any]:
-    return Model("mpbcner", _forward, shims=[PointerBridge(settings, graph)])
+    return Model("mpbcner", _forward, shims=[Bridge(PointerHolder(settings, graph))])
 
 
 @architecture("mpbcner.Listener.v1", HeadSettings)
@@ -59,14 +37,14 @@ def build_listener(
     settings: HeadSettings, *, tok2vec: Model[list[Doc], list[Floats2d]], graph: Parser | None
 ) -> Model[Request, Any]:
     """The boundary branch, fusion and pointer, on the token vectors of another layer."""
-    bridge = PointerBridge(settings, graph)
+    bridge = Bridge(PointerHolder(settings, graph))
     return Model("mpbcner", _forward, layers=[tok2vec], refs={"tok2vec": tok2vec}, shims=[bridge])
 
 
 def _forward(
     model: Model[Request, Any], request: Request, is_train: bool
 ) -> tuple[Any, Callable[[Any], None]]:
-    bridge, (docs, texts, threshold) = cast(PointerBridge, model.shims[0]), request
+    holder, (docs, texts, threshold) = holder_of(model), request
     upstream = None
     if model.has_ref("tok2vec") and any(map(len, docs)):
         if not is_train:
@@ -81,8 +59,8 @@ def _forward(
             backprop_tok2vec(model.ops.unflatten(gradient, model.ops.asarray1i([*map(len, docs)])))
 
     if is_train:
-        return bridge.trainer.learn(texts, upstream), backprop
-    return find_entities(bridge.blueprint, bridge.backend, texts, threshold, upstream), backprop
+        return holder.trainer.learn(texts, upstream), backprop
+    return find_entities(holder.blueprint, holder.backend, texts, threshold, upstream), backprop
 
 
 def _check_upstream(model: Model[Request, Any], docs: Sequence[Doc]) -> None:

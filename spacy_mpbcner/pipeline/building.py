@@ -11,11 +11,11 @@ from ..model.engine.blueprint import PointerBlueprint, choose_offset, offsets_by
 from ..model.graph.characters import GraphLabels
 from ..model.graph.embedded import Words
 from ..model.graph.parser import Word
-from .architectures import PointerBridge
+from .steps.pointer_step import PointerHolder
 
 
 def build_network(
-    bridge: PointerBridge,
+    holder: PointerHolder,
     label_words: Mapping[str, str],
     sample: Sequence[Record],
     parses: Sequence[Sequence[Word]],
@@ -27,25 +27,25 @@ def build_network(
     from ..model.network.encoder.pretrained import Pretrained
     from ..model.network.pointer.start import open_start
 
-    settings = bridge.settings
+    settings = holder.settings
     offset = choose_offset(sample, at_ten=settings.calibration, slope=settings.calibration_slope)
     blueprint = PointerBlueprint(
         settings=settings,
         labels=list(label_words),
         encoder_width=upstream_width,
-        graph_labels=GraphLabels.collect(parses) if bridge.parser else None,
+        graph_labels=GraphLabels.collect(parses) if holder.parser else None,
         whole_words=not reads_by_character(lang),
         cuts_at_stops=all(full_stops(r.text) == full_stops(r.text, r.entities) for r in sample),
         habits=find_habits(sample),
     )
     if upstream_width:
-        bridge.build(blueprint).calibration.fill_(offset)
+        holder.build(blueprint).calibration.fill_(offset)
         return
-    pretrained, has_words = Pretrained(settings, lang), isinstance(bridge.parser, Words)
+    pretrained, has_words = Pretrained(settings, lang), isinstance(holder.parser, Words)
     start = open_start(settings, pretrained, has_words=has_words, has_sample=bool(sample))
     if start:  # It has less to learn, in fewer steps, so it is held back less.
         settings = replace(settings, encoder_dropout=settings.encoder_dropout / 2)
-    network = bridge.build(
+    network = holder.build(
         replace(
             blueprint,
             settings=settings,

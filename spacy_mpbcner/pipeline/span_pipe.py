@@ -1,69 +1,35 @@
-"""What the two components share: their settings, labels, overlap rules, scores and files."""
+"""What the two components that train share: labels that grow, gold and scores."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..core.entities import DEFAULT_SPANS_KEY, Entity, Record, in_reading_order
+from ..core.entities import Record
 from ..core.errors import MpbcnerError, require_torch
 from ..core.labels import default_words, read_label_words
-from ..core.overlaps import WRITABLE, overlap_kinds, resolve_overlaps
+from ..core.overlaps import WRITABLE, overlap_kinds
 from ..corpus.doc_blocks import given_blocks
 from ..corpus.docs import example_record, size_of
-from ..model.engine.settings import FROM_0_TO_1, one_of, require
-from . import storage
-from .bridge import Bridge
+from .bridge import holder_of
 from .scorer import score_examples
-
-DEFAULTS = {"spans_key": DEFAULT_SPANS_KEY, "threshold": 0.5, "overlaps": "auto", "set_ents": False}
-_LEARNED_FILE = "component.json"
-_OVERLAPS = ("auto", "nested", "flat", "any")
+from .steps.span_step import SpanStep
 
 
-class SpanPipe(storage.Stored, TrainablePipe):
+class SpanPipe(SpanStep, TrainablePipe):
     """The settings stay out of `self.cfg`, whose saved values would beat `spacy.load(config=)`."""
 
-    bridge_type: ClassVar[type[Bridge]]
-
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        model: Model,
-        spans_key: str,
-        threshold: float,
-        overlaps: str,
-        set_ents: bool,
-    ) -> None:
-        super().__init__(nlp.vocab, model, name)
-        if not (model.shims and isinstance(model.shims[0], self.bridge_type)):
+    def __init__(self, nlp: Language, name: str, model: Model, **settings: Any) -> None:
+        TrainablePipe.__init__(self, nlp.vocab, model, name)
+        if (holder := holder_of(model)) is None or holder.factory != self.factory:
             raise MpbcnerError("pipeline:wrong_architecture", name=name)
-        self.spans_key, self.threshold = spans_key, threshold
-        self.overlaps, self.set_ents = overlaps, set_ents
-        self._check_settings()
-        self._label_words: dict[str, str] = {}
-        self._overlaps_seen: set[str] = set()
+        super().__init__(name, holder, **settings)
         #: The characters or words of the training sample, from which a run's length is planned.
         self.sample_size = 0
-
-    @property
-    def bridge(self) -> Any:
-        return self.model.shims[0]
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self._label_words)
-
-    @property
-    def nests(self) -> bool:
-        """Whether it may mark an entity inside another."""
-        return len(self._resolve([Entity(0, 2, "outer"), Entity(0, 1, "inner")])) == 2
 
     def add_label(self, label: str) -> int:
         """A trained network grows at its next update, and until then predicts as it did."""
@@ -95,10 +61,6 @@ class SpanPipe(storage.Stored, TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    def finish_training(self) -> None:
-        """Merge the adapters, and free the optimizer's state and the caches."""
-        self.bridge.finish_training()
-
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_examples(examples, self.spans_key)
 
@@ -107,28 +69,12 @@ class SpanPipe(storage.Stored, TrainablePipe):
         raise NotImplementedError
 
     def _grow(self, gold: list[Record]) -> None:
-        if added := [one for one in self.labels if one not in self.bridge.blueprint.labels]:
-            self.bridge.grow(added, **self._learn_about(added, gold))
+        if added := [one for one in self.labels if one not in self.holder.blueprint.labels]:
+            self.holder.grow(added, **self._learn_about(added, gold))
 
     def _learn_about(self, added: list[str], gold: list[Record]) -> dict[str, Any]:
         """What else changes in the blueprint with these labels."""
         return {}
-
-    def _learned(self) -> dict[str, Any]:
-        """What the component saves beside its network, as JSON."""
-        return {"label_words": self._label_words, "overlaps": sorted(self._overlaps_seen)}
-
-    def _to_files(self) -> dict[str, bytes]:
-        return {_LEARNED_FILE: json.dumps(self._learned()).encode(), **self.bridge.to_files()}
-
-    def _from_files(self, files: storage.Files) -> dict[str, Any]:
-        """Return what `_learned` gave."""
-        self.finish_training()
-        self.bridge.from_files(files)
-        learned: dict[str, Any] = json.loads(files[_LEARNED_FILE])
-        self._overlaps_seen = set(learned["overlaps"])
-        self._set_labels(learned["label_words"])
-        return learned
 
     def _start(
         self, get_examples: Callable[[], Iterable[Example]], labels: object
@@ -159,23 +105,13 @@ class SpanPipe(storage.Stored, TrainablePipe):
         return records
 
     def _set_labels(self, label_words: dict[str, str]) -> None:
-        self._label_words = {
-            label: words or default_words(label, self.vocab.lang)
-            for label, words in sorted(label_words.items())
-        }
+        lang = self.vocab.lang
+        super()._set_labels(
+            {one: own or default_words(one, lang) for one, own in label_words.items()}
+        )
         # nlp.pipe's child processes send back only the hashes of spans' labels.
         for label in self.labels:
             self.vocab.strings.add(label)
-
-    def _resolve(self, candidates: Iterable[Entity]) -> list[Entity]:
-        if self.overlaps == "any":
-            return in_reading_order(candidates)
-        allowed = {"auto": self._overlaps_seen, "nested": WRITABLE, "flat": ()}[self.overlaps]
-        return resolve_overlaps(candidates, allowed)
-
-    def _check_settings(self) -> None:
-        require(self, "threshold", FROM_0_TO_1)
-        require(self, "overlaps", one_of(_OVERLAPS))
 
 
 def _labels_in(records: Iterable[Record]) -> dict[str, str]:

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 import safetensors.numpy
-import srsly
 
 from ..core.errors import MpbcnerError
 from ..core.messages import Message
@@ -59,11 +58,15 @@ def read_folder(folder: Path) -> Files:
 
 
 def pack(files: Files) -> bytes:
+    import srsly
+
     packed: bytes = srsly.msgpack_dumps(_with_manifest(files))
     return packed
 
 
 def unpack(packed: bytes) -> Files:
+    import srsly
+
     place = Message("pipeline:these_bytes")
     try:
         files = dict(srsly.msgpack_loads(packed))

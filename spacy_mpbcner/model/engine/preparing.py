@@ -1,6 +1,6 @@
 """Put a text, its words and its entities on the network's positions, and cut it into windows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.blocks import Block
 from ...core.entities import Record
 from ...core.labels import label_index
 from ...core.mending import Mender
@@ -58,6 +59,7 @@ def prepare(
     record: Record,
     words: Sequence[Word] = (),
     upstream: tuple[Positions, Ints] | None = None,
+    find_blocks: Callable[[Record], Sequence[Block]] = blocks_of,
 ) -> Text:
     """`upstream` holds a listener's positions, and the row of each one's vector.
 
@@ -84,7 +86,7 @@ def prepare(
     windows = [window for start, end in pairwise(borders) for window in split(end, start=start)]
     leads = {}
     if blueprint.reads_leads:
-        leads = lead_windows(blueprint, blocks_of(record), positions, windows)
+        leads = lead_windows(blueprint, find_blocks(record), positions, windows)
         windows = list(leads)
     edges = np.repeat((starts < ends)[:, None], 2, axis=1)
     if blueprint.whole_words:

@@ -34,13 +34,13 @@ def make_plan(
         pipes = [p for name, p in nlp.components if isinstance(p, SpanPipe) and name not in frozen]
         for pipe in pipes:
             # spaCy does not initialize a sourced component, so it has not seen the sample.
-            if pipe.name in nlp.disabled and pipe.bridge.is_built:
+            if pipe.name in nlp.disabled and pipe.holder.is_built:
                 [corpus] = resolve_dot_names(settled, [settled["training"]["train_corpus"]])
                 is_endless = settled["training"]["max_epochs"] < 0
                 pipe.resume(islice(corpus(nlp), _STREAMED_SAMPLE if is_endless else None))
         sizes = [pipe.sample_size for pipe in pipes]
         wanted = base_steps + steps_per_1000_characters * max(sizes, default=0) / 1000
-        if pipes and all(pipe.bridge.is_warm for pipe in pipes):
+        if pipes and all(pipe.holder.is_warm for pipe in pipes):
             wanted *= share_after_a_start
         steps = settled["training"]["max_steps"] or math.ceil(wanted)
         evaluations = _EVALUATIONS if settled["paths"].get("dev") else 1

@@ -1,77 +1,26 @@
 """The verifier's Thinc model: from marked spans to their vectors."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from thinc.api import Model
 
-from ...core.entities import Record
 from ...core.errors import MpbcnerError
-from ...model.engine.backend import group_by_length
-from ..bridge import Bridge, architecture
-from .marking import Marked, collate_marked, mark, read
-from .review import Offsets
-from .settings import VerifierBlueprint, VerifierSettings
-
-Floats = NDArray[np.float32]
-
-
-class VerifierBridge(Bridge[VerifierBlueprint]):
-    factory = "mpbcner_verifier"
-    blueprint_type = VerifierBlueprint
-
-    @property
-    def prototypes(self) -> Floats:
-        """(prototypes, dimension), each of length 1: the labels', and then those of no entity."""
-        prototypes = self.backend.weight("prototypes")
-        return prototypes / np.linalg.norm(prototypes, axis=1, keepdims=True)
-
-    def mark(self, record: Record) -> tuple[dict[Offsets, Marked], int]:
-        """Each span that holds something visible, and the text's number of positions."""
-        reading = read(self.blueprint, record)
-        marked = {
-            span[:2]: mark(reading, own[0], own[-1], context=self.settings.context)
-            for span in record.entities
-            if (own := reading.positions.of(span))
-        }
-        return marked, len(reading.ids)
-
-    def vectors(self, spans: Sequence[Marked]) -> Floats:
-        """(spans, dimension), each of length 1."""
-        vectors = np.empty((len(spans), self.settings.dimension), dtype=np.float32)
-        rows = self.backend.rows_in_a_batch
-        for group in group_by_length(range(len(spans)), lambda index: spans[index].length, rows):
-            batch = collate_marked(self.blueprint, [spans[index] for index in group])
-            [vectors[group]] = self.backend.score(batch)
-        return vectors
-
-    def odds(self, vectors: Floats) -> list[dict[str, float]]:
-        """For each span, the logit of each label against all the other prototypes."""
-        labels = self.blueprint.labels
-        logits = vectors @ self.prototypes.T / self.settings.temperature
-        itself = np.eye(len(labels), logits.shape[1], dtype=bool)
-        rivals = np.logaddexp.reduce(np.where(itself, -np.inf, logits[:, None]), axis=2)
-        odds = logits[:, : len(labels)] - rivals + self.settings.calibration
-        return [dict(zip(labels, row, strict=True)) for row in odds.tolist()]
-
-    def _torch_types(self) -> tuple[Any, Any]:
-        from .network import VerifierNetwork
-        from .trainer import VerifierTrainer
-
-        return VerifierNetwork, VerifierTrainer
+from ..bridge import Bridge, architecture, holder_of
+from .holder import Floats, VerifierHolder
+from .marking import Marked
+from .settings import VerifierSettings
 
 
 @architecture("mpbcner.Verifier.v1", VerifierSettings)
 def build_verifier(settings: VerifierSettings) -> Model[Sequence[Marked], Floats]:
-    return Model("mpbcner_verifier", _forward, shims=[VerifierBridge(settings)])
+    return Model("mpbcner_verifier", _forward, shims=[Bridge(VerifierHolder(settings))])
 
 
 def _forward(
     model: Model, spans: Sequence[Marked], is_train: bool
 ) -> tuple[Floats, Callable[[Any], None]]:
-    return cast(VerifierBridge, model.shims[0]).vectors(spans), _refuse_backprop
+    return holder_of(model).vectors(spans), _refuse_backprop
 
 
 def _refuse_backprop(_: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.entities import Entity, Record
 from ...core.errors import MpbcnerError
-from .bridge import Floats, VerifierBridge
+from .holder import Floats, VerifierHolder
 from .marking import Marked
 
 # A mention keeps this much more than the verifier reads, in positions, for a person to read.
@@ -41,9 +41,9 @@ class Precedents:
         self._vectors: Floats | None = None
 
     @classmethod
-    def collect(cls, bridge: VerifierBridge, records: Sequence[Record], limit: int) -> "Precedents":
+    def collect(cls, holder: VerifierHolder, records: Sequence[Record], limit: int) -> "Precedents":
         """Labels take turns, so that a rare one is never crowded out."""
-        blueprint, reach = bridge.blueprint, bridge.settings.context + _WIDER_CONTEXT
+        blueprint, reach = holder.blueprint, holder.settings.context + _WIDER_CONTEXT
         by_label: dict[str, dict[Precedent, None]] = {}
         for record in records:
             text, (positions, _) = record.text, blueprint.vocabulary.read(record.text)
@@ -57,37 +57,37 @@ class Precedents:
         return cls(list(islice(in_turns, limit)))
 
     def explain(
-        self, bridge: VerifierBridge, text: str, entities: Sequence[Entity], nearest: int
+        self, holder: VerifierHolder, text: str, entities: Sequence[Entity], nearest: int
     ) -> list[Explanation]:
         if nearest < 0:
             raise MpbcnerError("pipeline:negative_nearest", nearest=nearest)
-        labels, vectors = bridge.blueprint.labels, bridge.vectors(_mark_all(bridge, text, entities))
-        to_prototypes = (vectors @ bridge.prototypes.T).tolist()
+        labels, vectors = holder.blueprint.labels, holder.vectors(_mark_all(holder, text, entities))
+        to_prototypes = (vectors @ holder.prototypes.T).tolist()
         return [
             Explanation(
                 vector,
                 dict(zip(labels, cosines, strict=False)),
                 max(cosines[len(labels) :]),
-                self._nearest(bridge, vector, nearest) if nearest else [],
+                self._nearest(holder, vector, nearest) if nearest else [],
             )
             for vector, cosines in zip(vectors, to_prototypes, strict=True)
         ]
 
     def _nearest(
-        self, bridge: VerifierBridge, vector: Floats, count: int
+        self, holder: VerifierHolder, vector: Floats, count: int
     ) -> list[tuple[Precedent, float]]:
         if self._vectors is None:
             marked = []
             for before, text, after, label in self.mentions:
                 entity = Entity(len(before), len(before) + len(text), label)
-                marked += _mark_all(bridge, before + text + after, [entity])
-            self._vectors = bridge.vectors(marked)
+                marked += _mark_all(holder, before + text + after, [entity])
+            self._vectors = holder.vectors(marked)
         cosines = self._vectors @ vector
         return [(self.mentions[n], float(cosines[n])) for n in np.argsort(-cosines)[:count]]
 
 
-def _mark_all(bridge: VerifierBridge, text: str, spans: Sequence[Entity]) -> list[Marked]:
-    marked, _ = bridge.mark(Record(text, list(spans)))
+def _mark_all(holder: VerifierHolder, text: str, spans: Sequence[Entity]) -> list[Marked]:
+    marked, _ = holder.mark(Record(text, list(spans)))
     for start, end, _, _ in spans:
         if (start, end) not in marked:
             raise MpbcnerError("pipeline:blank_span", text=text[start:end], start=start)

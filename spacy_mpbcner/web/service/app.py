@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, Field
-from spacy.language import Language
 
 from ...corpus.formats import native
+from ...pipeline.plain_pipeline import Pipeline
 from ...workflow.predict.prediction import predict_records
 from ...workflow.predict.resuming import fingerprint
 from ..hosting import Site, guarded_app, json_response, running
@@ -55,7 +55,7 @@ class Refusal(BaseModel):
     detail: str
 
 
-def serve(nlp: Language, site: Site) -> None:
+def serve(nlp: Pipeline, site: Site) -> None:
     """The model stays on this thread, where its device was chosen and Ctrl-C can stop it."""
     batcher = Batcher(partial(predict_records, nlp))
     app = make_app(site, batcher, f"mpbcner-{fingerprint(nlp)[:12]}")

@@ -19,7 +19,7 @@ def export_pipeline(nlp: Language, *, int8: bool) -> None:
     find_component(nlp)
     for _, pipe in nlp.components:
         if isinstance(pipe, SpanPipe):
-            pipe.bridge.export(int8=int8)
+            pipe.holder.export(int8=int8)
     require_packages(nlp, [REQUIREMENT])
 
 

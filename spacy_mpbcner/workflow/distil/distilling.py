@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import torch
 from spacy.language import Language
@@ -21,16 +21,15 @@ from spacy.training import Example
 from thinc.api import Adam
 from tqdm import tqdm
 
-from ...core.entities import Entity, Record
+from ...core.entities import CERTAIN, Entity, Record
 from ...core.errors import MpbcnerError, warn
 from ...core.messages import say
 from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...core.scoring import Scores
-from ...corpus.docs import CERTAIN, gold_doc
+from ...corpus.docs import gold_doc
 from ...model.network.encoder.shrinking import shrink
 from ...pipeline.component import Mpbcner
-from ...pipeline.span_pipe import DEFAULTS
 from ...pipeline.training.schedule import Schedule
 from ...pipeline.training.self_training import choose_passages
 from ...pipeline.training.student_steps import steps_over
@@ -110,7 +109,7 @@ def _model_alone(nlp: Language, pointer: Mpbcner) -> Iterator[None]:
     later = [pipe.name for pipe in rule_pipes(nlp)] + [pipe.name for pipe in rows]
     with nlp.select_pipes(disable=later):
         if rows:  # Their faint candidates would be taught as certain.
-            pointer.threshold = cast(float, DEFAULTS["threshold"])
+            pointer.threshold = pointer.defaults["threshold"]
         try:
             yield
         finally:
@@ -122,7 +121,7 @@ def _find_pointer(nlp: Language, gold: Sequence[Record]) -> Mpbcner:
     require_exporter()
     find_component(nlp)
     pointer = span_pipes(nlp)[0]
-    if not isinstance(pointer, Mpbcner) or pointer.bridge.network.encoder is None:
+    if not isinstance(pointer, Mpbcner) or pointer.holder.network.encoder is None:
         raise MpbcnerError("workflow:cannot_distil")
     if new := {one.label for record in gold for one in record.entities} - {*pointer.labels}:
         raise MpbcnerError("workflow:gold_has_new_labels", labels=sorted(new))
@@ -168,14 +167,14 @@ def _drop_verifier(nlp: Language, pointer: Mpbcner) -> None:
 
 def _shrink(nlp: Language, pointer: Mpbcner, watched: Sequence[Record], recipe: Recipe) -> None:
     pointer.finish_training()
-    old, network = pointer.bridge.blueprint, pointer.bridge.network
+    old, network = pointer.holder.blueprint, pointer.holder.network
     layers = min(recipe.layers, old.shape.layers)
     inner_width = math.ceil(old.shape.inner_width * recipe.units)
     shrink(network.encoder, layers, inner_width, lambda: list(_found(nlp, watched)))
     shape = replace(old.shape, layers=layers, inner_width=inner_width)
     window = min(old.settings.window, max(_WINDOW, 2 * old.settings.max_span))
     new = replace(old, shape=shape, settings=replace(old.settings, window=window, **_SETTINGS))
-    student = pointer.bridge.build(new)
+    student = pointer.holder.build(new)
     student.load_state_dict(network.state_dict())
     student.calibration.zero_()  # The teacher's offsets are in the lessons too.
     nlp.get_pipe_config(pointer.name)["model"] |= {"depth": layers, "window": window}
@@ -189,7 +188,7 @@ def _study(
     state: State,
     progress: bool,
 ) -> None:
-    steps, student = list(steps_over(lessons, characters)), pointer.bridge.network
+    steps, student = list(steps_over(lessons, characters)), pointer.holder.network
     student.load_state_dict(state.weights, strict=False)
     rates, optimizer = Schedule(_RATE, len(steps)), Adam()
     rest = [(step, next(rates)) for step in steps][state.step :]
@@ -217,7 +216,7 @@ def _calibrate(nlp: Language, pointer: Mpbcner, held: Sequence[Record]) -> None:
     if count := min(len(ranked), sum(len(record.entities) for record in held)):
         # Midway between the last span to keep and the first to drop.
         edge = torch.tensor([*ranked, _LOWEST_SCORE])[count - 1 : count + 1].logit().mean()
-        pointer.bridge.network.calibration += float(torch.tensor(threshold).logit(1e-3) - edge)
+        pointer.holder.network.calibration += float(torch.tensor(threshold).logit(1e-3) - edge)
 
 
 def _judge(nlp: Language, held: Sequence[Record], lessons: list[Record]) -> Distilled:

@@ -3,16 +3,15 @@
 import re
 from typing import Any
 
-from spacy.language import Language
-
 from ...core.entities import Entity, Record
 from ...core.errors import MpbcnerError
+from ...pipeline.plain_pipeline import Pipeline
 from ..files.loading import find_verifier
 from ..predict.prediction import predict_records
 
 
 def explain_text(
-    nlp: Language, text: str, *, phrase: str | None, nearest: int
+    nlp: Pipeline, text: str, *, phrase: str | None, nearest: int
 ) -> list[dict[str, Any]]:
     """Explain each entity found, or else each place where `phrase` stands, found or not."""
     verifier = find_verifier(nlp)

@@ -27,8 +27,8 @@ _NEGATIVES_FOR_EACH = 0.5
 
 def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     """The spans are the entities, and some wrong spans. The scores are of the whole vectors."""
-    bridge = find_verifier(nlp).bridge
-    labels, chance = bridge.blueprint.labels, random.Random(0)
+    holder = find_verifier(nlp).holder
+    labels, chance = holder.blueprint.labels, random.Random(0)
     unknown = Counter(e.label for one in gold for e in one.entities if e.label not in labels)
     for label, count in sorted(unknown.items()):
         warn("workflow:unknown_label_unmapped", label=label, count=count)
@@ -38,7 +38,7 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
         if len(entities) < MAX_ENTITIES:
             known = [entity for entity in record.entities if entity.label in labels]
             doc = nlp.make_doc(record.text)
-            lessons.append(make_lesson(bridge.blueprint, doc, replace(record, entities=known)))
+            lessons.append(make_lesson(holder.blueprint, doc, replace(record, entities=known)))
             entities += [(lessons[-1].reading, *entity) for entity in lessons[-1].gold]
     spans = chance.sample(entities, min(len(entities), MAX_ENTITIES))
     if len(spans) < _FEWEST_ENTITIES:
@@ -48,9 +48,9 @@ def map_spans(nlp: Language, gold: Sequence[Record]) -> SpanMap:
     classes = np.array([span[-1] for span in spans])
     if not 1 < len(set(classes)) < len(classes):
         raise MpbcnerError("workflow:one_kind_on_a_map")
-    marked = [mark(*span[:3], context=bridge.settings.context) for span in spans]
-    vectors = bridge.vectors(marked)
-    points = np.concatenate([vectors, bridge.prototypes])
+    marked = [mark(*span[:3], context=holder.settings.context) for span in spans]
+    vectors = holder.vectors(marked)
+    points = np.concatenate([vectors, holder.prototypes])
     neighbours = min(_NEIGHBOURS, len(points) - 1)
     reducer = UMAP(neighbours, metric="cosine", min_dist=_MIN_DISTANCE, random_state=0, n_jobs=1)
     plane = reducer.fit_transform(points)

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from spacy.language import Language
-
 from ...core.errors import warn
-from ...pipeline.rules_component import FACTORY
+from ...pipeline.plain_pipeline import Pipeline
+from ...pipeline.steps.rule_step import RuleStep
 from ...register.marking.rule_set import ANY_LABEL, RuleSet, respell_labels
 from ..files.loading import find_component, rule_pipes
 from ..files.rule_file import read_rule_file
 
 
 def add_rules(
-    nlp: Language, rules: str | Path | RuleSet | None = None, *, repeats: bool | None = None
+    nlp: Pipeline, rules: str | Path | RuleSet | None = None, *, repeats: bool | None = None
 ) -> None:
     """End the pipeline with an `mpbcner_rules` component, if it has none.
 
@@ -26,7 +25,7 @@ def add_rules(
     model = find_component(nlp)
     if not rule_pipes(nlp):
         config = {"spans_key": model.spans_key, "nested": model.nests, "set_ents": model.set_ents}
-        nlp.add_pipe(FACTORY, config=config)
+        nlp.add_pipe(RuleStep.factory, config=config)
     pipe = rule_pipes(nlp)[-1]
     # A list that the user has narrowed stays so.
     is_ours = not pipe.cell_labels or {*pipe.cell_labels} == {*model.labels, *pipe.labels}

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from spacy.language import Language
-
 from ...core.entities import Record
 from ...core.errors import MpbcnerError, MpbcnerWarning
 from ...core.languages import CHINESE
 from ...core.messages import Message
 from ...documents.file_names import has_document_suffix
+from ...pipeline.plain_pipeline import Pipeline
 from ...register.own_table.result import Result, digest_of
 from ...register.rows.user_table import UserTable
 from ..files.inputs import refuse_inputs
@@ -22,7 +21,7 @@ from ..files.table_file import read_user_table
 _TAUGHT = "mpbcner_table"
 
 
-def remember_table(nlp: Language, table: Path, taught: Iterable[Record], folder: Path) -> None:
+def remember_table(nlp: Pipeline, table: Path, taught: Iterable[Record], folder: Path) -> None:
     """`folder` is where the pipeline will be saved."""
     way = _way(table, folder) or Path(table.name)
     digests = sorted({digest_of(one.text) for one in taught})
@@ -36,11 +35,11 @@ def _way(path: Path, start: Path) -> Path | None:
     return None
 
 
-def taught_digests(nlp: Language) -> frozenset[str]:
+def taught_digests(nlp: Pipeline) -> frozenset[str]:
     return frozenset(nlp.meta.get(_TAUGHT, {}).get("documents", ()))
 
 
-def learned_table(nlp: Language) -> UserTable:
+def learned_table(nlp: Pipeline) -> UserTable:
     if not (pipes := row_pipes(nlp)):
         raise MpbcnerError("sheet:no_table_learned")
     return pipes[-1].table
@@ -60,7 +59,7 @@ def match_columns(learned: UserTable, given: UserTable) -> dict[str, str]:
 
 
 def result_of(
-    nlp: Language, file: Path | None, documents: Path, output: Path, language: str | None = None
+    nlp: Pipeline, file: Path | None, documents: Path, output: Path, language: str | None = None
 ) -> Result | None:
     """None for a pipeline that fills in no table. The language is by default the headings'."""
     if file is None and not row_pipes(nlp):

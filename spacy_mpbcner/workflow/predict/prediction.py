@@ -4,16 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
-
 from ...core.children import map_in_children
 from ...core.entities import Entity, Record
-from ...corpus.doc_blocks import make_doc
-from ...corpus.docs import read_group
-from ...pipeline.rows_component import row_keys
-from ...pipeline.rules_component import figures_of
+from ...pipeline.plain_pipeline import Pipeline, PlainPipeline
+from ...pipeline.steps.step import Findings
 from ...register.describing import with_values
+from ...register.mentions import MODEL
 from ..files.loading import find_component
 
 # Batches are counted in characters, so that memory does not depend on the documents' lengths.
@@ -22,7 +18,7 @@ _SCORE_DIGITS = 6
 
 
 def predict_records(
-    nlp: Language, records: Iterable[Record], processes: int = 1
+    nlp: Pipeline, records: Iterable[Record], processes: int = 1
 ) -> Iterator[Record]:
     """The records with their entities, and each one's source, name, value, doubts and place."""
     if processes == 1:
@@ -31,24 +27,22 @@ def predict_records(
     return (record for batch in batches for record in batch)
 
 
-def _described_batch(nlp: Language, records: list[Record]) -> list[Record]:
+def _described_batch(nlp: Pipeline, records: list[Record]) -> list[Record]:
     return list(_described(nlp, records))
 
 
-def _described(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
-    for record, doc, group in _with_groups(nlp, records):
-        found = Record(record.text, [], record.extra | row_keys(doc), blocks=record.blocks)
-        for entity, span in zip(read_group(group), group, strict=True):
-            found.entities.append(entity._replace(score=round(entity.score or 0, _SCORE_DIGITS)))
-            found.details[entity.key] = {
-                "source": span._.mpbcner_source,
-                "name": span._.mpbcner_name,
-            }
-        yield with_values(found, figures_of(doc))
+def _described(nlp: Pipeline, records: Iterable[Record]) -> Iterator[Record]:
+    for record, (found, figures) in _with_findings(nlp, records):
+        entities = [
+            one._replace(score=round(one.score or 0, _SCORE_DIGITS)) for one in found.entities
+        ]
+        details = {one.key: {"source": MODEL} | found.details.get(one.key, {}) for one in entities}
+        extra = record.extra | found.extra
+        yield with_values(Record(record.text, entities, extra, details, record.blocks), figures)
 
 
 @contextmanager
-def lowered_threshold(nlp: Language, lowest: float) -> Iterator[float]:
+def lowered_threshold(nlp: Pipeline, lowest: float) -> Iterator[float]:
     """Give the usual one. Overlaps are resolved best first, so the spans above it stay the same."""
     component = find_component(nlp)
     usual = component.threshold
@@ -60,19 +54,20 @@ def lowered_threshold(nlp: Language, lowest: float) -> Iterator[float]:
 
 
 def with_predictions(
-    nlp: Language, records: Iterable[Record]
+    nlp: Pipeline, records: Iterable[Record]
 ) -> Iterator[tuple[Record, list[Entity]]]:
-    return ((record, read_group(group)) for record, _, group in _with_groups(nlp, records))
+    return ((record, findings.record.entities) for record, findings in _with_findings(nlp, records))
 
 
-def _with_groups(
-    nlp: Language, records: Iterable[Record]
-) -> Iterator[tuple[Record, Doc, SpanGroup]]:
+def _with_findings(nlp: Pipeline, records: Iterable[Record]) -> Iterator[tuple[Record, Findings]]:
     key = find_component(nlp).spans_key
     for batch in _batches(records):
-        docs = nlp.pipe([make_doc(nlp, record) for record in batch], batch_size=len(batch))
-        for record, doc in zip(batch, docs, strict=True):
-            yield record, doc, doc.spans[key]
+        if isinstance(nlp, PlainPipeline):
+            yield from zip(batch, nlp.run(batch), strict=True)
+        else:
+            from ...pipeline.through_spacy import run_through_spacy
+
+            yield from zip(batch, run_through_spacy(nlp, batch, key), strict=True)
 
 
 def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:

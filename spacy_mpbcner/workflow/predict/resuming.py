@@ -19,11 +19,11 @@ from ..files.writers import choose_writer
 from .journal import Journal
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    from ...pipeline.plain_pipeline import Pipeline
 
 
 def predict_to_file(
-    load: Callable[[], "Language"],
+    load: Callable[[], "Pipeline"],
     records: Iterable[Record],
     path: Path,
     options: WriteOptions,
@@ -61,7 +61,7 @@ def predict_to_file(
             if writer is native.write:
                 place_file(journal.path, path, overwrite=overwrite)
             else:
-                options = replace(options, lang=nlp.vocab.lang, has_values=True)
+                options = replace(options, lang=str(nlp.lang), has_values=True)
                 save_records(journal.read(), path, options, overwrite=overwrite, result=result)
                 journal.path.unlink()
         except BaseException:
@@ -71,7 +71,7 @@ def predict_to_file(
     return sink.count
 
 
-def fingerprint(nlp: "Language") -> str:
+def fingerprint(nlp: "Pipeline") -> str:
     """The config, the threshold, the rules, the rows, and the manifests with our checksums."""
     from ...pipeline.storage import MANIFEST
     from ..files.loading import row_pipes, rule_pipes, span_pipes

@@ -11,7 +11,8 @@ from ...corpus.formats import native
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
-    from spacy.language import Language
+
+    from ...pipeline.plain_pipeline import Pipeline
 
 _ENTITIES = "array<struct<start: int, end: int, label: string, text: string, score: double>>"
 # One query can run several pipelines in a worker, by turns.
@@ -66,9 +67,9 @@ def _find(texts: Any, pipeline: str, threshold: float | None) -> Any:
 
 
 @lru_cache(maxsize=_PIPELINES_IN_A_WORKER)
-def _load(pipeline: str, saved_at: int | None) -> tuple["Language", float]:
+def _load(pipeline: str, saved_at: int | None) -> tuple["Pipeline", float]:
     """Workers outlive a query, so `saved_at` tells a pipeline that has been trained again."""
-    from ..files.loading import find_component, load_pipeline
+    from ..files.loading import find_component, load_to_predict
 
-    nlp = load_pipeline(pipeline)
+    nlp = load_to_predict(pipeline)
     return nlp, find_component(nlp).threshold

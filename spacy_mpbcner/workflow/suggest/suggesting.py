@@ -9,11 +9,11 @@ from ...corpus.picking.pool import Labelled
 from ...corpus.picking.ranking import LOWEST_CANDIDATE, rank_texts
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    from ...pipeline.plain_pipeline import Pipeline
 
 
 def pick_doubtful(
-    nlp: "Language", pool: Iterable[Record], count: int, labelled: Labelled
+    nlp: "Pipeline", pool: Iterable[Record], count: int, labelled: Labelled
 ) -> list[Record]:
     """The texts that teach most about rare and weak labels for their length, with predictions.
 
