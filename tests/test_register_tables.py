@@ -51,9 +51,9 @@ def said(mention):
     return " ".join(filter(None, [*map(str, value), mention.role, *mention.checks]))
 
 
-def amounts_in(path):
+def amounts_in(path, *found):
     [record] = read_input(path)
-    return mentions(record, labels=["AMOUNT"])
+    return mentions(record, *found, labels=["AMOUNT"])
 
 
 def test_figures_take_the_unit_of_their_heading():

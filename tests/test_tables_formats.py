@@ -81,6 +81,7 @@ class RandomTable:
 
     def _add_sum(self, name, size, row, body, role):
         self._put(f"{size:,}", row, self._columns.index(name))
+        role = role or "balance" * (name == "结余")
         value = size * SCALES[self._unit]
         self.register.append((value, " / ".join(self._headings(name)), body, role))
 

@@ -20,7 +20,8 @@ class Block(NamedTuple):
     Tables count from 1 through the file, and rows and columns from 0. An empty cell has no block,
     and the others keep their rows and columns. `holder` is the table, row and column of the cell
     that this paragraph or table stands in. A block that runs on to another page or line has the
-    offset and place of each in `later_places`.
+    offset and place of each in `later_places`. `stored` is a spreadsheet's number where its cell
+    shows fewer digits, on the scale that is shown: 12.345 for 12.3 and for 12.3%.
     """
 
     start: int
@@ -36,6 +37,7 @@ class Block(NamedTuple):
     holder: tuple[int, int, int] | None = None
     later_places: tuple[tuple[int, Place], ...] = ()
     meaning: Meaning = Meaning()
+    stored: str = ""
 
 
 def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
@@ -73,6 +75,8 @@ def blocks_within(blocks: Sequence[Block], start: int, end: int) -> list[Block]:
 def _clipped(block: Block, start: int, end: int) -> Block:
     """A field that is cut loses its key, since half a figure must get no unit."""
     moved = Block(max(block.start - start, 0), min(block.end, end) - start, *block[2:])
+    if block.start < start or end < block.end:
+        moved = moved._replace(stored="")
     if block.later_places:
         first = bisect_right(block.later_places, start + moved.start, key=itemgetter(0))
         last = bisect_left(block.later_places, end, key=itemgetter(0))

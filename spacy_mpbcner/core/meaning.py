@@ -12,6 +12,9 @@ Role = Literal["header", "key", "caption", "data", "total", "part"]
 #: What the words over a figure say that it is. A `label` is a serial number, a code or a year.
 Holds = Literal["money", "date", "quantity", "ratio", "label"]
 UnitSource = Literal["key", "heading", "row", "column", "caption", "note", "document"]
+#: What a cell's text does not tell of its figure. One in `red` may be a reversal (红字冲销), and a
+#: total shows that a `reversal` is one. Digits that `run together` may be of two columns.
+Caveat = Literal["red", "reversal", "run together"]
 
 
 class Unit(NamedTuple):
@@ -49,6 +52,7 @@ class Meaning(NamedTuple):
     holds: Holds | None = None
     unit: Unit | None = None
     fields: tuple[Field, ...] = ()
-    #: Whether a total is the sum of its parts. None if that cannot be told. A part has False
-    #: if it may as well be an ordinary row.
+    #: Whether a total is the sum of its parts. None if that cannot be told. Any other cell has
+    #: False if it is unclear whether another counts it already.
     adds_up: bool | None = None
+    caveat: Caveat | None = None

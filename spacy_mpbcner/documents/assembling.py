@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from ..core.blocks import CELL, Block, Place, blocks_within
-from ..core.meaning import Meaning
+from ..core.meaning import Caveat, Meaning
 from ..core.passages import split_sentences
 from . import limits
 from .frames import without_frames
@@ -19,7 +20,6 @@ _BLANK_RUN = re.compile(r"\s{2,}|[^\S \u3000\xa0]")
 _LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
 _UNPRINTABLE = (*range(0x09), *range(0x0E, 0x20), 0x7F, 0xAD, *range(0xD800, 0xE000))
 _MENDED = USUAL_CHARACTERS | dict.fromkeys([*_UNPRINTABLE, 0xFEFF, 0xFFFE, 0xFFFF], "")
-_DECLARED_ROLES = Meaning(), Meaning(role="header")
 
 _Holder = tuple[int, int, int] | None
 # A block that has no offsets or place yet, and its text.
@@ -55,7 +55,7 @@ class _Writer:
     def add(self, contents: Iterable[Content], holder: _Holder) -> None:
         for one in contents:
             if isinstance(one, Paragraph):
-                block = Block(0, 0, one.kind, level=one.level, holder=holder)
+                block = Block(0, 0, one.kind, level=one.level, holder=holder, stored=one.stored)
                 self._add_line([(block, _tidied([one]))])
             else:
                 self._add_table(one, holder)
@@ -69,8 +69,9 @@ class _Writer:
             for cell in row:
                 paragraphs = [one for one in cell.content if isinstance(one, Paragraph)]
                 if len(paragraphs) == len(cell.content):
-                    meaning = _DECLARED_ROLES[cell.is_header]
-                    block = Block(0, 0, CELL, {}, number, *cell[1:5], 0, holder, (), meaning)
+                    caveat = next((one.caveat for one in paragraphs if one.caveat), None)
+                    known = _declared(cell.is_header, caveat), paragraphs[0].stored
+                    block = Block(0, 0, CELL, {}, number, *cell[1:5], 0, holder, (), *known)
                     line.append((block, _tidied(paragraphs)))
                 else:  # The words above a nested table must stay above it: they may give its unit.
                     self._add_line(line)
@@ -105,6 +106,12 @@ class _Writer:
         self.texts.append(joint + text)
         self._length = self.parts[-1][1] = start + len(text)
         return start
+
+
+@cache
+def _declared(is_header: bool, caveat: Caveat | None) -> Meaning:
+    """What the file says of a cell, which `interpret` weighs."""
+    return Meaning("header" if is_header else None, caveat=caveat)
 
 
 def _tidied(paragraphs: Sequence[Paragraph]) -> list[Sequel]:

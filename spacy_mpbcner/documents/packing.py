@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 PLACES, BLOCKS = "places", "blocks"
+_OWN = {"start": 0, "end": 0, "stored": ""}  # No two blocks share these.
 _CELL_NAME = re.compile(r"[A-Z]{1,3}\d+")
+_STORED = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 def packed_keys(record: Record, *, with_blocks: bool = True) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def pack(text: str, blocks: Sequence[Block], *, with_blocks: bool = True) -> dic
         trait = block.kind, block.level, position, meaning
         if (index := known.setdefault(trait, len(known))) == len(traits):
             bare = block._replace(place={}, row=0, later_places=(), meaning=meaning)
-            traits.append({k: v for k, v in _plain(bare).items() if k not in ("start", "end")})
+            traits.append({k: v for k, v in _plain(bare).items() if k not in _OWN})
         indices.append(index)
     rows = groupby(blocks, lambda block: (block.row, block.meaning.row_name))
     keys[BLOCKS] = {
@@ -64,6 +66,8 @@ def pack(text: str, blocks: Sequence[Block], *, with_blocks: bool = True) -> dic
         "trait_indices": indices,
         "traits": traits,
     }
+    if stored := [[at, block.stored] for at, block in enumerate(blocks) if block.stored]:
+        keys[BLOCKS]["stored"] = stored
     return keys
 
 
@@ -82,10 +86,11 @@ def unpack(text: str, keys: Mapping[str, Any]) -> list[Block]:
 
 def _unpack_blocks(length: int, packed: Mapping[str, Any]) -> list[Block]:
     """Raises ValueError if they were damaged."""
-    starts, ends, runs, indices, traits = _checker().validate_python(
+    starts, ends, runs, indices, traits, stored = _checker().validate_python(
         [
             *(packed.get(key) for key in ("starts", "ends", "rows", "trait_indices")),
-            [{"start": 0, "end": 0, **one} for one in packed["traits"] if isinstance(one, dict)],
+            [one | _OWN for one in packed["traits"] if isinstance(one, dict)],
+            packed.get("stored", []),
         ]
     )
     offsets = [0, *(at for pair in zip(starts, ends, strict=True) for at in pair), length]
@@ -100,6 +105,10 @@ def _unpack_blocks(length: int, packed: Mapping[str, Any]) -> list[Block]:
         trait = traits[index]
         meaning = trait.meaning._replace(row_name=name) if name else trait.meaning
         blocks.append(trait._replace(start=start, end=end, row=row, meaning=meaning))
+    for index, figure in stored:
+        if not (0 <= index < len(blocks) and _STORED.fullmatch(figure)):
+            raise ValueError
+        blocks[index] = blocks[index]._replace(stored=figure)
     return blocks
 
 
@@ -108,7 +117,9 @@ def _checker() -> "TypeAdapter[Any]":
     from pydantic import TypeAdapter
 
     numbers = list[int]
-    return TypeAdapter(tuple[numbers, numbers, list[tuple[int, int, str]], numbers, list[Block]])
+    rows = list[tuple[int, int, str]]
+    stored = list[tuple[int, str]]
+    return TypeAdapter(tuple[numbers, numbers, rows, numbers, list[Block], stored])
 
 
 def _plain(value: Any) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.blocks import PARAGRAPH, Place
+from ..core.meaning import Caveat
 
 CELL_BREAK = "\t"
 BLOCK_BREAK = "\n\n"
@@ -25,6 +26,9 @@ class Paragraph(NamedTuple):
     kind: str = PARAGRAPH
     level: int = 0
     sequels: Sequence[Sequel] = ()
+    #: As a `Meaning` and a `Block` have them.
+    caveat: Caveat | None = None
+    stored: str = ""
 
 
 class Cell(NamedTuple):

@@ -37,8 +37,8 @@ def _mention(record: Record, blocks: Sequence[Block], entity: Entity, read: Span
     checks = {
         read.doubt: True,
         NO_UNIT: is_sum and meaning.holds == "money" and read.value and not read.value.unit,
-        PARTS_DIFFER: is_sum and role != "part" and meaning.adds_up is False,
-        MAY_COUNT_TWICE: role == "part" and meaning.adds_up is False,
+        PARTS_DIFFER: role == "total" and meaning.adds_up is False,
+        MAY_COUNT_TWICE: is_sum and role != "total" and meaning.adds_up is False,
         LOW_SCORE: score is not None and score < DOUBTFUL,
         BY_OCR: any(one.get("ocr") for one in places),
     }

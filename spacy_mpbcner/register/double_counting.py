@@ -1,6 +1,6 @@
-"""Money that prose counts twice: a total beside its parts, and a sum that is stated again.
+"""Money that counts twice: a total beside its parts, a sum that is stated again, a balance.
 
-Only marked sums of one label are held against each other, as only they are added up together.
+Only marked sums are held against each other, as only they are added up, and mostly by label.
 """
 
 import re
@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from ..core.blocks import CELL, Block, block_at
-from .mentions import MAY_COUNT_TWICE, PARTS_DIFFER, RATE, Mention
+from ..documents.tables.heading_words import names_balance
+from .mentions import BALANCE, MAY_COUNT_TWICE, PARTS_DIFFER, RATE, Mention
 from .values.figures import Figures
 
 # Each of these is tried on the words between a sum and the one before it.
@@ -28,6 +29,12 @@ _IN_ALL = re.compile(r"(?:[合总小累]计|共|总[^\W\d]{0,2}[额价资款])[^
 _SUMS_UP = re.compile(
     r"[^。\n]{0,12}?[，,；;]\s*(?:以上|上述)?(?:.[项笔者])?[合共总]计[^。，,；;]{0,8}"
 )
+_RUNNING = re.compile("累计(?!折旧|摊销)")
+_SAYS_BALANCE = re.compile(
+    r"(?:余额|[结結][余餘存]|餘額)(?:[（(][^（()）]*[）)])?[\s为是约：:]*(?:人民币)?\Z"
+)
+#: In characters: the words before a sum that name it, and the gap between two paragraphs.
+_LEAD, _NEXT_BLOCK = 16, 4
 #: In characters between two sums that belong together, and in sums that make a total.
 _FARTHEST, _MOST_PARTS = 200, 30
 #: How many sums back the whole may stand, as in 收入100万元，增加5万元，其中….
@@ -71,6 +78,7 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
             block = block_at(figures.blocks, one.entity.start) or Block(0, 0)
             stated = _Stated(at, one, Decimal(one.value.value), block)
             kinds[one.entity.label, str(one.value.unit)].append(stated)
+    _mark_balances(figures.text, sorted(chain(*kinds.values()), key=lambda one: one.block.start))
     marked = [*mentions]
     for sums in kinds.values():
         for near in _neighbours(figures.text, sums):
@@ -81,6 +89,33 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
         for stated in sums:
             marked[stated.at] = stated.mention
     return marked
+
+
+def _mark_balances(text: str, sums: list[_Stated]) -> None:
+    """What an account holds is not added to the sums that move it, under whatever label.
+
+    Those stand in its table, or in its paragraph or the next. A list of balances alone is added.
+    """
+    groups: dict[int, list[_Stated]] = defaultdict(list)  # A table's number, or less for prose.
+    prose, end = -1, 0
+    for one in sums:
+        if not one.block.table:
+            prose -= one.block.start - end > _NEXT_BLOCK
+            end = one.block.end
+        groups[one.block.table or prose].append(one)
+    for group in groups.values():
+        counted = [one for one in group if not one.mention.role]
+        balances = [one for one in counted if _is_balance(text, one)]
+        for one in balances if len(balances) < len(counted) else ():
+            one.mark(BALANCE)
+
+
+def _is_balance(text: str, one: _Stated) -> bool:
+    mention, start = one.mention, one.mention.entity.start
+    if not one.is_in_a_column and _SAYS_BALANCE.search(text, max(start - _LEAD, 0), start):
+        return True
+    headings = mention.heading.split(" / ")
+    return any(map(names_balance, (*headings, mention.row))) or any(map(_RUNNING.search, headings))
 
 
 def _neighbours(text: str, sums: list[_Stated]) -> Iterator[list[_Stated]]:

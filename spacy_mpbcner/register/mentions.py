@@ -12,7 +12,7 @@ MODEL, RULE, REPEAT, SHORT_NAME, TABLE = "model", "rule", "repeat", "short_name"
 LOW_SCORE, BY_OCR = "low score", "OCR"
 NO_UNIT, PARTS_DIFFER = "no unit", "parts do not add up"
 MAY_COUNT_TWICE = "may be counted twice"
-RATE = "unit price"
+RATE, BALANCE = "unit price", "balance"
 # The fields that JSON has under their own names.
 _FROM_TABLES = ("heading", "row", "unit_from", "role")
 
@@ -36,7 +36,7 @@ class Mention:
     heading: str = ""
     row: str = ""
     unit_from: str = ""
-    #: "total" or "part", for an amount that others already count, or RATE.
+    #: "total" or "part", for an amount that others already count, or RATE or BALANCE.
     role: str = ""
 
     @property
@@ -52,7 +52,7 @@ class Mention:
 
     @property
     def yuan(self) -> Decimal | None:
-        """What may be added to the others: no total, range, rate, quantity or other currency."""
+        """What may be added to the others: nothing with a role, and no range or other unit."""
         match self.value:
             case Value(Decimal() as number, None, "CNY") if not self.role:
                 return number

@@ -23,7 +23,10 @@ def name_of(element: Element) -> str:
 
 
 def attribute(element: Element, name: str) -> str:
-    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
+    for key, value in element.items():
+        if key.endswith("}" + name):
+            return value
+    return ""
 
 
 def parse(file: IO[bytes], **settings: Any) -> Element:
@@ -45,6 +48,7 @@ class Package:
         self._parts = {
             part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
         }
+        self._links: dict[str, list[Element]] = {}
         self._limit, self._unpacked = limits.WORD_BYTES, 0
         self.main = next(iter(self.related("", "officeDocument").values()), "")
 
@@ -56,16 +60,19 @@ class Package:
     def related(self, part: str, *kinds: str) -> dict[str, str]:
         """The parts of these kinds that `part` points to, by the id that it knows them by."""
         folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
-        if listing not in self._parts:
-            return {}
+        if part not in self._links:
+            listing = posixpath.join(folder, "_rels", f"{name}.rels")
+            self._links[part] = [*self.tree(listing)] if listing in self._parts else []
         return {
             link.get("Id"): posixpath.normpath(
                 posixpath.join("/", folder, unquote(link.get("Target")).replace("\\", "/"))
             )[1:].lower()
-            for link in self.tree(listing)
+            for link in self._links[part]
             if link.get("Type").rpartition("/")[2] in kinds and link.get("TargetMode") != "External"
         }
+
+    def has(self, part: str) -> bool:
+        return part in self._parts
 
     def tree(self, part: str) -> Element:
         with self._open(part) as file:

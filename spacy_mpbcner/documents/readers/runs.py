@@ -1,12 +1,14 @@
 """Join a line's runs as a person reads them. What is struck, hidden or raised joins no figure."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.blocks import Place
+from ...core.meaning import Caveat
 from ...core.messages import Message
 from ..places import place_message
 from ..text import CELL_BREAK
@@ -25,6 +27,7 @@ class Look(Enum):
 class Run(NamedTuple):
     text: str
     look: Look = Look.PLAIN
+    is_red: bool = False
 
 
 GAP = Run("", Look.BLANK)
@@ -40,6 +43,7 @@ _NOTE_MARK = re.compile(
     r"(?:[\[(（［【〔]?(?:附?[注註]释?\s?[\d一二三四五六七八九十]{0,2}|\d{1,2}(?!\d)|[①-⒇*†‡])"
     r"[\])）］】〕]?[-–,，、 ]?){1,6}|[\[［]\d{3}[\]］]"
 )
+_DIGIT = re.compile(r"[\d壹贰叁肆伍陆柒捌玖拾]")
 _POWER = re.compile(r"[-−–+]?\d{1,2}|n")
 _BASE = re.compile(r"[\dA-Za-z米)]$")
 _TEN = re.compile(r"(?<![\d.,])10$")
@@ -69,11 +73,30 @@ def look_alike(colour: str, other: str) -> bool:
     return all(abs(one - two) <= _FAINTEST for one, two in pairs)
 
 
+def are_red(red: Any, green: Any, blue: Any) -> Any:
+    """For levels of 255, or arrays of them."""
+    return (red >= 128) & (red > 2 * green) & (red > 2 * blue)
+
+
+@lru_cache(maxsize=256)
+def is_red(colour: str) -> bool:
+    """Of a colour that begins with RRGGBB."""
+    return bool(re.match("[0-9A-F]{6}", colour)) and are_red(*bytes.fromhex(colour[:6]))
+
+
 def has_unseen(runs: Iterable[Run]) -> bool:
-    return any(look in UNSEEN and text.strip() for text, look in runs)
+    return any(run.look in UNSEEN and run.text.strip() for run in runs)
 
 
-def join_runs(runs: Iterable[Run]) -> str:
+def caveat_of(runs: Iterable[Run]) -> Caveat | None:
+    red = (run.text for run in runs if run.is_red and run.look is Look.PLAIN)
+    return "red" if any(map(_DIGIT.search, red)) else None
+
+
+def join_runs(runs: Sequence[Run]) -> str:
+    text = "".join([run.text for run in runs])
+    if all(run.look is Look.PLAIN for run in runs) and not _TYPED_HIGH.search(text):
+        return text
     merged = [
         Run("".join(run.text for run in group), look)
         for look, group in groupby(_shown(runs), lambda run: run.look)
@@ -81,7 +104,7 @@ def join_runs(runs: Iterable[Run]) -> str:
     if len(merged) == 1 and merged[0].look not in UNSEEN:
         return merged[0].text  # With nothing beside it, it is not raised above anything.
     afters = [""]
-    for text, look in reversed(merged[1:]):
+    for text, look, _ in reversed(merged[1:]):
         afters.append((text * (look in (Look.PLAIN, Look.LIFTED)) + afters[-1])[:_CONTEXT])
     texts, before = [], ""
     for run, after in zip(merged, reversed(afters), strict=False):
@@ -101,7 +124,7 @@ def _shown(runs: Iterable[Run]) -> Iterator[Run]:
 
 
 def _read_as(run: Run, before: str, after: str) -> str:
-    text, look = run
+    text, look, _ = run
     if look is Look.LIFTED:
         is_joined = _TOUCHING_FIGURES.search(f"{before}\0{text}\0{after}")
         look = Look.RAISED if is_joined else Look.PLAIN

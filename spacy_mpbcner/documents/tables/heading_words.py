@@ -11,8 +11,8 @@ from ...core.spelling import plain_figures
 #: Nothing longer is read as a label, a figure or a line that states a unit.
 LONGEST_LABEL = 80
 _SIMPLIFIED = str.maketrans(
-    "價費資產稅數碼編稱項總級類積長帳賬虧損潤潤債務結貨種別註備續欄績齡機傳電話郵證決預購銷報獎貼繳撥",
-    "价费资产税数码编称项总级类积长账账亏损润润债务结货种别注备续栏绩龄机传电话邮证决预购销报奖贴缴拨",
+    "價費資產稅數碼編稱項總級類積長帳賬虧損潤潤債務結貨種別註備續欄績齡機傳電話郵證決預購銷報獎貼繳撥餘轉",
+    "价费资产税数码编称项总级类积长账账亏损润润债务结货种别注备续栏绩龄机传电话邮证决预购销报奖贴缴拨余转",
 )
 _WORDS: dict[Holds, str] = {
     "money": "额(?![定外])|价格?|费用?|款|[资现租本奖税罚基佣股押定酬约证纳偿老积问助学]金"
@@ -67,6 +67,9 @@ _TOTAL = re.compile(
     re.I,
 )
 _PART = re.compile(r"[(\[]?其中|(?:平均|最[高低大小])[值数]?$")
+_BALANCE = re.compile(
+    r"(?:余额|结[余存]|剩余|[上前][年期月]结转|结转下[年期月]|[期年月][初末])(?:数|[金余]?额|资金)?$"
+)
 _FIGURE = re.compile(
     r"(?P<minus>[-−(])?[¥$]?(?P<digits>\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?P<decimals>\.\d{1,12})?\)?"
     r"(?P<unit>[万亿]?元|[万亿%])?"
@@ -136,6 +139,11 @@ def names_total(label: str) -> bool:
 @lru_cache(4096)
 def names_part(label: str) -> bool:
     return bool(_PART.match(plain(label[:LONGEST_LABEL])))
+
+
+@lru_cache(4096)
+def names_balance(label: str) -> bool:
+    return bool(_BALANCE.search(without_brackets(plain(label[-LONGEST_LABEL:]))))
 
 
 def read_figure(plain_text: str) -> tuple[Decimal, str] | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from heapq import merge
 
 from ...core.blocks import CELL, HEADING, Block
@@ -12,6 +13,7 @@ from .fields import find_last_key, read_fields
 from .heading_words import LONGEST_LABEL, NOTE, plain
 from .naming import NamedCell, NamedRow
 from .reading_order import Step, list_steps
+from .red_figures import clear_emphasis, speaks_of_reversals
 from .sections import Sections, rank_of
 from .statements import Statement, find_statement
 from .surroundings import InForce, Surroundings, says_continued
@@ -137,6 +139,7 @@ class _Walk:
     def finish(self) -> list[Block]:
         for body in self._bodies.values():
             give_units(body.rows, body.outer)
+            self._add_unseen(body.rows)
             mark_totals(body.rows)
             for row, cell in _drain(body.rows):
                 fields: tuple[Field, ...] = ()
@@ -145,8 +148,22 @@ class _Walk:
                     fields = read_fields(self._text[start:end], labels_of(cell), body.outer)
                 names = row.section, cell.headings, _ROW_NAMES_JOINT.join(cell.row_names), cell.key
                 figure = cell.holds, cell.unit, fields, cell.adds_up
-                self._set(cell.number, Meaning(cell.role, *names, *figure))
+                self._set(cell.number, Meaning(cell.role, *names, *figure, caveat=cell.caveat))
         return self._blocks
+
+    def _add_unseen(self, rows: list[NamedRow]) -> None:
+        """What the file says of the cells, and their text does not."""
+        has_caveats = False
+        for cell in (cell for row in rows for cell in row.cells):
+            block = self._blocks[cell.number]
+            cell.stored, cell.caveat = block.stored, block.meaning.caveat
+            has_caveats |= bool(cell.caveat)
+        if has_caveats:
+            clear_emphasis(rows, self._has_reversals)
+
+    @cached_property
+    def _has_reversals(self) -> bool:
+        return speaks_of_reversals(self._text)
 
     def _set(self, number: int, meaning: Meaning) -> None:
         self._blocks[number] = self._blocks[number]._replace(meaning=meaning)

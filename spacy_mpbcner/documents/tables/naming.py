@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile, groupby, takewhile
 from typing import NamedTuple
 
-from ...core.meaning import Holds, Role, Unit
+from ...core.meaning import Caveat, Holds, Role, Unit
 from .grid import DATA, ROW_HEADER, GridCell
 from .heading_words import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
 from .reading_order import Step
@@ -36,6 +36,8 @@ class NamedCell:
     holds: Holds | None = None
     unit: Unit | None = None
     adds_up: bool | None = None
+    caveat: Caveat | None = None
+    stored: str = ""
 
 
 @dataclass(slots=True)

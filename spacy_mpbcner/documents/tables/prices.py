@@ -34,7 +34,7 @@ def settle_prices(rows: Sequence[NamedRow], outer: InForce) -> None:
 
 def _size(cell: NamedCell) -> Decimal:
     figure = read_figure(cell.plain)
-    return figure[0] if figure and not figure[1] else Decimal()
+    return Decimal(cell.stored or figure[0]) if figure and not figure[1] else Decimal()
 
 
 def _units_that_fit(price: NamedCell, cells: list[NamedCell], outer: InForce) -> Iterator[Unit]:

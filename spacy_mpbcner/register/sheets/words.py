@@ -65,6 +65,7 @@ _CODES = {word: code for word, (code, _) in COLUMNS.items()} | {
     "table": "sheets:table",
     "total": "sheets:total",
     "part": "sheets:part",
+    "balance": "sheets:balance",
     "unit price": "sheets:unit_price",
     "close rival": "sheet:close_rival",
     "two statements": "sheet:two_statements",

@@ -10,11 +10,12 @@ from .flat_text import CELL_END, FlatText
 from .numerals import NUMERAL, NUMERALS
 from .outer_units import with_outer_units
 from .restatements import WrittenSum, join_restatements
-from .signs import UNCLEAR
+from .signs import MINUS, PLUS, UNCLEAR
 from .sums import UNREADABLE, WRITTEN_SUM, Sum, join_range, read_sum
 
 # How far before its first numeral a sum or a date can begin.
 _LEAD = 20
+_SHOWN = re.compile(r"[\d,.]+")
 _RESPECTIVELY = re.compile(r"(?:分别|依次)(?:为|是|达到?):?\Z")
 _ONLY_A_UNIT = re.compile(rf"(?:{CURRENCY})?:?[百千万亿]+(?![\d余多{NUMERALS}]|分之)")
 
@@ -28,7 +29,7 @@ def find_expressions(flat: FlatText) -> tuple[list[WrittenSum], list[re.Match[st
             dates.append(match)
             floor = match.end()
         elif match.start() >= floor:
-            one = read_sum(flat, match, floor)
+            one = _as_in_its_cell(flat, read_sum(flat, match, floor))
             if sums and (both := join_range(flat, sums[-1], one)):
                 sums[-1] = both
             elif sums and sums[-1].end == one.start and one.sign:  # 100万元-20万元
@@ -41,6 +42,20 @@ def find_expressions(flat: FlatText) -> tuple[list[WrittenSum], list[re.Match[st
         for number, one in enumerate(with_outer_units(flat, _with_shared_units(flat, sums)))
     ]
     return join_restatements(flat, written), dates
+
+
+def _as_in_its_cell(flat: FlatText, one: Sum) -> Sum:
+    """With what the file knows and its text does not show."""
+    block = flat.block_at(one.core[0])
+    if stored := block.stored:
+        figure = _SHOWN.sub(stored.removeprefix("-"), one.figure, count=1)
+        one = replace(one, figure=figure, sign=MINUS if stored[0] == "-" else one.sign)
+    match block.meaning.caveat:
+        case "run together":
+            return replace(one, figure=UNREADABLE + one.figure, is_quantity=True)
+        case "red" | "reversal" as caveat if one.sign == PLUS and one.figure.strip("0."):
+            return replace(one, sign=MINUS if caveat == "reversal" else UNCLEAR)
+    return one
 
 
 def _matches(flat: FlatText) -> Iterator[re.Match[str]]:

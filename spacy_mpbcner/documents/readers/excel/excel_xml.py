@@ -115,7 +115,7 @@ def _runs(element: Element, font: Font) -> Iterator[tuple[str, Font]]:
     yield element.text or "", font
     for child in element:
         look = font.look if font.look is Look.STRUCK else _LOOKS.get(name_of(child), font.look)
-        yield from _runs(child, font._replace(look=look))
+        yield from _runs(child, font._replace(look=look, colour=_colour(child) or font.colour))
         yield child.tail or "", font
 
 

@@ -77,11 +77,14 @@ _DRAWN_SIGNS = [
 _SIGNS_PLACE = re.compile(rf"{_SIGN}?(?={_MONEY}?\s*\.?\d)")
 _SHOWN_FIGURE = re.compile(r"[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+")
 _ERA = re.compile("(?:中[華华])?民[國国]")
+_RED = {"[red]", "[红色]", "[color3]", "[颜色3]"}
+_MOST_DECIMALS = 10  # That a value may have.
 _LONGEST_CODE = 255  # Excel's own limit.
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
-Section = list[tuple[str, str]]  # Each token in lower case, and how it is shown as mere text.
-_AS_GENERAL: Section = [("general", "")]
+# Each token in lower case, and how it is shown as mere text.
+Section = tuple[tuple[str, str], ...]
+_AS_GENERAL: Section = (("general", ""),)
 
 
 def show_number(number: float, code: str, epoch: datetime = EPOCH) -> str:
@@ -120,12 +123,42 @@ def show_whole(number: float, code: str, epoch: datetime = EPOCH) -> str:
     return _general(number) if is_scaled else signed.replace(figure, stored)
 
 
+def stored_figure(number: float, code: str, shown: str) -> str:
+    """The number on the scale of the one figure in `shown`. Empty if that tells all of it."""
+    if len(figures := _SHOWN_FIGURE.findall(shown)) != 1:
+        return ""
+    figure = Decimal(figures[0].replace(",", ""))
+    exact = (Decimal(f"{number:.15g}") * _scale_of(_section_for(number, code))).normalize()
+    if abs(abs(exact) - figure) >= Decimal(1).scaleb(int(figure.as_tuple().exponent)):
+        return ""  # It is a date, or has digits that the format added.
+    # Only a calculation fills a float's digits, and its last ones are noise.
+    is_typed = len(exact.as_tuple().digits) < 14
+    exact = _rounded(exact, _MOST_DECIMALS if is_typed else _general_decimals(exact))
+    return "" if exact == (-figure if "-" in shown else figure) else f"{exact.normalize():f}"
+
+
+def turns_red(code: str) -> bool:
+    """Whether the format is red for any number. With more sections, red only tells them apart."""
+    first, *others = _sections(code)
+    return not others and any(token in _RED for token, _ in first)
+
+
 def show_text(text: str, code: str) -> str:
     """Empty if the format hides the text."""
     sections = _sections(code)
     if len(sections) < 4 and ("@", "@") not in sections[-1]:
         return text
     return "".join(text if t in _GENERAL else shown for t, shown in sections[-1])
+
+
+@lru_cache(maxsize=1024)
+def _scale_of(section: Section) -> Decimal:
+    """How many times the stored number its figure is, as 100 for a percentage. 0 for a time."""
+    tokens = {token for token, _ in section}
+    if tokens & _GENERAL or not tokens & _DIGITS:
+        return Decimal(bool(tokens & _GENERAL))
+    figures = _SHOWN_FIGURE.findall(_show_digits(1e15, section))
+    return Decimal(figures[0].replace(",", "")).scaleb(-15)
 
 
 def _with_sign(shown: str, is_negative: bool) -> str:
@@ -162,12 +195,12 @@ def _sections(code: str) -> list[Section]:
     """For positive numbers, negative ones, zero and text."""
     if re.match(r"\[\$-(?:F800|x-sysdate)", code, re.IGNORECASE):  # The system's long date.
         code = BUILT_IN[31]
-    sections: list[Section] = [[]]
+    sections: list[Section] = [()]
     for token in _TOKEN.findall(code[:_LONGEST_CODE] or "General"):
         if token == ";":
-            sections.append([])
+            sections.append(())
         else:
-            sections[-1].append((token.lower(), _as_text(token)))
+            sections[-1] += ((token.lower(), _as_text(token)),)
     return [*map(_simplified, sections[:4])]
 
 
@@ -178,12 +211,12 @@ def _simplified(section: Section) -> Section:
     if not slots:
         # Years are always Gregorian, so an era's name would mislead.
         is_date = "e" in tokens or "ee" in tokens
-        return [
+        return tuple(
             (token, "" if token[0] == "g" and token not in _GENERAL else _ERA.sub("", text))
             if is_date
             else (token, text)
             for token, text in section
-        ]
+        )
     first, last = slots[0], slots[-1]
     if "".join(tokens[:first]).endswith(("s.", "s].")):
         return section[: first - 1] + section[last + 1 :]
@@ -191,7 +224,7 @@ def _simplified(section: Section) -> Section:
         last = fraction.end() - 1
     elif tokens[last] in _DIGITS:
         return section
-    return [*section[:first], *_AS_GENERAL, *section[last + 1 :]]
+    return section[:first] + _AS_GENERAL + section[last + 1 :]
 
 
 def _as_text(token: str) -> str:
@@ -208,9 +241,12 @@ def _as_text(token: str) -> str:
 def _general(number: float) -> str:
     """Ten digits, as a wide column shows, which hides a float's noise. Cents always stay."""
     exact = Decimal(f"{number:.15g}")
-    decimals = max(9 - max(exact.adjusted(), 0), 4)
-    shown = f"{_rounded(exact, decimals):f}".rstrip("0").rstrip(".")
+    shown = f"{_rounded(exact, _general_decimals(exact)):f}".rstrip("0").rstrip(".")
     return f"{number:.6G}" if number and not float(shown) else shown
+
+
+def _general_decimals(number: Decimal) -> int:
+    return max(9 - max(number.adjusted(), 0), 4)
 
 
 def _rounded(number: Decimal, decimals: int) -> Decimal:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ....core.blocks import Place
+from ....core.meaning import Caveat
 from ....core.messages import Message
 from ... import limits
 from ...text import Cell, Paragraph, Table
-from ..runs import UNSEEN, LeftOut, Look, Run, has_unseen, join_runs, look_alike
+from ..runs import UNSEEN, LeftOut, Look, Run, caveat_of, has_unseen, is_red, join_runs, look_alike
 from ..symbols import in_font
-from .formats import EPOCH, show_number, show_text, show_whole
+from .formats import EPOCH, show_number, show_text, show_whole, stored_figure, turns_red
 
 TRUTH = ("FALSE", "TRUE")
 WHITE = "FFFFFF"
@@ -29,7 +30,7 @@ class Font(NamedTuple):
     colour: str = ""
 
     def run(self, text: str) -> Run:
-        return Run(in_font(text, self.name), self.look)
+        return Run(in_font(text, self.name), self.look, is_red(self.colour))
 
 
 class Style(NamedTuple):
@@ -72,6 +73,8 @@ class Sheet:
         self._spreading: set[Address] = set()
         self._cut: set[Address] = set()
         self._blending: set[Address] = set()
+        self._red: set[Address] = set()
+        self._stored: dict[Address, str] = {}
 
     def add_text(
         self, cell: Address, runs: Sequence[tuple[str, Font | None]], style: Style
@@ -82,6 +85,8 @@ class Sheet:
         shown = text and show_text(text, style.code)
         blends_in = all(style.swallows(font or style.font) for part, font in runs if part)
         self._add(cell, shown, has_unseen(own) or bool(text and not shown), blends_in)
+        if caveat_of(own):
+            self._red.add(cell)
 
     def add_number(
         self, cell: Address, number: float, style: Style, epoch: datetime = EPOCH
@@ -89,6 +94,10 @@ class Sheet:
         show = show_whole if self._tally.with_hidden else show_number
         if (shown := show(number, style.code, epoch)) or number:
             self.add_value(cell, shown, style)
+        if stored := stored_figure(number, style.code, shown):
+            self._stored[cell] = stored
+        if is_red(style.font.colour) or turns_red(style.code):
+            self._red.add(cell)
 
     def add_value(self, cell: Address, shown: str, style: Style) -> None:
         """With nothing `shown`, its format hides it."""
@@ -138,7 +147,9 @@ class Sheet:
                 if text and not is_unseen:
                     down, across = spans.get(cell) or (1, self._spread(cell, filled))
                     own = max(min(down, height - row), 1), max(min(across, width - column), 1)
-                    cells.append(Cell([Paragraph(text, place)], *cell, *own))
+                    caveat: Caveat | None = "red" if cell in self._red else None
+                    line = Paragraph(text, place, caveat=caveat, stored=self._stored.get(cell, ""))
+                    cells.append(Cell([line], *cell, *own))
         return Table(cells)
 
     def _spread(self, cell: Address, filled: Container[int]) -> int:

@@ -70,7 +70,7 @@ class _Cells:
         ]
         self._styles: dict[str, Style] = {}
         for part in package.related(package.main, "styles").values():
-            self._styles = read_styles(package.tree(part))
+            self._styles = read_styles(package, part)
 
     def fill(self, sheet: Sheet, part: str) -> None:
         row = -1

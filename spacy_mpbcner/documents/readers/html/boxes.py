@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ....core.meaning import Caveat
 from ... import limits
 from ..pages.page import WIDE
-from ..runs import GAP, Look, Run, has_unseen, join_runs
+from ..runs import GAP, Look, Run, caveat_of, has_unseen, join_runs
 from ..symbols import in_font
 from .css import Cascade, Properties, holds_on_screen
 from .looks import UNKNOWN, WHITE, Setting, is_gone, set_within, with_markup
@@ -52,6 +53,7 @@ class HtmlLine(NamedTuple):
     links: tuple[str, ...]  # Its stretches that lead to other pages.
     unlinked: str
     is_cut: bool  # Something unseen was left out of it.
+    caveat: Caveat | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -183,7 +185,7 @@ class Layout:
         if (shown := self._drawn(node, tag, attributes)) is not None:
             self._runs += [] if setting.is_gone else [Run("\n") if tag == "br" else GAP]
             if shown:
-                self._runs += [Run(shown, setting.look), GAP]
+                self._runs += [Run(shown, setting.look, setting.is_red), GAP]
             return None
         if display.startswith("inline"):
             self._runs += [] if display == "inline" else [GAP]
@@ -219,7 +221,7 @@ class Layout:
         text = in_font(text, setting.font) if setting.font and not text.isspace() else text
         if not setting.keeps_blanks:
             text = _BLANKS.sub(lambda blank: _WRAP if "\n" in blank[0] else _SPACE, text)
-        self._runs.append(run := Run(text.replace("\xa0", " "), setting.look))
+        self._runs.append(run := Run(text.replace("\xa0", " "), setting.look, setting.is_red))
         if setting.is_link:
             self._links[-1:] = ["".join([*self._links[-1:], text])]
         elif run.look is not Look.HIDDEN:
@@ -230,7 +232,8 @@ class Layout:
             text = _MARKED_BLANKS.sub(_one_blank, join_runs(self._runs)).strip()
             links = tuple(filter(str.strip, self._links))
             unlinked = "".join(self._unlinked) if links else text
-            box.children.append(HtmlLine(text, links, unlinked, has_unseen(self._runs)))
+            looks = has_unseen(self._runs), caveat_of(self._runs)
+            box.children.append(HtmlLine(text, links, unlinked, *looks))
         self._runs, self._links, self._unlinked = [], [], []
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tinycss2.color3 import RGBA, parse_color
 
-from ..runs import SMALLEST_PRINT, Look, look_alike
+from ..runs import SMALLEST_PRINT, Look, is_red, look_alike
 from .css import Properties
 
 WHITE, UNKNOWN = "FFFFFF", "?"
@@ -39,6 +39,10 @@ class Setting(NamedTuple):
     is_speck: bool = False
     keeps_blanks: bool = False
     is_link: bool = False
+
+    @property
+    def is_red(self) -> bool:
+        return is_red(self.colour)
 
     @property
     def look(self) -> Look:

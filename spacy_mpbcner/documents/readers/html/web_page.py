@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH, Place
 from ....core.messages import Message
 from ...text import Cell, Content, Paragraph, Table
+from ..excel.formats import stored_figure
 from ..runs import LeftOut
 from .boxes import HtmlBox, HtmlLine, Layout
 from .cell_slots import beside_rows, is_head_of, is_layout, slots_of
@@ -14,6 +15,7 @@ from .furniture import remove_furniture
 from .saved import SavedPage
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d+)?(?:E[-+]?\d\d?)?", re.I)
 _KINDS = {f"h{level}": (HEADING, level) for level in range(1, 7)} | {"li": (LIST_ITEM, 0)}
 
 _Kind = tuple[str, int]
@@ -64,7 +66,7 @@ class _Collector:
             self.left_out.add(within or {"paragraph": self._counts["paragraph"] + 1})
         self.is_garbled |= "\ufffd" in line.text
         for text in filter(None, _BLANK_LINE.split(line.text)):
-            yield Paragraph(text, within or self._next("paragraph"), *kind)
+            yield Paragraph(text, within or self._next("paragraph"), *kind, caveat=line.caveat)
 
     def _table(self, parts: list[HtmlBox]) -> Table:
         table, cells, ordinal = self._next("table"), list[Cell](), 0
@@ -74,7 +76,7 @@ class _Collector:
             columns = range(slot.column, slot.column + slot.column_span)
             content: list[Content] = []
             if not parts[-1].hidden_columns.issuperset(columns):
-                content += self.contents(slot.box.children, place)
+                content = _with_stored([*self.contents(slot.box.children, place)], slot.box)
             elif any(slot.box.lines()):
                 self.left_out.add(place)
             cells.append(Cell(content, *slot[1:]))
@@ -83,6 +85,16 @@ class _Collector:
     def _next(self, kind: str) -> Place:
         self._counts[kind] += 1
         return {kind: self._counts[kind]}
+
+
+def _with_stored(content: list[Content], cell: HtmlBox) -> list[Content]:
+    """Excel and LibreOffice save a cell's number beside what it shows."""
+    number = cell.attributes.get("x:num") or cell.attributes.get("sdval") or ""
+    match content:
+        case [Paragraph(text) as only] if _NUMBER.fullmatch(number):
+            code = "0%" if "%" in text else ""
+            return [only._replace(stored=stored_figure(float(number), code, text))]
+    return content
 
 
 def _flattened(

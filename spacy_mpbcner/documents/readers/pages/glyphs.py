@@ -9,11 +9,13 @@ import numpy as np
 import pypdfium2.raw as pdfium
 
 from ... import limits
+from ..runs import are_red
 from ..symbols import in_font, is_private
 from .bulk import address_of, ask, fill, object_at
+from .drawing import Drawing
 from .page import Box
 from .sight import Seen, Sight
-from .watermarks import find_watermarks
+from .watermarks import find_pale, find_watermarks
 
 UNKNOWN = "\ufffd"
 _SLANT = 0.12  # In quarter turns. The text layer of a crooked scan stays within it.
@@ -31,6 +33,8 @@ class Glyph(NamedTuple):
     spaced: bool  # The writer typed a space before it.
     seen: Seen
     is_bold: bool = False
+    is_red: bool = False
+    is_first: bool = False  # Of its text object, with which most writers begin a cell.
 
 
 class Glyphs(NamedTuple):
@@ -56,8 +60,7 @@ def upright(left: Any, bottom: Any, right: Any, top: Any, turn: int, page: Box) 
     return Box(height - top, width - right, height - bottom, width - left)
 
 
-def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyphs:
-    """`pale` has the addresses of the objects that are as pale as a watermark."""
+def read_glyphs(text_page: Any, page: Box, sight: Sight, drawing: Drawing) -> Glyphs:
     handle = address_of(text_page)
     indices, characters, spaced = _characters(text_page)
     if not indices:
@@ -69,18 +72,20 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyp
     turns, x, y, sizes = (one[settings] for one in _settings(handle, firsts))
     is_step = np.r_[True, y[1:] != y[:-1], True]
     is_end = is_step[:-1] | is_step[1:]  # Of a line, which is bold if both its ends are.
-    is_bold = np.array(_are_bold(handle, np.array(indices)[is_end].tolist()))[np.cumsum(is_end) - 1]
+    objects = np.array(ask("FPDFText_GetTextObject", handle, indices), np.uint64)
+    is_bold = np.array(_are_bold(objects[is_end].tolist()))[np.cumsum(is_end) - 1]
     spaced &= ~_are_past_their_space(
         handle, indices, spaced, characters, np.c_[left, top, right, bottom], sizes
     )
-    is_special = sight.suspects or pale or (turns < 0).any()
-    objects = ask("FPDFText_GetTextObject", handle, indices) if is_special else []
+    is_first = np.r_[True, np.diff(objects) != 0]
+    red = drawing.writings["address"][are_red(*drawing.writings["colour"].T[:3])]
+    is_red = np.isin(objects, red) if len(red) else np.zeros(len(objects), bool)
     seen, nudges = np.full(len(indices), Seen.SHOWN), np.zeros((2, len(indices)))
-    for at, key in enumerate(objects):
+    for at, key in enumerate(objects.tolist() if sight.suspects else ()):
         if key in sight.suspects and turns[at] >= 0:
             seen[at], nudges[:, at] = sight.see(text_page, indices[at], key)
-    if pale:
-        is_pale = np.isin(objects, [*pale]) & (seen == Seen.SHOWN)
+    if len(pale := find_pale(drawing)):
+        is_pale = np.isin(objects, pale) & (seen == Seen.SHOWN)
         turns[find_watermarks(characters, is_pale, sizes, np.c_[left, bottom, right, top])] = -1
     by_turn = {}
     for turn in sorted(set(turns.tolist()) - {-1}):
@@ -92,11 +97,11 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, pale: set[int]) -> Glyp
         centre = (box.left + box.right) / 2
         is_shown = (centre >= 0) & (centre <= width) & (middle >= 0) & (middle <= height)
         middle += (nudges[1], -nudges[0], -nudges[1], nudges[0])[turn]
-        looks = spaced, np.where(is_shown, seen, np.array(Seen.CLIPPED)), is_bold
+        looks = spaced, np.where(is_shown, seen, np.array(Seen.CLIPPED)), is_bold, is_red, is_first
         facts = np.array(characters, object), box.left, box.right, middle, size, *looks
         rows = zip(*(np.asarray(one)[turns == turn].tolist() for one in facts), strict=True)
         by_turn[turn] = [*map(tuple.__new__, repeat(Glyph), rows)]
-    return Glyphs(by_turn, [object_at(objects[at]) for at in np.flatnonzero(turns < 0)])
+    return Glyphs(by_turn, [*map(object_at, objects[turns < 0].tolist())])
 
 
 def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
@@ -168,9 +173,8 @@ def _settings(text_page: int, indices: list[int]) -> tuple[np.ndarray, ...]:
     return turns, x, y, abs(sizes * np.where(turns % 2, c, d))
 
 
-def _are_bold(text_page: int, indices: list[int]) -> list[bool]:
+def _are_bold(objects: list[int]) -> list[bool]:
     """By the font's name, or by the outline with which Word thickens a Chinese font."""
-    objects = ask("FPDFText_GetTextObject", text_page, indices)
     fonts, bold = ask("FPDFTextObj_GetFont", objects), set()
     for font in set(fonts):
         name = ctypes.create_string_buffer(256)

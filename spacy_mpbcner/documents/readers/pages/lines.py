@@ -1,17 +1,18 @@
 """From the characters that a PDF page shows to its lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
 from ...radicals import USUAL_CHARACTERS
-from ..runs import Look, Run, join_runs, look_at_height
-from .blanks import fill_blanks, is_one_value
+from ..runs import Look, Run, caveat_of, join_runs, look_at_height
+from .blanks import fill_blanks
 from .glyphs import ABOVE_BASELINE, Glyph
 from .page import Box, Strokes, TextLine, is_wide, level_rows
-from .seams import COLUMN_REACH, SLIT, find_seams
+from .seams import find_seams
 from .sight import Seen
+from .touching import part_touching
 
 _MENDED = {
     **USUAL_CHARACTERS,
@@ -34,18 +35,21 @@ def to_lines(glyphs: list[Glyph], strokes: Strokes, *, is_ocr: bool) -> list[Tex
 
     What was drawn later into the gaps of a line, as digits in another font are, is read there.
     """
-    drawn = {
-        line: row[0]
-        for row in _cut_at_columns([*_rows(glyphs, strokes)], is_ocr)
-        if (line := _line(row, is_ocr))
-    }
+    rows = [*_rows(glyphs, strokes)]
+    rows = [*_cut(rows, find_seams([own for own, _ in rows], is_ocr=is_ocr))]
+    cuts, doubtful = part_touching([] if is_ocr else [own for own, _ in rows], strokes)
+    drawn = {line: row[0] for row in _cut(rows, cuts) if (line := _line(row, is_ocr))}
+    by_first = {own[0]: line for line, own in drawn.items()}
+    parted = {by_first.get(rows[index][0][at]) for index, own in cuts.items() for at in own}
+    for line in filter(None, (by_first.get(rows[index][0][0]) for index in doubtful)):
+        line.caveat = "run together"
     order: dict[TextLine, float] = {line: index for index, line in enumerate(drawn)}
     for level in level_rows(drawn):
         if not level[1:]:
             continue
         whole: list[TextLine] = []
         underlines: list[Box] = []
-        for parts in _touching(level, order):
+        for parts in _touching(level, order, parted):
             parts.sort(key=order.__getitem__)
             if parts[1:] and (own := _interleaved([drawn[one] for one in parts], underlines)):
                 first = min(map(order.pop, parts))
@@ -61,7 +65,7 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
     texts: list[str] = []
     end = height = float("inf")
     for at, glyph in enumerate(glyphs):
-        character, left, right, middle, size, spaced, _, _ = glyph
+        character, left, right, middle, size, spaced = glyph[:6]
         if not spaced and -0.1 < (left - end) / size < _WORD_GAP and -0.1 < middle - height < 0.1:
             pass  # As nearly all do, it follows the last one closely.
         elif row and any(_is_twin(glyph, other) for other in row[-3:] if left < end):
@@ -82,36 +86,15 @@ def _rows(glyphs: list[Glyph], strokes: Strokes) -> Iterator[_Row]:
         yield row, texts
 
 
-def _cut_at_columns(rows: list[_Row], is_ocr: bool) -> Iterator[_Row]:
-    """Cells with no padding nearly touch, but begin just where others of their column do."""
-    starts: dict[float, list[float]] = {}  # The heights at which a line begins there.
-    for (before, _), (after, _) in pairwise(rows):
-        last, first = before[-1], after[0]
-        if first.left > last.right and abs(first.middle - last.middle) < first.size:
-            starts.setdefault(round(first.left, 1), []).append(first.middle)
-    seams = {} if is_ocr else find_seams([glyphs for glyphs, _ in rows], starts)
+def _cut(rows: list[_Row], cuts: dict[int, set[int]]) -> Iterator[_Row]:
     for index, (glyphs, texts) in enumerate(rows):
-        cuts = [
-            at
-            for at, (last, glyph) in enumerate(pairwise(glyphs) if starts else (), 1)
-            if glyph.left - last.right > SLIT * glyph.size
-            and any(
-                abs(y - glyph.middle) < COLUMN_REACH * glyph.size
-                for y in starts.get(round(glyph.left, 1), ())
-            )
-            and not (glyph.spaced or is_one_value(last.character, glyph.character))
-        ]
-        cuts = sorted({*cuts, *seams.get(index, ())})
-        if not cuts or not {"，", "。"}.isdisjoint(texts):
-            yield glyphs, texts
-            continue
-        for start, end in pairwise([0, *cuts, len(glyphs)]):
+        for start, end in pairwise([0, *sorted(cuts.get(index, ())), len(glyphs)]):
             yield glyphs[start:end], texts[start:end]
 
 
 def _line(row: _Row, is_ocr: bool) -> TextLine | None:
     glyphs, texts = row
-    _, _, _, middles, sizes, _, seen, _ = zip(*glyphs, strict=True)
+    _, _, _, middles, sizes, _, seen, _, reds, _ = zip(*glyphs, strict=True)
     usual, text = glyphs[len(glyphs) // 2], "".join(texts)
     is_even = max(middles) - min(middles) + max(sizes) - min(sizes) < 0.05 * usual.size
     if not is_even or Seen.STRUCK in seen or _TYPED_HIGH.search(text):
@@ -119,17 +102,23 @@ def _line(row: _Row, is_ocr: bool) -> TextLine | None:
         # OCR guesses each word's size and height.
         looks = [Look.PLAIN] * len(glyphs) if is_ocr else _looks(glyphs, usual)
         runs = groupby(zip(looks, texts, strict=True), lambda pair: pair[0])
-        text = join_runs(Run("".join(one for _, one in run), look) for look, run in runs)
+        text = join_runs([Run("".join(one for _, one in run), look) for look, run in runs])
     if not (text := _mended(text).strip()):
         return None
     is_bold = glyphs[0].is_bold and glyphs[-1].is_bold
-    return TextLine(text, glyphs[0].left, glyphs[-1].right, usual.middle, usual.size, is_bold)
+    line = TextLine(text, glyphs[0].left, glyphs[-1].right, usual.middle, usual.size, is_bold)
+    if any(reds):
+        line.caveat = caveat_of(Run(one.character, is_red=one.is_red) for one in glyphs)
+    return line
 
 
-def _touching(level: list[TextLine], order: dict[TextLine, float]) -> list[list[TextLine]]:
+def _touching(
+    level: list[TextLine], order: dict[TextLine, float], parted: Container[TextLine | None]
+) -> list[list[TextLine]]:
     groups, end = [[level[0]]], level[0].right
     for last, line in pairwise(level):
-        if line.left > end + _TOUCHING * line.size * (order[line] != order[last] + 1):
+        reach = _TOUCHING * line.size * (order[line] != order[last] + 1)
+        if line.left > end + reach or line in parted:
             groups.append([])
         groups[-1].append(line)
         end = max(end, line.right)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from ..runs import are_red
 from .cleaning import Tones, lift_seals
 from .ink import find_ink, find_strokes, inked_runs, slant_of
 from .page import WIDE, Page, Strokes, TextLine, ems, level_rows
@@ -25,6 +26,7 @@ _AIRY = re.compile(
 )  # These have white space round them.
 _IN_SENTENCE = re.compile("^[，。、；：！？》”]|[（《“]$|[）)][，。、；：]")
 _SURE = 0.5
+_INKED = 110  # In levels of 255, of green, which red ink lacks as black does.
 _SLANT = 10  # Degrees.
 _LARGE, _TILES = 0.05, 3  # A watermark's height in shares of the page's shorter side, or its count.
 _ENGINE = threading.Lock()  # A call's options are kept on the engine.
@@ -61,6 +63,8 @@ def read_page(picture: Picture, number: int, troubles: Troubles) -> Page:
         boxes += find_strokes(np.asarray(picture.convert("L")), 3 * size)
     strokes, ink = Strokes(boxes, picture.height), find_ink(grey, boxes)
     lines = [cell for line in lines for cell in _cells(line, lines, strokes, ink, clean)]
+    for line in lines:
+        line.caveat = "red" if _is_red(line, picture) else None
     if doubtful:
         troubles.add("pages:unreadable_print", number)
     ordered = [line for row in level_rows(lines) for line in _rejoined(row, strokes)]
@@ -192,6 +196,12 @@ def _cells(
         text = _STRAY_SPACE.sub("", _recognise(strip)[0])
         cells += [TextLine(text, left, right, middle, size)] if text else []
     return cells
+
+
+def _is_red(line: TextLine, picture: Picture) -> bool:
+    pixels = np.asarray(picture.crop((line.left, line.top, line.right, line.bottom)), int)
+    ink = pixels[pixels[..., 1] < _INKED]
+    return bool(len(ink) and are_red(*np.median(ink, axis=0)))
 
 
 def _rejoined(row: list[TextLine], strokes: Strokes) -> list[TextLine]:

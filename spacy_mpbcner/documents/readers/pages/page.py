@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ....core.blocks import Place
+from ....core.meaning import Caveat
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’—…"
 _WIDE = re.compile(f"[{WIDE}]")
@@ -58,6 +59,7 @@ class TextLine:
     middle: float
     size: float
     is_bold: bool = False
+    caveat: Caveat | None = None
     room: tuple[float, float] | None = None  # From where to where its cell lets text run.
     place: Place = field(default_factory=dict)
 

@@ -70,14 +70,13 @@ def side_by_side(portions: list[Portion]) -> list[list[Portion]]:
 
 def as_paragraph(lines: list[TextLine], apart: Mapping[TextLine, str]) -> Paragraph:
     """`apart` has what stands before each line that does not follow a wrap."""
-    if not lines[1:]:
-        return Paragraph(lines[0].text, lines[0].place)
     pieces = [Sequel(lines[0].text, lines[0].place)]
     for last, line in pairwise(lines):
         if line not in apart and line.text[0].islower() and _BROKEN_WORD.search(last.text):
             pieces[-1] = pieces[-1]._replace(text=last.text[:-1])
         pieces.append(Sequel(line.text, line.place, apart.get(line, joint(last.text, line.text))))
-    return Paragraph(pieces[0].text, pieces[0].place, sequels=pieces[1:])
+    caveat = next((line.caveat for line in lines if line.caveat), None)
+    return Paragraph(pieces[0].text, pieces[0].place, sequels=pieces[1:], caveat=caveat)
 
 
 class Typography:

@@ -24,7 +24,6 @@ from .page import Box, Page, Strokes, ems
 from .sight import Seen, Sight
 from .troubles import Troubles
 from .unseen import hides_any, mark_specks, mark_struck, without_unseen
-from .watermarks import find_pale
 
 _PDFIUM = threading.Lock()  # It is not thread-safe, even for different files.
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
@@ -70,13 +69,13 @@ def _read_page(
     source: pypdfium2.PdfPage, values: list[TypedValue], number: int, troubles: Troubles
 ) -> list[Page]:
     frame, drawing = Box(*source.get_bbox()), Drawing(source)
-    sight, pale = Sight(source, frame, drawing), find_pale(drawing)
-    glyphs = _glyphs(source, frame, sight, pale)
+    sight = Sight(source, frame, drawing)
+    glyphs = _glyphs(source, frame, sight, drawing)
     turns = sorted(glyphs.by_turn, key=lambda turn: -len(glyphs.by_turn[turn])) or [0]
     if glyphs.by_turn and source.get_rotation() != 90 * turns[0]:
         # pdfium sorts what it takes for one line, which shuffles the lines of a turned page.
         source.set_rotation(90 * turns[0])
-        glyphs = _glyphs(source, frame, sight, pale)
+        glyphs = _glyphs(source, frame, sight, drawing)
 
     def turned(own: list[Glyph], turn: int) -> Page:
         return _turned(number, frame, own, drawing, turn, sight.has_ocr_layer)
@@ -119,10 +118,10 @@ def _recognised(source: pypdfium2.PdfPage, glyphs: Glyphs, number: int, troubles
     return ocr.read_page(picture, number, troubles)
 
 
-def _glyphs(source: pypdfium2.PdfPage, frame: Box, sight: Sight, pale: set[int]) -> Glyphs:
+def _glyphs(source: pypdfium2.PdfPage, frame: Box, sight: Sight, drawing: Drawing) -> Glyphs:
     for _ in range(_MOST_NUDGES):
         with closing(source.get_textpage()) as text_page:
-            glyphs = read_glyphs(text_page.raw, frame, sight, pale)
+            glyphs = read_glyphs(text_page.raw, frame, sight, drawing)
         if not sight.nudge():
             break
     return glyphs

@@ -1,7 +1,8 @@
-"""Find where two columns of figures all but touch, by a gap that runs down through the rows."""
+"""Find where two cells all but touch, by a narrow gap that runs down through the rows."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ from .blanks import is_one_value
 from .glyphs import Glyph
 
 # In font sizes. A gap under a slit may be the writer's rounding, and one under a hair is.
-_HAIR, SLIT, COLUMN_REACH = 0.03, 0.08, 12
+HAIR, _SLIT, COLUMN_REACH = 0.03, 0.08, 12
 _IN_FIGURE = re.compile(r"[\d.,]{2}")
+_IN_PROSE = frozenset("，。")
 
 
 class _Gap(NamedTuple):
@@ -21,42 +23,62 @@ class _Gap(NamedTuple):
     is_in_figure: bool
 
 
-def find_seams(rows: list[list[Glyph]], starts: dict[float, list[float]]) -> dict[int, list[int]]:
-    """Where to cut each row. `starts` has the heights at which a cell is known to begin at an x."""
+def find_seams(rows: list[list[Glyph]], *, is_ocr: bool) -> dict[int, set[int]]:
+    """Where to cut each row."""
+    starts: dict[float, list[float]] = defaultdict(
+        list
+    )  # The heights at which a cell begins there.
+    for before, after in pairwise(rows):
+        last, first = before[-1], after[0]
+        if first.left > last.right and abs(first.middle - last.middle) < first.size:
+            starts[round(first.left, 1)].append(first.middle)
     by_left: dict[float, list[_Gap]] = defaultdict(list)
     for row, glyphs in enumerate(rows):
-        widths = [(two.left - one.right) / two.size for one, two in pairwise(glyphs)]
-        for at, width in enumerate(widths, 1):
-            if width < _HAIR or glyphs[at].spaced:
-                continue
-            last, glyph = glyphs[at - 1 : at + 1]
-            # Letter spacing and rounding leave such gaps all along a figure.
-            beside = [
-                widths[n]
-                for n in range(max(at - 4, 0), min(at + 3, len(widths)))
-                if n != at - 1 and _IN_FIGURE.match(glyphs[n].character + glyphs[n + 1].character)
-            ]
-            excess = width - max([0, *beside])
-            if excess > _HAIR and not is_one_value(last.character, glyph.character):
-                is_in_figure = (last.character + glyph.character).isdigit()
-                gap = _Gap(row, at, excess, glyph.middle, is_in_figure)
-                by_left[round(glyph.left, 1)].append(gap)
-    cuts: dict[int, list[int]] = defaultdict(list)
+        if _IN_PROSE.isdisjoint([one.character for one in glyphs]):
+            for gap in _gaps(row, glyphs):
+                by_left[round(glyphs[gap.at].left, 1)].append(gap)
+    cuts: dict[int, set[int]] = defaultdict(set)
     for left, gaps in by_left.items():
-        if not any(gap.is_in_figure for gap in gaps):
-            continue
-        reach = COLUMN_REACH * rows[gaps[0].row][gaps[0].at].size
-        runs: list[list[_Gap]] = []
-        for gap in sorted(gaps, key=lambda gap: gap.height):
-            if not runs or gap.height - runs[-1][-1].height > reach:
-                runs.append([])
-            runs[-1].append(gap)
-        for run in runs:
-            top, bottom = run[0].height - reach, run[-1].height + reach
-            known = sum(top < y < bottom for y in starts.get(left, ()))
-            for gap in run if _is_seam(run, known) else ():
-                cuts[gap.row].append(gap.at)
+        reach, known = COLUMN_REACH * rows[gaps[0].row][gaps[0].at].size, starts[left]
+        seams = [
+            gap
+            for gap in gaps
+            if gap.width > _SLIT and any(abs(y - gap.height) < reach for y in known)
+        ]
+        if not is_ocr and any(gap.is_in_figure for gap in gaps):
+            beyond = (_beyond_spacing(gap, rows[gap.row]) for gap in gaps)
+            for run in _runs([gap for gap in beyond if gap.width > HAIR], reach):
+                top, bottom = run[0].height - reach, run[-1].height + reach
+                seams += run if _is_seam(run, sum(top < y < bottom for y in known)) else []
+        for gap in seams:
+            cuts[gap.row].add(gap.at)
     return cuts
+
+
+def _gaps(row: int, glyphs: list[Glyph]) -> Iterator[_Gap]:
+    for at, (last, glyph) in enumerate(pairwise(glyphs), 1):
+        width = (glyph.left - last.right) / glyph.size
+        if width > HAIR and not (glyph.spaced or is_one_value(last.character, glyph.character)):
+            yield _Gap(row, at, width, glyph.middle, (last.character + glyph.character).isdigit())
+
+
+def _beyond_spacing(gap: _Gap, glyphs: list[Glyph]) -> _Gap:
+    """Letter spacing and rounding leave such gaps all along a figure."""
+    beside = [
+        (glyph.left - last.right) / glyph.size
+        for last, glyph in pairwise(glyphs[max(gap.at - 4, 0) : gap.at + 4])
+        if glyph is not glyphs[gap.at] and _IN_FIGURE.match(last.character + glyph.character)
+    ]
+    return gap._replace(width=gap.width - max([0, *beside]))
+
+
+def _runs(gaps: list[_Gap], reach: float) -> list[list[_Gap]]:
+    runs: list[list[_Gap]] = []
+    for gap in sorted(gaps, key=lambda gap: gap.height):
+        if not runs or gap.height - runs[-1][-1].height > reach:
+            runs.append([])
+        runs[-1].append(gap)
+    return runs
 
 
 def _is_seam(run: list[_Gap], known_starts: int) -> bool:
@@ -65,4 +87,4 @@ def _is_seam(run: list[_Gap], known_starts: int) -> bool:
     others = len(run) - len(inside) + known_starts
     if not inside or len(inside) + others < 2:
         return False
-    return min(inside) > SLIT or (others > 0 and len(inside) > 1)
+    return min(inside) > _SLIT or (others > 0 and len(inside) > 1)

@@ -6,25 +6,25 @@ import numpy as np
 
 from .drawing import Drawing
 
-PALE = 150  # In levels of 255, of its darkest colour on white.
+_PALE = 150  # In levels of 255, of its darkest colour on white.
 _SEE_THROUGH = 0.55
 _LARGE, _LARGE_ALONE = 1.4, 20  # In sizes of the page's other text, and in points.
 _TILES = 3
 
 
-def find_pale(drawing: Drawing) -> set[int]:
+def find_pale(drawing: Drawing) -> np.ndarray:
     """The addresses of text objects that are pale, and not just light on a dark ground."""
     writings = drawing.writings
     opacity = writings["colour"][:, 3] / 255
     darkest = 255 - opacity * (255 - writings["colour"][:, :3].min(axis=1))
-    is_pale = ((darkest > PALE) | (opacity < _SEE_THROUGH)) & (darkest < 250)
+    is_pale = ((darkest > _PALE) | (opacity < _SEE_THROUGH)) & (darkest < 250)
     left, low, right, high = writings["box"].T
     for paint in drawing.paints if is_pale.any() else ():
-        if paint.colour and min(paint.colour[:3]) < PALE < paint.colour[3]:
+        if paint.colour and min(paint.colour[:3]) < _PALE < paint.colour[3]:
             box = paint.box
             is_on = (left > box.left) & (right < box.right) & (low > box.top) & (high < box.bottom)
             is_pale &= ~is_on
-    return set(writings["address"][is_pale].tolist())
+    return writings["address"][is_pale]
 
 
 def find_watermarks(

@@ -10,7 +10,7 @@ from ... import limits
 from ...text import Content, Paragraph, paragraphs_in
 from ..office import Element, Package, attribute, name_of
 from ..pages.running_heads import is_page_number
-from ..runs import LeftOut, Run, has_unseen, join_runs
+from ..runs import LeftOut, Run, caveat_of, has_unseen, join_runs
 from .chunks import ChunkReader, placed
 from .merged_cells import WordGrid
 from .paragraph_runs import Inline, find
@@ -105,7 +105,7 @@ class _Story:
             self._shared.left_out.add(place)
         for runs, outline, inserts in paragraphs:
             if (text := join_runs(runs)).strip():
-                yield Paragraph(text, place, *outline)
+                yield Paragraph(text, place, *outline, caveat=caveat_of(runs))
             boxes += [one for one in inserts if name_of(one) == "txbxContent"]
             yield from self._inserts([one for one in inserts if name_of(one) == "tbl"], within)
             for link in (one for one in inserts if name_of(one) == "altChunk"):

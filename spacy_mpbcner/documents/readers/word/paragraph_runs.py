@@ -56,7 +56,7 @@ class Inline:
     def _visit(self, parent: Element, setting: RunFormat) -> None:
         for child in parent:
             if (name := name_of(child)) == "r":
-                own = self._styles.setting(child, self._style)
+                own = self._styles.format_of(child, self._style)
                 self._visit(child, setting if setting.look in UNSEEN else own)
             elif name == "t":
                 self._add(in_font(child.text or "", setting.font), setting)
@@ -154,15 +154,15 @@ class Inline:
     def _as_runs(found: list[tuple[str, RunFormat]]) -> list[Run]:
         """Text that was raised by hand is known by the text around it."""
         if not any(setting.rise for _, setting in found):
-            return [Run(text, setting.look) for text, setting in found]
+            return [Run(text, setting.look, setting.is_red) for text, setting in found]
         lengths = Counter[tuple[float, float]]()
         for text, setting in found:
             lengths[setting.size, setting.rise] += len(text) * (setting.look is Look.PLAIN)
         size, rise = max(lengths, key=lambda one: (lengths[one], one))
         return [
-            Run(text, look_at_height(own.rise - rise, own.size, size))
+            Run(text, look_at_height(own.rise - rise, own.size, size), own.is_red)
             if own.look is Look.PLAIN and own.size
-            else Run(text, own.look)
+            else Run(text, own.look, own.is_red)
             for text, own in found
         ]
 

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH
 from ..office import Element, Package, attribute, name_of
-from ..runs import SCRIPTS, SMALLEST_PRINT, Look, look_alike
+from ..runs import SCRIPTS, SMALLEST_PRINT, UNSEEN, Look, is_red, look_alike
 
 Properties = dict[str, Element]
 
 _WHITE, _BLACK = "FFFFFF", "000000"
 _HIGHLIGHTS = {"white": _WHITE, "black": _BLACK}
 _SHADINGS = {"tc": "{*}tcPr/{*}shd", "tr": "{*}tblPrEx/{*}shd", "tbl": "{*}tblPr/{*}shd"}
+_SHADED = ["{*}" + name for name in _SHADINGS]
 _LENGTH = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 _HEADING_STYLE = re.compile(r"(?:heading|标题|標題) ?([1-9])|title", re.IGNORECASE)
 _LEVELS = {str(level - 1): level for level in range(1, 10)}
@@ -23,6 +24,7 @@ class RunFormat(NamedTuple):
     font: str
     size: float
     rise: float  # Above the baseline. Both are in half points.
+    is_red: bool = False
 
 
 class OutlinePlace(NamedTuple):
@@ -44,6 +46,8 @@ class Styles:
         self._defaults: Properties = {}
         self._normal = ""
         self._resolved: dict[tuple[str, str], Properties] = {}
+        self._formats: dict[object, tuple[RunFormat, str]] = {}
+        self._backgrounds: dict[Element, str] = {}
         for part in package.related(package.main, "styles").values():
             root = package.tree(part)
             self._defaults = _properties(root, "{*}docDefaults/{*}rPrDefault/{*}rPr/*")
@@ -52,7 +56,6 @@ class Styles:
                 is_default = attribute(style, "default") in ("1", "true", "on")
                 if is_default and attribute(style, "type") == "paragraph":
                     self._normal = name
-        self._names = {key: value_at(style, "{*}name") for key, style in self._styles.items()}
         # Where on the page a shape or a picture behind the text lies is not known.
         self._has_backdrop = any(
             one.get("behindDoc") in ("1", "true") or "z-index:-" in one.get("style", "")
@@ -69,14 +72,25 @@ class Styles:
         if "outlineLvl" in found:
             if level := _LEVELS.get(_value(found["outlineLvl"])):
                 return OutlinePlace(HEADING, level)
-        elif named := _HEADING_STYLE.fullmatch(self._names.get(style, style)):
+        elif named := _HEADING_STYLE.fullmatch(self._name_of(style)):
             return OutlinePlace(HEADING, int(named[1] or 0))
         if "numPr" in found and value_at(found["numPr"], "{*}numId") != "0":
             return OutlinePlace(LIST_ITEM, _LEVELS.get(value_at(found["numPr"], "{*}ilvl"), 1))
         return OutlinePlace()
 
-    def setting(self, run: Element, paragraph_style: str) -> RunFormat:
-        own = _properties(run, "{*}rPr/*")
+    def format_of(self, run: Element, paragraph_style: str) -> RunFormat:
+        """A document has few ways of setting its runs, so each is worked out once."""
+        own = [one for properties in run.iterchildren("{*}rPr") for one in properties]
+        key = paragraph_style, *[(one.tag, *one.items()) for one in own]
+        if key not in self._formats:
+            self._formats[key] = self._format({name_of(one): one for one in own}, paragraph_style)
+        found, colour = self._formats[key]
+        if colour and look_alike(colour, self._behind(next(run.iterancestors("{*}p")))):
+            return found._replace(look=Look.BLANK)
+        return found
+
+    def _format(self, own: Properties, paragraph_style: str) -> tuple[RunFormat, str]:
+        """Also its colour, where that may blend into what lies behind its paragraph."""
         styles = [self._of(name, "rPr") for name in (paragraph_style, _value(own.get("rStyle")))]
         found = self._defaults | styles[0] | styles[1] | own
 
@@ -88,17 +102,25 @@ class Styles:
             return first != second or is_on(self._defaults.get(name))
 
         size, rise = (_half_points(found.get(name)) for name in ("sz", "position"))
+        # The automatic colour is black, and turns white on shading where it must.
+        colour = _value(found.get("color")).upper().replace("AUTO", "")
+        highlight = _value(found.get("highlight")).replace("none", "")
+        behind = _HIGHLIGHTS.get(highlight, highlight) or _fill(found.get("shd"))
         if has("vanish") or 0 < size < 2 * SMALLEST_PRINT:
             look = Look.HIDDEN
         elif has("strike") or has("dstrike"):
             look = Look.STRUCK
-        elif ("color" in found or "highlight" in found) and self._blends_in(run, found):
+        elif behind and look_alike(colour or _BLACK * bool(highlight), behind):
             look = Look.BLANK
         else:
             look = SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
         fonts = found.get("rFonts")
         font = "" if fonts is None else attribute(fonts, "ascii") or attribute(fonts, "hAnsi")
-        return RunFormat(look, font, size or 21, rise)
+        may_blend = not behind and look not in UNSEEN
+        return RunFormat(look, font, size or 21, rise, is_red(colour)), colour * may_blend
+
+    def _name_of(self, style: str) -> str:
+        return value_at(self._styles[style], "{*}name") if style in self._styles else style
 
     def _of(self, name: str, kind: str) -> Properties:
         if (name, kind) not in self._resolved:
@@ -115,31 +137,26 @@ class Styles:
             name = value_at(styles[-1], "{*}basedOn")
         return styles
 
-    def _blends_in(self, run: Element, found: Properties) -> bool:
-        """Whether it is sure to have the colour of what lies behind it."""
-        colour = _value(found.get("color")).upper() or "AUTO"
-        if (highlight := _value(found.get("highlight"))) not in ("", "none"):
-            return colour.replace("AUTO", _BLACK) == _HIGHLIGHTS.get(highlight)
-        # On shading, the automatic colour turns white where it must.
-        behind = _fill(found.get("shd")) or self._behind(run)
-        return colour != "AUTO" and look_alike(colour, behind or "")
+    def _behind(self, holder: Element | None) -> str:
+        """The colour behind a paragraph, a cell, a row or a table. Empty if it is not known."""
+        if holder is None:
+            return "" if self._has_backdrop else _WHITE
+        if holder not in self._backgrounds:
+            own = self._own_fill(holder)
+            outer = next(holder.iterancestors("{*}p", "{*}txbxContent", *_SHADED), None)
+            self._backgrounds[holder] = self._behind(outer) if own is None else own
+        return self._backgrounds[holder]
 
-    def _behind(self, run: Element) -> str | None:
-        """The colour, or None if it is not known."""
-        for holder in run.iterancestors("{*}p", "{*}tc", "{*}tr", "{*}tbl", "{*}txbxContent"):
-            if (name := name_of(holder)) == "txbxContent":
-                return None
-            if name == "p":
-                styled = self._of(self.of_paragraph(holder), "pPr")
-                shading = (styled | _properties(holder, "{*}pPr/*")).get("shd")
-            else:
-                shading = holder.find(_SHADINGS[name])
-            if colour := _fill(shading):
-                return colour
-            styles = self._lineage(value_at(holder, "{*}tblPr/{*}tblStyle"))
-            if any(_fill(one) for style in styles for one in style.iter("{*}shd")):
-                return None
-        return None if self._has_backdrop else _WHITE
+    def _own_fill(self, holder: Element) -> str | None:
+        if (name := name_of(holder)) == "txbxContent":
+            return ""
+        if name == "p":
+            styled = self._of(self.of_paragraph(holder), "pPr")
+            return _fill((styled | _properties(holder, "{*}pPr/*")).get("shd")) or None
+        if colour := _fill(holder.find(_SHADINGS[name])):
+            return colour
+        styles = self._lineage(value_at(holder, "{*}tblPr/{*}tblStyle")) if name == "tbl" else []
+        return "" if any(_fill(one) for style in styles for one in style.iter("{*}shd")) else None
 
 
 def _properties(parent: Element, path: str) -> Properties:
