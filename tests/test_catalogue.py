@@ -141,9 +141,8 @@ def test_a_bare_sentence_is_seen(source):
 def test_the_pages_own_phrases_are_all_there_in_both_languages():
     folder, phrase = PACKAGE / "web" / "page" / "static", r'"((?:[^"\\]|\\.)*)"'
     entry = rf'(?m)^  "?([\w.-]+)"?: \[\s*{phrase}(?:,\s*{phrase})?'
-    words = {
-        key: both for key, *both in re.findall(entry, (folder / "words.js").read_text("utf-8"))
-    }
+    lists = "".join(file.read_text("utf-8") for file in folder.glob("*[wW]ords.js"))
+    words = {key: both for key, *both in re.findall(entry, lists)}
     for key, (chinese, english) in words.items():
         assert chinese and english and chinese != english, key
         assert {*re.findall(r"\{\d", chinese)} == {*re.findall(r"\{\d", english)}, key

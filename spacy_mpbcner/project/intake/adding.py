@@ -13,6 +13,7 @@ from ...core.entities import Record
 from ...core.partial import complete_labels
 from ...corpus.formats.texts.office_files import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...documents.packing import packed_keys
+from ..rows.spreadsheet import place_waiting_rows
 from ..store import documents
 from ..store.database import Database, count_up, read_note, transaction, write_note
 from ..store.passages import CONFIRMED, HIDDEN, Mark, load_passage, write_passage
@@ -71,6 +72,7 @@ def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
         documents.retire_document(db, number)
     write_note(db, "last_known", None)
     _move_examples_home(db)
+    place_waiting_rows(db)
     return added
 
 

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterator
 from ...core.blocks import place_at
 from ...core.entities import Record
 from ...documents.inferring import trimmed
+from ..rows.carrying import carry_rows
 from ..store import documents, guesses, passages
 from ..store.database import Database, transaction
 from ..store.documents import Filed
 from ..store.passages import Mark, Passage
+from ..store.rows import has_work
 from .aligning import Alignment
 
 _MOST_CANDIDATES = 10
@@ -35,6 +37,7 @@ def carry_work(db: Database, gone: Collection[Filed], arrived: Collection[Filed]
                 span = alignment.passage(start, start + len(passage.text))
                 if span and (is_namesake or record.text[slice(*span)] == passage.text):
                     _carry(db, passage, start, alignment, new.id, record, span)
+            carry_rows(db, old.id, new.id, alignment, is_namesake)
             if alignment.old == alignment.new:
                 guesses.copy_final_guesses(db, old.id, new.id)
 
@@ -49,7 +52,7 @@ def _pairs(
         by_text[one.checksum].append(one)
     for old in gone if arrived else ():
         candidates = by_text[old.checksum][:_MOST_CANDIDATES]
-        if not candidates and documents.worked_passages(db, old.id):
+        if not candidates and (documents.worked_passages(db, old.id) or has_work(db, old.id)):
             sharing = [by_id[n] for n in documents.sharing_passages(db, old.id) if n in by_id]
             candidates = by_name[old.file_name][:_MOST_CANDIDATES] + sharing[:_MOST_CANDIDATES]
         for new in {*candidates}:

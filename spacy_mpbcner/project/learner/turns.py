@@ -21,7 +21,7 @@ _PICKS = 12
 _FEWEST_TO_TRAIN, _FEWEST_TO_SCORE = 3, 6
 # After this long with no change, even one change is worth a run.
 _QUIET_SECONDS = 45
-_TICK = 0.2
+TICK = 0.2
 
 
 class _Superseded(Exception):
@@ -39,11 +39,6 @@ class Learner:
         self._named_for, self._trained_for = 0, [0, 0]
         self._failed_for: object = None
         self._stamp, self._changed, self._attended = [0, 0], 0.0, 0.0
-
-    def run(self) -> None:
-        while True:
-            self.take_turn()
-            time.sleep(_TICK)
 
     def take_turn(self) -> None:
         db, self._orders = self._db, self._read_orders()
@@ -185,7 +180,7 @@ class Learner:
 
     def _attend(self, progress: float | None) -> None:
         """Long work calls this often, so that the user is never left behind it."""
-        if time.monotonic() > self._attended + _TICK:
+        if time.monotonic() > self._attended + TICK:
             if self._read_orders() != self._orders:
                 raise _Superseded
             self._report(progress=progress)

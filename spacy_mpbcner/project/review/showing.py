@@ -6,6 +6,7 @@ from typing import Any
 from ...core.entities import Entity
 from ...core.messages import Message
 from ...documents.places import describe_place
+from ..rows.showing import table_overview
 from ..store import passages
 from ..store.corrections import load_rules
 from ..store.database import Database, ProjectRefusal, read_note, read_stamp, transaction
@@ -36,6 +37,7 @@ def overview(db: Database, language: str) -> dict[str, Any]:
                 one._asdict() | {"mentions": mentions.get(one.id, 0)} for one in list_types(db)
             ],
             "counts": counts,
+            "rows": table_overview(db, language),
             "stamp": stamp,
             "final": finished and ("current" if is_current else "stale"),
             "can_go_on": read_note(db, "final") == stamp

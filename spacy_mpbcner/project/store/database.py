@@ -81,7 +81,29 @@ ALTER TABLE rules ADD made_at INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE run_findings (document INTEGER PRIMARY KEY REFERENCES documents, spans TEXT NOT NULL);
 INSERT INTO run_findings SELECT * FROM findings;
 INSERT INTO notes SELECT 'finished', value FROM notes WHERE key = 'final';
-"""
+""",
+    """
+CREATE INDEX documents_by_name ON documents (name) WHERE origin IS NOT NULL;
+-- A document's rows in the user's table, as they last saw or left them.
+CREATE TABLE row_work (
+    document INTEGER PRIMARY KEY REFERENCES documents, version INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('guessed', 'draft', 'revised', 'confirmed', 'own')),
+    amber INTEGER NOT NULL, saved INTEGER NOT NULL
+);
+CREATE TABLE row_versions (
+    document INTEGER REFERENCES row_work ON DELETE CASCADE, version INTEGER, work TEXT NOT NULL,
+    PRIMARY KEY (document, version)
+);
+-- The model's candidates, and the rows that were chosen from them. Both can be made again.
+CREATE TABLE row_candidates (
+    document INTEGER PRIMARY KEY REFERENCES documents, labels TEXT NOT NULL, spans TEXT NOT NULL
+);
+CREATE TABLE row_guesses (
+    document INTEGER PRIMARY KEY REFERENCES documents,
+    lesson INTEGER NOT NULL, amber INTEGER NOT NULL, work TEXT NOT NULL
+);
+CREATE INDEX row_guesses_in_brief ON row_guesses (document, lesson, amber);
+""",
 ]
 FORMAT_VERSION = 1 + len(_MIGRATIONS)
 

@@ -87,6 +87,7 @@ def present_documents(db: Database) -> list[Filed]:
 
 def retired_with_work(db: Database) -> list[Filed]:
     worked = f"SELECT 1 FROM passages p WHERE document = d.id AND {_WORKED}"
+    worked += " UNION SELECT 1 FROM row_work WHERE document = d.id AND state != 'guessed'"
     return _filed(db, f"origin IS NULL AND NOT is_imported AND EXISTS ({worked})")
 
 

@@ -9,9 +9,9 @@ from fastapi.staticfiles import StaticFiles
 from ...project.store.database import ProjectRefusal
 from ...workflow.labelling.opener import Opener
 from ..hosting import Site, guarded_app, json_response, words_for
-from . import document_routes, marking_routes, project_routes, result_routes
+from . import document_routes, marking_routes, project_routes, result_routes, row_routes
 
-_ROUTES = (project_routes, document_routes, marking_routes, result_routes)
+_ROUTES = (project_routes, document_routes, marking_routes, result_routes, row_routes)
 # An upload is in base 64, so this takes files of 50 MB.
 _MOST_BYTES = 67_000_000
 _STATUSES = {"disk": 507, "no_passage": 404, "type_length": 400}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +12,23 @@ from spacy.language import Language
 from spacy.util import registry
 from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
-from ...core.entities import Record
+from ...core.entities import Entity, Record
 from ...core.errors import MpbcnerError
 from ...corpus.picking.pool import draw_pool
 from ...model.network.pointer.kept_states import keeping_states
 from ...project.learner.models import Model
-from ...project.learner.turns import Learner
+from ...project.learner.turns import TICK, Learner
+from ...project.rows.learner import RowLearner
 from ...project.session import Session
 from ...project.store.database import connected
 from ...project.store.guesses import Guess
 from ...project.store.types import Type
+from ...register.rows.user_table import UserTable
 from ..files.loading import load_pipeline
 from ..files.saving import save_pipeline
-from ..predict.prediction import predict_records
+from ..predict.prediction import predict_records, with_predictions
 from ..suggest.suggesting import pick_doubtful
+from ..train.from_table import make_proposer
 from ..train.training import fit
 from .unseen_scores import judge_unseen
 
@@ -38,7 +42,16 @@ def keep_learning(session: Session) -> None:
     set_verbosity_error()
     # When the disk is full this ends, and the page offers to start it again.
     with suppress(MpbcnerError), connected(session.folder, durable=False) as db, keeping_states():
-        Learner(db, session.folder, PipelineMaker(session.training)).run()
+        passages = Learner(db, session.folder, PipelineMaker(session.training))
+        rows = RowLearner(db, partial(propose_with, session.training))
+        while True:
+            passages.take_turn()
+            time.sleep(0 if rows.take_turn() else TICK)
+
+
+def propose_with(training: Mapping[str, Any], table: UserTable) -> Callable[[Record], list[Entity]]:
+    nlp = make_proposer(table, **training)
+    return lambda record: next(with_predictions(nlp, [record]))[1]
 
 
 class PipelineMaker:

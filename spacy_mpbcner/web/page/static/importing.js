@@ -6,7 +6,7 @@ import { act, store } from "./store.js";
 
 const MOST_BYTES = 50e6;
 
-const encoded = (file) =>
+export const encoded = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve([file.name, String(reader.result).split(",")[1] ?? ""]);

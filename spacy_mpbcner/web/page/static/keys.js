@@ -1,8 +1,9 @@
-// Keys go by `code`, which an input method leaves as it is.
+// The keys of the labelling view.
 
 import { activate, applyType, markAll, nudge, remove, step } from "./actions.js";
-import { $, button, closeDialog, h, showDialog, toast } from "./dom.js";
+import { toast } from "./dom.js";
 import { finish, goBack, redo, undo } from "./editor.js";
+import { onKeys } from "./keyboard.js";
 import { t } from "./language.js";
 import { store } from "./store.js";
 import { selected } from "./text.js";
@@ -29,7 +30,6 @@ const ONCE = {
   "Control+KeyZ": undo,
   "Control+KeyY": redo,
   "Control+Shift+KeyZ": redo,
-  "Shift+Slash": showKeys,
 };
 const HELP = {
   "1 … 9 0": "key.type",
@@ -45,28 +45,10 @@ const HELP = {
   "Ctrl+Y": "redo",
 };
 
-export function showKeys() {
-  const rows = Object.entries(HELP).map(([keys, words]) => [
-    h(
-      "dt",
-      keys.split(" ").map((key) => (key === "…" ? key : h("kbd", key))),
-    ),
-    h("dd", t(words)),
-  ]);
-  showDialog(t("keys"), h("dl.keys", rows), h(".buttons", button(t("close"), closeDialog)));
+function actionOf(name) {
+  const type = store.overview?.types.find((_, index) => name === `Digit${keyFor(index)}`);
+  if (name.startsWith("Shift+Arrow") && selected()) return null;
+  return type ? () => applyType(type) : (REPEATING[name] ?? ONCE[name]);
 }
 
-addEventListener("keydown", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  const isTyping = target.matches("input, select") || event.isComposing;
-  if (store.view !== "desk" || $("dialog").open || isTyping || event.altKey) return;
-  const code = event.code.replace(/^Numpad(?=\d)/, "Digit").replace("NumpadEnter", "Enter");
-  const name =
-    (event.ctrlKey || event.metaKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "") + code;
-  if (name === "Enter" && target.matches("button, summary")) return;
-  const type = store.overview?.types.find((_, index) => name === `Digit${keyFor(index)}`);
-  const action = type ? () => applyType(type) : (REPEATING[name] ?? ONCE[name]);
-  if (!action || (name.startsWith("Shift+Arrow") && selected())) return;
-  event.preventDefault();
-  if (!event.repeat || name in REPEATING) action();
-});
+onKeys("desk", { actionOf, repeating: REPEATING, help: HELP });

@@ -2,16 +2,17 @@
 
 import "./desk.js";
 import "./results.js";
+import "./rows.js";
 import "./types.js";
 import { conflict } from "./conflict.js";
 import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
 import { editor, forgetSteps, open, reload, retry } from "./editor.js";
-import { showKeys } from "./keys.js";
+import { showKeys } from "./keyboard.js";
 import { locale, switchLanguage, t } from "./language.js";
 import { isPointing } from "./pointer.js";
 import { changed, refresh, show, store, watch } from "./store.js";
 
-const VIEWS = ["desk", "shelf", "results"];
+const VIEWS = ["rows", "desk", "shelf", "results"];
 const status = h("span.status");
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -106,6 +107,7 @@ for (await refresh(); !store.overview; await refresh()) {
   fill($("#alerts"), alert());
   await pause(1000);
 }
+if (store.overview.rows && !store.overview.types.length) show("rows");
 open(Number(/^#(\d{1,15})$/.exec(location.hash)?.[1]) || null);
 for (;;) {
   await pause(document.hidden ? 3000 : 700);

@@ -87,7 +87,7 @@ addEventListener("mouseup", (event) => {
 document.addEventListener("selectionchange", showSelection);
 // A button that took the focus would end the selection, and would answer the next Enter.
 addEventListener("mousedown", (event) => {
-  if (/** @type {Element} */ (event.target).closest(":is(#top, #alerts, #desk) button")) {
+  if (/** @type {Element} */ (event.target).closest(":is(#top, #alerts, #desk, #rows) button")) {
     event.preventDefault();
     /** @type {HTMLElement} */ (document.activeElement).blur();
   }

@@ -1,6 +1,10 @@
 // Each phrase in Chinese and in English.
 
+import { ROW_WORDS } from "./rowWords.js";
+
 export const WORDS = {
+  ...ROW_WORDS,
+
   // The frame
   "view.desk": ["标注", "Label"],
   "view.shelf": ["段落", "Passages"],
