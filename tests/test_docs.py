@@ -96,7 +96,7 @@ def test_the_tutorial_ends_in_a_package(cli, encoder, tmp_path, monkeypatch):
     quick += ["--set", "components.mpbcner.model.head_rate=10.0"]
     quick += ["--set", "components.mpbcner.threshold=0.02"]
     steps = commands(ROOT / "docs" / "tutorial.md", "Make a register")
-    steps += commands(ROOT / "docs" / "labelling.md", "In a text editor")
+    steps += commands(ROOT / "docs" / "training.md", "In a text editor")
     steps += commands(ROOT / "docs" / "deployment.md", "Package a pipeline")
     for program, *words in steps:
         if words[0] == "label":  # tests/test_label_page.py has the page.

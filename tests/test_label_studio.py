@@ -86,7 +86,7 @@ def test_guesses_are_drawn_in_place_and_come_back_as_labels(cli, page, tmp_path)
     tasks, export = tmp_path / "tasks.json", tmp_path / "export.json"
     source = write_jsonl(tmp_path / "in.jsonl", [*SENTENCES, RECORDS[1]])
     cli("convert", source, "-o", tasks, "--to", "label-studio")
-    [config] = re.findall(r"```xml(.*?)```", (ROOT / "docs/labelling.md").read_text("utf-8"), re.S)
+    [config] = re.findall(r"```xml(.*?)```", (ROOT / "docs/training.md").read_text("utf-8"), re.S)
     project, drawn = make_project(page, config, tasks.read_bytes()), []
     for task in range(1, len(SENTENCES) + 1):
         drawn.append(drawn_in(page, project, task))

@@ -1,4 +1,7 @@
-"""Find many names at once, however a document spaces or wraps them."""
+"""Find many names at once, however a document spaces or wraps them.
+
+spaCy's matchers go by tokens, and so would miss a name over a wrapped line.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,15 @@
-"""Blocks as plain JSON data, under a record's keys `places` and `blocks`."""
+"""Blocks as plain JSON data, under a record's keys `places` and `blocks`.
+
+`blocks` is a stored format, with these keys:
+- `starts` and `ends`: each block's offsets.
+- `traits`: what blocks share, such as a column's cells: `kind`, `table`, `column`, `row_span`,
+  `column_span` and `meaning`. A value that is left out is 0, a span of 1, or a paragraph.
+- `trait_indices`: each block's index in that list.
+- `rows`: runs of blocks, as [how many, row, row's name]. Rows and columns count from 0.
+- `stored`: [index, number] for each cell that shows fewer digits than Excel stores. The number is a
+  string, on the scale that is shown.
+- `checksum`: the CRC-32 of the text.
+"""
 
 import re
 import zlib
