@@ -17,8 +17,8 @@ from typing import Any
 
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.workflow.files.outputs import save_records
 from spacy_mpbcner.workflow.files.rule_file import read_rule_file
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from .markdown import format_markdown
 

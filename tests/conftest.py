@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import warnings
 
 import pytest
@@ -102,6 +103,12 @@ def start(encoder, tmp_path_factory):
 @pytest.fixture
 def corpus(tmp_path):
     return write_jsonl(tmp_path / "train.jsonl")
+
+
+@pytest.fixture
+def on_a_terminal(capfd, monkeypatch):
+    """Progress bars are drawn nowhere else."""
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda _: True)
 
 
 @pytest.fixture

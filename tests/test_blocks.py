@@ -21,9 +21,9 @@ from spacy_mpbcner.corpus.doc_blocks import given_blocks, make_doc
 from spacy_mpbcner.corpus.docs import gold_entities
 from spacy_mpbcner.corpus.formats import native
 from spacy_mpbcner.corpus.opening import read_corpus, read_examples
+from spacy_mpbcner.corpus.output_formats import write_corpus
 from spacy_mpbcner.corpus.sink import Sink, WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.corpus.writing import write_corpus
 from spacy_mpbcner.documents import limits, read_document
 from spacy_mpbcner.documents.assembling import assemble
 from spacy_mpbcner.documents.inferring import infer_blocks

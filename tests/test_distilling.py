@@ -33,6 +33,7 @@ def texts(tmp_path):
     return write_jsonl(tmp_path / "texts.jsonl", [{"text": text} for text in MANY])
 
 
+@pytest.mark.usefixtures("on_a_terminal")
 def test_a_killed_run_goes_on_to_a_student_that_needs_no_torch(
     cli, saved_verified, corpus, texts, tmp_path, monkeypatch
 ):

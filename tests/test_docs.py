@@ -26,7 +26,7 @@ from spacy_mpbcner.project.intake.adding import import_labels
 from spacy_mpbcner.project.intake.files import read_documents
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store.database import connected
-from spacy_mpbcner.workflow.files.outputs import save_records
+from spacy_mpbcner.workflow.files.writers import save_records
 from spacy_mpbcner.workflow.labelling.workers import open_project
 from spacy_mpbcner.workflow.train import training
 

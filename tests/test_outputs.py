@@ -1,3 +1,4 @@
+import errno
 import json
 import logging
 import os
@@ -9,10 +10,13 @@ import sys
 import warnings
 from pathlib import Path
 
+import openpyxl
 import pytest
 import spacy
 
 from spacy_mpbcner import MpbcnerError
+from spacy_mpbcner.core.user_language import LANGUAGE_VARIABLE
+from spacy_mpbcner.workflow.files import outputs
 from spacy_mpbcner.workflow.files.outputs import new_file
 from spacy_mpbcner.workflow.files.saving import claim_folder, save_pipeline
 from spacy_mpbcner.workflow.predict import prediction
@@ -102,6 +106,76 @@ def test_a_file_that_appears_while_converting_stays():
     assert snapshot() == {Path("out"): b"mine"}
 
 
+@pytest.fixture
+def open_in_excel(monkeypatch):
+    """Windows then lets nobody else write to that file, or replace it."""
+    held = set()
+
+    def refusing(original, position):
+        def call(*arguments):
+            if Path(arguments[position]).name in held:
+                raise PermissionError(errno.EACCES, "Permission denied", arguments[position])
+            return original(*arguments)
+
+        return call
+
+    monkeypatch.setattr(outputs, "open", refusing(open, 0), raising=False)
+    monkeypatch.setattr(os, "replace", refusing(os.replace, 1))
+    return lambda name: (Path(name).write_text("mine"), held.add(name))
+
+
+def test_an_output_that_is_open_in_excel_is_told_before_the_work(cli, corpus, open_in_excel):
+    open_in_excel("out.xlsx")
+    errors = cli("predict", "never-loaded", corpus, "-o", "out.xlsx", "--overwrite", status=1).err
+    assert "out.xlsx is open in another program" in errors
+    assert sorted(os.listdir()) == ["out.xlsx", "train.jsonl"]
+
+
+def test_work_is_kept_if_its_output_is_opened_while_it_is_written(open_in_excel):
+    with pytest.raises(MpbcnerError) as caught, new_file(Path("out.xlsx"), overwrite=True) as new:
+        new.write(b"work")
+        open_in_excel("out.xlsx")
+    [kept] = Path().glob("out-kept-*.xlsx")
+    assert snapshot() == {Path("out.xlsx"): b"mine", kept: b"work"}
+    assert kept.name in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx"])
+def test_predictions_are_kept_if_their_output_is_opened(
+    cli, corpus, monkeypatch, open_in_excel, name
+):
+    after(monkeypatch, prediction, "predict_records", lambda: open_in_excel(name))
+    words = ["predict", ROOT / "tests/saved/format-5/export", corpus, "-o", name, "--overwrite"]
+    assert "--resume" in cli(*words, status=1).err
+    assert Path(name).read_text() == "mine"
+    assert len(Path(f"{name}.partial").read_bytes().splitlines()) == len(RECORDS)
+
+
+def test_people_get_their_own_language_and_programs_english(cli, corpus, monkeypatch):
+    monkeypatch.setenv(LANGUAGE_VARIABLE, "zh")
+    for words in ("a.xlsx", "b.xlsx --headers zh", "c.xlsx --headers en", "d.csv"):
+        cli("convert", corpus, "-o", *words.split())
+    usual, chinese, english = (openpyxl.load_workbook(f"{one}.xlsx").sheetnames for one in "abc")
+    assert usual == chinese != english
+    assert Path("d.csv").read_text("utf-8-sig").splitlines()[0].isascii()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert missing.txt -o out.jsonl",
+        "convert train.jsonl -o train.jsonl/out.jsonl",
+        "predict model train.jsonl -o out.jsonl",
+        "train --labels missing.json -o out",
+    ],
+)
+def test_the_systems_errors_are_in_chinese(cli, corpus, monkeypatch, line):
+    shutil.copytree(ROOT / "tests/saved/format-5/export", "model")
+    os.remove("model/meta.json")
+    monkeypatch.setenv(LANGUAGE_VARIABLE, "zh")
+    assert not re.search("[A-Za-z]{2} [a-z]{2}", cli(*line.split(), status=1).err)
+
+
 @pytest.mark.parametrize("flags", [[], ["--overwrite"]])
 def test_a_model_whose_place_was_taken_is_kept(cli, encoder, corpus, monkeypatch, flags):
     after(monkeypatch, training, "train", lambda: os.makedirs("model/mine"))
@@ -144,8 +218,8 @@ def test_outputs_and_their_new_folders_get_ordinary_permissions(cli, encoder, co
     usual = {Path(name).is_dir(): os.stat(name).st_mode for name in ("folder", corpus)}
     after(monkeypatch, training, "train", lambda: os.makedirs("taken/mine"))
     cli("convert", corpus, "-o", "a/b/out.xlsx")
-    outputs = ["-o", "taken", "--checkpoints", "c/steps"]
-    cli("train", corpus, *train_arguments(encoder, 3), *outputs, status=1)
+    places = ["-o", "taken", "--checkpoints", "c/steps"]
+    cli("train", corpus, *train_arguments(encoder, 3), *places, status=1)
     assert len([*Path().glob("taken-kept-*"), *Path().glob("c/steps/step-*")]) == 4
     assert [one for one in Path().rglob("*") if one.stat().st_mode != usual[one.is_dir()]] == []
 
@@ -170,8 +244,8 @@ def test_a_stop_amid_the_swap_keeps_both_pipelines(trained, monkeypatch):
 def test_a_terminated_run_leaves_nothing(cli, encoder, corpus, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     after(monkeypatch, training, "train", lambda: signal.raise_signal(signal.SIGTERM))
-    outputs = ["-o", "a/b/model", "--checkpoints", "c/steps"]
-    cli("train", corpus, *train_arguments(encoder, 3), *outputs, status=143)
+    places = ["-o", "a/b/model", "--checkpoints", "c/steps"]
+    cli("train", corpus, *train_arguments(encoder, 3), *places, status=143)
     assert [one for one in os.listdir() if "torchinductor" not in one] == ["train.jsonl"]
 
 
@@ -218,6 +292,11 @@ def test_controls_are_escaped_on_a_terminal_and_exact_in_a_pipe(cli):
     assert "\x07\x9b\x7f" in cli("convert", path, "-o", "-", "--to", "inline").out
 
 
+def test_no_bar_is_drawn_into_a_pipe(cli, encoder, corpus):
+    assert "\r" not in cli("train", corpus, *train_arguments(encoder, 3), "-o", "model").err
+
+
+@pytest.mark.usefixtures("on_a_terminal")
 def test_only_our_own_warnings_and_bars_are_shown(cli, encoder, saved, corpus, monkeypatch):
     def chatter():
         warnings.warn("[W095] chatter", stacklevel=1)

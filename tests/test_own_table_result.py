@@ -22,8 +22,8 @@ from spacy_mpbcner.register.own_table.result import Result
 from spacy_mpbcner.register.rows.filled import Choice, FilledRows, Gap
 from spacy_mpbcner.register.rows.user_table import UserColumn
 from spacy_mpbcner.register.values.alone import value_of
-from spacy_mpbcner.workflow.files.outputs import save_records
 from spacy_mpbcner.workflow.files.table_file import read_user_table
+from spacy_mpbcner.workflow.files.writers import save_records
 from spacy_mpbcner.workflow.predict import prediction
 
 from .helpers import MODEL, ROOT, TINY

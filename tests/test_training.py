@@ -160,7 +160,7 @@ def test_spacy_train_saves_the_trained_weights(encoder, corpus, tmp_path, capfd,
     assert best.meta["performance"]["mpbcner_f"] == with_dev
 
 
-def test_fit_shows_progress_and_scores_a_development_set(encoder, corpus, capfd):
+def test_fit_shows_progress_and_scores_a_development_set(encoder, corpus, capfd, on_a_terminal):
     overrides = TINY | {"training.max_steps": 200}
     nlp = fit(corpus, {"LOC": "地点"}, encoder=encoder, dev=RECORDS, overrides=overrides)
     progress = capfd.readouterr().err

@@ -12,7 +12,7 @@ from spacy_mpbcner.core.overlaps import WRITABLE, resolve_overlaps
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
-from spacy_mpbcner.workflow.files.outputs import save_records
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from .helpers import RECORDS, fit_tiny, found, gold, read_jsonl, record, write_jsonl
 from .strategies import AWKWARD, records

@@ -12,7 +12,7 @@ import torch
 from spacy_mpbcner import fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
-from spacy_mpbcner.workflow.files.outputs import save_records
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from ..corpora import load_corpus
 from ..task import Task

@@ -16,8 +16,8 @@ from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.deploy.exporting import export_pipeline
 from spacy_mpbcner.workflow.distil.distilling import distil
-from spacy_mpbcner.workflow.files.outputs import save_records
 from spacy_mpbcner.workflow.files.saving import save_pipeline
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from ..baselines import cnn
 from ..corpora import Corpus

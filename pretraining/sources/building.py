@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
-from spacy_mpbcner.workflow.files.outputs import save_records
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from . import cmrc, dialogues, fewfc, labelled, tagged
 from .cutting import cut

@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=say("help:layers"),
     )
-    options.add_rules(parser)
+    options.add_rule_flags(parser)
     options.add_reading(parser)
 
 
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
     require_torch("cli:the_distilling")
     from ..workflow.distil.distilling import Recipe, distil
 
-    nlp = export.open_source(arguments)
+    nlp = export.open_original(arguments)
     # --format describes the texts, and not the gold.
     labelled = replace(options.read_options(arguments), format=None)
     gold = [

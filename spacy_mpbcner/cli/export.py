@@ -23,14 +23,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="DIR2", help=say("help:copy_folder"))
     add("--int8", action="store_true", help=say("help:int8"))
     add("--overwrite", action="store_true", help=say("help:overwrite_copy"))
-    options.add_rules(parser)
+    options.add_rule_flags(parser)
 
 
 def run(arguments: Namespace) -> None:
     claim_output(arguments)
     from ..workflow.deploy.exporting import export_pipeline
 
-    nlp = open_source(arguments)
+    nlp = open_original(arguments)
     print(say("cli:exporting"), file=sys.stderr)
     export_pipeline(nlp, int8=arguments.int8)
     save_pipeline(nlp, arguments.output, overwrite=arguments.overwrite)
@@ -44,7 +44,7 @@ def claim_output(arguments: Namespace) -> None:
     claim_folder(output, overwrite=arguments.overwrite)
 
 
-def open_source(arguments: Namespace) -> "Language":
+def open_original(arguments: Namespace) -> "Language":
     from ..workflow.files.loading import load_pipeline
     from ..workflow.predict.adding_rules import add_rules
 

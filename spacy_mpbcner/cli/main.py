@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import __version__
 from ..core.errors import MpbcnerError
-from ..core.messages import say
+from ..core.messages import Message, say
 from ..core.user_language import LANGUAGE_VARIABLE
 from ..workflow.files.inputs import refuse_inputs
 from ..workflow.files.outputs import lack_of_room
@@ -99,6 +99,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         except Exception as error:
             if cause := lack_of_room(error):
                 return _fail(say("cli:no_room", cause=cause))
+            if isinstance(error, OSError) and error.filename:
+                cause = Message("core:at", place=error.filename, cause=error)
+                return _fail(say("cli:error", error=cause))
             sys.excepthook = _show_traceback
             raise
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from ..core.messages import say
+from ..core.progress import progress_bar
+from ..core.user_language import LANGUAGES, user_language
 from ..corpus.formats.tools.doccano import COUNTINGS
 from ..corpus.opening import INPUT_FORMATS
 from ..corpus.sink import WriteOptions
@@ -18,9 +20,8 @@ from ..corpus.source import STANDARD_STREAM, ReadOptions
 from ..project.as_corpus import read_texts
 from ..register.own_table.result import Result
 from ..web import DEFAULT_HOST, TOKEN_VARIABLE
-from ..workflow.files.outputs import save_records
 from ..workflow.files.rule_file import read_rule_file
-from ..workflow.files.writers import WRITERS
+from ..workflow.files.writers import WRITERS, format_of, save_records
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -77,14 +78,16 @@ def add_writing(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--headers",
-        choices=("en", "zh"),
+        choices=LANGUAGES,
         help=say("help:headers"),
     )
     group.add_argument("--overwrite", action="store_true", help=say("help:overwrite"))
 
 
 def write_options(arguments: Namespace, lang: str = "zh") -> WriteOptions:
-    return WriteOptions(arguments.to, lang, arguments.doccano_offsets, arguments.headers or "en")
+    # Programs take a CSV file's columns by their titles, which must not depend on the machine.
+    usual = "en" if format_of(arguments.output, arguments.to) == "csv" else user_language()
+    return WriteOptions(arguments.to, lang, arguments.doccano_offsets, arguments.headers or usual)
 
 
 def save(
@@ -173,7 +176,7 @@ def refuse_with_rows(arguments: Namespace, *names: str) -> None:
             raise MpbcnerError("sheet:not_with_rows", option=f"--{name}")
 
 
-def add_rules(parser: ArgumentParser) -> None:
+def add_rule_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--rules",
         type=Path,
@@ -198,10 +201,8 @@ def open_with_rules(arguments: Namespace) -> "Pipeline":
 
 
 def with_progress(records: Iterable[Record]) -> Iterator[Record]:
-    """Count the texts on a terminal, once the work has taken a moment."""
-    from tqdm import tqdm
-
-    yield from tqdm(records, unit=say("cli:unit_texts"), disable=None, delay=2, leave=False)
+    """Count the texts, once the work has taken a moment."""
+    yield from progress_bar(records, unit=say("cli:unit_texts"), delay=2, leave=False)
 
 
 def positive_integer(text: str) -> int:

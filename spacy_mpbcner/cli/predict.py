@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=say("help:processes"),
     )
     parser.add_argument("--rows", type=Path, metavar="TABLE", help=say("help:predict_rows"))
-    options.add_rules(parser)
+    options.add_rule_flags(parser)
     options.add_reading(parser)
     options.add_writing(parser)
 

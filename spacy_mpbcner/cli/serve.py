@@ -12,7 +12,7 @@ SUMMARY = Message("help:serve")
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_pipeline(parser)
-    options.add_rules(parser)
+    options.add_rule_flags(parser)
     options.add_listening(parser, port=9090)
 
 

@@ -45,6 +45,10 @@ class Record:
         return next(str(name) for name in names if name not in (None, ""))
 
 
+def text_length(records: Iterable[Record]) -> int:
+    return sum(len(record.text) for record in records)
+
+
 def in_reading_order(entities: Iterable[Entity]) -> list[Entity]:
     """Sort by start, with an outer entity before those inside it."""
     return sorted(entities, key=lambda entity: (entity.start, -entity.end, entity.label))

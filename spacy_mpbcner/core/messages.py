@@ -29,13 +29,17 @@ _SEPARATORS = {
 # The system words these in English, whatever its own language.
 _SYSTEM_ERRORS = {
     errno.EACCES: "core:permission_denied",
+    errno.EBUSY: "core:file_in_use",
+    errno.EDQUOT: "core:over_quota",
     errno.EEXIST: "core:file_exists",
     errno.EFBIG: "core:file_too_large",
+    errno.EIO: "core:disk_error",
     errno.EISDIR: "core:is_a_directory",
     errno.ENAMETOOLONG: "core:name_too_long",
     errno.ENOENT: "core:no_such_file",
     errno.ENOSPC: "core:no_space",
     errno.ENOTDIR: "core:not_a_directory",
+    errno.EPERM: "core:not_permitted",
     errno.EROFS: "core:read_only",
 }
 

@@ -6,9 +6,9 @@ from typing import IO, Any
 
 from spacy.language import Language
 from spacy.util import registry
-from tqdm import tqdm
 
 from ...core.messages import say
+from ...core.progress import progress_bar
 from ..scorer import MAIN_SCORE
 
 Log = tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]
@@ -19,14 +19,14 @@ def make_logger() -> Callable[[Language, IO[str], IO[str]], Log]:
     def set_up(nlp: Language, stdout: IO[str] = sys.stdout, stderr: IO[str] = sys.stderr) -> Log:
         config = nlp.config.interpolate()
         steps = config["training"]["max_steps"]
-        bar = tqdm(
+        bar = progress_bar(
+            None,
             # spaCy runs the steps from 0 to max_steps, both included.
             total=steps + 1 if steps else None,
             desc=say("pipeline:training"),
             unit=say("pipeline:step"),
             file=stderr,
-            mininterval=0.2 if stderr.isatty() else 15,
-            maxinterval=60,
+            mininterval=0.2,
         )
 
         def log_step(info: dict[str, Any] | None) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.language import Language
 
-from ...core.entities import Record
+from ...core.entities import Record, text_length
 from ...core.errors import MpbcnerError
 from ...core.passages import PASSAGE_LENGTH, split_passages
 from ...corpus.docs import size_of
@@ -46,8 +46,8 @@ def choose_passages(
 
 
 def mix(examples: Sequence[Record], guessed: Sequence[Record]) -> list[Record]:
-    wanted = _characters(guessed) * _LABELLED_SHARE / (1 - _LABELLED_SHARE)
-    return [*examples] * math.ceil(wanted / _characters(examples)) + [*guessed]
+    wanted = text_length(guessed) * _LABELLED_SHARE / (1 - _LABELLED_SHARE)
+    return [*examples] * math.ceil(wanted / text_length(examples)) + [*guessed]
 
 
 def extra_steps(guessed: Sequence[Record], nlp: Language) -> int:
@@ -57,7 +57,3 @@ def extra_steps(guessed: Sequence[Record], nlp: Language) -> int:
 
 def _passages(texts: Iterable[str]) -> Iterator[str]:
     return (one.text for text in texts for one in split_passages(Record(text), PASSAGE_LENGTH))
-
-
-def _characters(records: Sequence[Record]) -> int:
-    return sum(len(record.text) for record in records)

@@ -12,7 +12,7 @@ from .grouping import Offers
 from .learning_to_group import learn_grouping
 from .lessons import Lessons
 from .taught import Located, Taught, is_in_the_text, learn_edges, locate, not_found
-from .user_table import UserColumn, UserTable
+from .user_table import UserColumn, UserTable, is_answered
 
 _FOLDS, _FEWEST_TO_JUDGE = 7, 3
 _KINDS = {"money": FIGURE, "quantity": FIGURE, "ratio": FIGURE, "date": DATE}
@@ -27,8 +27,7 @@ def learn_rows(table: UserTable, taught: Sequence[Taught]) -> tuple[RowFiller, L
     documents = [locate(one, edges) for one in taught]
     columns = [one for one in table.columns if is_in_the_text(one.name, documents)]
     absent = [one.name for one in table.columns if one not in columns]
-    # People fill in a column such as 备注 for every file, long before they come to its answers.
-    done = [one for one in taught if not one.rows or any(row.keys() - absent for row in one.rows)]
+    done = [one for one in taught if is_answered(one.rows, [own.name for own in columns])]
     if any(one.rows for one in done) and len(done) < len(taught):
         return learn_rows(table, done)
     count = min(_FOLDS, len(documents))

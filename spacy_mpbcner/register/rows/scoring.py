@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from unicodedata import normalize
 
+from ...core.scoring import Tally
 from ...core.spelling import narrow
 from ..mentions import Mention
 from ..values.value import Value
@@ -81,14 +82,17 @@ class RowScores:
             self.rows_wanted += bool(right)
             self.rows_right += len(row) == len(right) == len(agreeing) > 0
 
+    def cells(self, column: str | None = None) -> Tally:
+        return Tally(*(_count(one, column) for one in (self.wanted, self.found, self.right)))
+
+    def whole_rows(self) -> Tally:
+        return Tally(self.rows_wanted, self.rows_found, self.rows_right)
+
     def cell_f1(self, column: str | None = None) -> float:
-        right, found, wanted = (
-            _count(one, column) for one in (self.right, self.found, self.wanted)
-        )
-        return 2 * right / max(found + wanted, 1)
+        return self.cells(column).to_dict()["f1"]
 
     def row_f1(self) -> float:
-        return 2 * self.rows_right / max(self.rows_found + self.rows_wanted, 1)
+        return self.whole_rows().to_dict()["f1"]
 
     def flagged_share(self, column: str | None = None) -> float:
         found = _count(self.found, column)

@@ -1,7 +1,7 @@
 """The table that a user has begun: their columns, and the rows that they filled in."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from types import MappingProxyType
 from typing import NamedTuple
@@ -76,3 +76,8 @@ class UserTable(NamedTuple):
     #: The heading of the column that names the document, and how many columns stand before it.
     document_column: str = ""
     document_position: int = 0
+
+
+def is_answered(rows: Sequence[Answers], columns: Collection[str]) -> bool:
+    """People fill in a column such as 备注 for every file, long before they come to `columns`."""
+    return not rows or any(name in row for row in rows for name in columns)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Literal
 
 from fastapi import FastAPI, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from ...corpus.formats import native
 from ...pipeline.plain_pipeline import Pipeline
@@ -33,7 +33,7 @@ class Span(BaseModel, extra="allow"):
     source: str = Field(description="What marked it, such as `model` or `rule`.")
 
 
-class Record(BaseModel, extra="allow"):
+class FoundRecord(BaseModel, extra="allow"):
     text: str
     spans: list[Span]
     rows: list[dict[str, dict[str, Any]]] = Field(
@@ -41,8 +41,12 @@ class Record(BaseModel, extra="allow"):
     )
 
 
+# Within the package, the schema's name is another class's.
+_RecordSchema: Any = create_model("Record", __base__=FoundRecord)
+
+
 class Records(BaseModel):
-    records: list[Record]
+    records: list[_RecordSchema]
 
 
 class Health(BaseModel):

@@ -19,13 +19,13 @@ import torch
 from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Adam
-from tqdm import tqdm
 
-from ...core.entities import CERTAIN, Entity, Record
+from ...core.entities import CERTAIN, Entity, Record, text_length
 from ...core.errors import MpbcnerError, warn
 from ...core.messages import say
 from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
+from ...core.progress import progress_bar
 from ...core.scoring import Scores
 from ...corpus.docs import gold_doc
 from ...model.network.encoder.shrinking import shrink
@@ -90,12 +90,12 @@ def distil(
     with _model_alone(nlp, pointer), torch.random.fork_rng():
         torch.manual_seed(0)
         lessons = _teach(nlp, passages, state, progress)
-        held = _first(lessons, min(_HELD_OUT_SHARE * _size(lessons), _MOST_HELD_OUT))
+        held = _first(lessons, min(_HELD_OUT_SHARE * text_length(lessons), _MOST_HELD_OUT))
         lessons = lessons[len(held) :]
         _drop_verifier(nlp, pointer)
         _shrink(nlp, pointer, _first(lessons, _WATCHED_CHARACTERS), recipe)
         own = [one for record in gold for one in split_passages(record, PASSAGE_LENGTH)]
-        studied = min(recipe.studied, _MOST_READINGS * _size(lessons + own))
+        studied = min(recipe.studied, _MOST_READINGS * text_length(lessons + own))
         _study(nlp, pointer, lessons + own * _GOLD_COPIES, studied, state, progress)
         _calibrate(nlp, pointer, held[1::2])
         export_pipeline(nlp, int8=True)
@@ -130,7 +130,7 @@ def _find_pointer(nlp: Language, gold: Sequence[Record]) -> Mpbcner:
 
 def _choose(texts: Iterable[str], gold: Sequence[Record], recipe: Recipe) -> list[Record]:
     passages = choose_passages(texts, gold, say("workflow:the_input"), most=recipe.taught)
-    if (size := _size(passages)) < _FEWEST_CHARACTERS:
+    if (size := text_length(passages)) < _FEWEST_CHARACTERS:
         raise MpbcnerError("workflow:too_little_to_distil", size=size, enough=_ENOUGH_CHARACTERS)
     if size < min(_ENOUGH_CHARACTERS, recipe.taught / 2):
         warn("workflow:little_to_distil", size=size, enough=_ENOUGH_CHARACTERS)
@@ -223,7 +223,7 @@ def _judge(nlp: Language, held: Sequence[Record], lessons: list[Record]) -> Dist
     scores, started = Scores(), time.perf_counter()
     for record, entities in zip(held, _found(nlp, held), strict=True):
         scores.add(record.entities, entities)
-    speed = _size(held) / (time.perf_counter() - started)
+    speed = text_length(held) / (time.perf_counter() - started)
     return Distilled(speed, scores.to_dict(), len(held), lessons)
 
 
@@ -233,15 +233,11 @@ def _found(nlp: Language, passages: Sequence[Record]) -> Iterable[list[Entity]]:
         yield [Entity(*one.key) for one in entities if one.score not in (None, CERTAIN)]
 
 
-def _shown(items: Iterable[Any], title: str, done: int, total: int, progress: bool) -> tqdm:
-    return tqdm(items, title, total, initial=done, disable=not progress, mininterval=5, smoothing=0)
+def _shown(items: Iterable[Any], title: str, done: int, total: int, progress: bool) -> Any:
+    return progress_bar(items, shown=progress, desc=title, total=total, initial=done, smoothing=0)
 
 
 def _first(records: Sequence[Record], characters: float) -> list[Record]:
     """Until they have that many."""
     sizes = accumulate((len(record.text) for record in records), initial=0)
     return [record for record, before in zip(records, sizes, strict=False) if before < characters]
-
-
-def _size(records: Iterable[Record]) -> int:
-    return sum(len(record.text) for record in records)

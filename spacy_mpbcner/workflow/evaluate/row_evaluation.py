@@ -12,7 +12,7 @@ from ...register.own_table.result import digest_of
 from ...register.rows.filled import FilledRows
 from ...register.rows.learning import learn_rows
 from ...register.rows.scoring import RowScores
-from ...register.rows.user_table import UserTable
+from ...register.rows.user_table import UserTable, is_answered
 from ..files.loading import row_pipes
 from ..predict.own_rows import learned_table, match_columns, taught_digests
 from ..predict.prediction import predict_records
@@ -45,12 +45,7 @@ def _add(
     answered: Sequence[Answered],
     progress: Progress = iter,
 ) -> None:
-    # A document that has only such columns as 备注 is not answered yet.
-    answered = [
-        (record, rows)
-        for record, rows in answered
-        if not rows or any(name in row for row in rows for name in names.values())
-    ]
+    answered = [(record, rows) for record, rows in answered if is_answered(rows, names.values())]
     found = predict_records(nlp, progress(one for one, _ in answered))
     for record, (_, answers) in zip(found, answered, strict=True):
         rows = FilledRows.from_json(record.extra, record.text).rows
@@ -103,25 +98,14 @@ def row_report(scores: RowScores, table: UserTable) -> dict[str, Any]:
     """The figures of all cells, of each column's, and of whole rows."""
 
     def of_cells(column: str | None) -> dict[str, Any]:
-        own = (scores.right, scores.found, scores.wanted)
-        return _shares(*(one[column] if column else one.total() for one in own)) | {
+        return scores.cells(column).to_dict() | {
             "flagged": scores.flagged_share(column),
             "unflagged_precision": scores.unflagged_precision(column),
         }
 
     names = [one.name for one in table.columns if one.name in scores.wanted + scores.found]
-    rows = _shares(scores.rows_right, scores.rows_found, scores.rows_wanted)
+    rows = scores.whole_rows().to_dict()
     return of_cells(None) | {"rows": rows, "columns": {one: of_cells(one) for one in names}}
-
-
-def _shares(right: int, found: int, wanted: int) -> dict[str, Any]:
-    return {
-        "precision": right / max(found, 1),
-        "recall": right / max(wanted, 1),
-        "f1": 2 * right / max(found + wanted, 1),
-        "gold": wanted,
-        "predicted": found,
-    }
 
 
 def _tell_unscored(table: UserTable, scored: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.errors import MpbcnerError, require_torch
+from ...core.messages import Message
 from ...pipeline.plain_pipeline import Pipeline, open_plain
 from ...pipeline.steps.row_step import RowStep
 from ...pipeline.steps.rule_step import RuleStep
@@ -64,9 +65,10 @@ def _explaining_failure(name: str | Path) -> Iterator[None]:
     except MpbcnerError:
         raise
     except Exception as error:  # spaCy's own files fail in as many ways as they have formats.
-        raise MpbcnerError(
-            "workflow:cannot_load", name=name, cause=str(error).strip() or repr(error)
-        ) from error
+        cause: object = str(error).strip() or repr(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = Message("core:at", place=error.filename, cause=error)
+        raise MpbcnerError("workflow:cannot_load", name=name, cause=cause) from error
 
 
 def span_pipes(nlp: Pipeline) -> list[SpanStep]:

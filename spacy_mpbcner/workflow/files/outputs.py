@@ -8,60 +8,61 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+from secrets import token_hex
 from typing import BinaryIO
 
-from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...core.messages import Message
 from ...core.scratch import scratch_in
-from ...corpus.sink import Sink, WriteOptions
 from ...corpus.source import STANDARD_STREAM
-from ...corpus.writing import write_corpus
-from ...register.own_table.result import Result
-from .writers import choose_writer
 
+STANDARD_OUTPUT = Message("workflow:standard_output")
 _NO_ROOM = [OSError(one, os.strerror(one)) for one in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
-_STANDARD_OUTPUT = Message("workflow:standard_output")
-
-
-def save_records(
-    records: Iterable[Record],
-    path: Path,
-    options: WriteOptions | None = None,
-    *,
-    overwrite: bool = False,
-    result: Result | None = None,
-) -> int:
-    """Return the number of records taken."""
-    options = options or WriteOptions()
-    options = replace(options, headers=result.language) if result else options
-    writer = choose_writer(path, options.format, result)
-    sink = Sink(str(_STANDARD_OUTPUT if str(path) == STANDARD_STREAM else path), options)
-    with new_file(path, overwrite=overwrite) as stream:
-        write_corpus(records, stream, writer, sink)
-    return sink.count
 
 
 @contextmanager
 def new_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
     """Give a stream whose file takes the name `path` when it is done. "-" is standard output."""
     if str(path) == STANDARD_STREAM:
-        with writing(_STANDARD_OUTPUT):
+        with writing(STANDARD_OUTPUT):
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         return
-    with writing(path), scratch_in(claim_file(path, overwrite=overwrite).parent) as scratch:
-        with open(scratch / "new", "wb") as stream:
+    with writing(path), scratch_in(folder := claim_file(path, overwrite=overwrite).parent) as own:
+        with open(new := own / "new", "wb") as stream:
             yield stream
-        place_file(scratch / "new", path, overwrite=overwrite)
+        try:
+            place_file(new, path, overwrite=overwrite)
+        except PermissionError:
+            kept = new.rename(folder / (kept_name(path.stem) + path.suffix))
+            raise MpbcnerError("workflow:opened_meanwhile", path=path, kept=kept) from None
 
 
 def claim_file(path: Path, *, overwrite: bool) -> Path:
     """The file that `path` stands for, if it may be written."""
+    if os.access(target := _target(path, overwrite), os.W_OK):
+        try:
+            open(target, "r+b").close()  # Windows refuses this while Excel has the file open.
+        except PermissionError:
+            raise MpbcnerError("workflow:in_use", path=path) from None
+    return target
+
+
+def place_file(finished: Path, path: Path, *, overwrite: bool) -> None:
+    if (target := _target(path, overwrite)).exists():
+        shutil.copymode(target, finished)
+    os.replace(finished, target)
+
+
+def kept_name(name: str) -> str:
+    """For finished work that cannot take its place."""
+    return f"{name[:40]}-kept-{token_hex(4)}"
+
+
+def _target(path: Path, overwrite: bool) -> Path:
     target = Path(os.path.realpath(path))
     if path.exists() or target.is_symlink():
         if not path.is_file():
@@ -69,13 +70,6 @@ def claim_file(path: Path, *, overwrite: bool) -> Path:
         if not overwrite:
             raise MpbcnerError("workflow:exists", path=path)
     return target
-
-
-def place_file(finished: Path, path: Path, *, overwrite: bool) -> None:
-    target = claim_file(path, overwrite=overwrite)
-    if target.exists():
-        shutil.copymode(target, finished)
-    os.replace(finished, target)
 
 
 @contextmanager

@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from ...core.errors import MpbcnerError, warn
 from ...core.messages import Message
 from ...core.scratch import making, scratch_in
-from .outputs import writing
+from ...pipeline.storage import MANIFEST
+from .outputs import kept_name, writing
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -84,7 +84,7 @@ def _rescue(nlp: "Language", path: Path) -> Message:
     target = Path(os.path.realpath(path))
     for find_place in (lambda: target.parent, tempfile.gettempdir, Path.home):
         with suppress(MpbcnerError, OSError):
-            _save(nlp, kept := Path(find_place(), f"{target.name[:40]}-kept-{token_hex(4)}"), False)
+            _save(nlp, kept := Path(find_place(), kept_name(target.name)), False)
             return Message("workflow:pipeline_kept", path=kept)
     return Message("workflow:pipeline_lost")
 
@@ -116,8 +116,6 @@ def _replaceable(folder: Path, overwrite: bool) -> list[Path]:
 
 
 def _own_paths(folder: Path) -> set[Path]:
-    from ...pipeline.storage import MANIFEST
-
     files = [folder / name for name in _PIPELINE_FILES]
     try:
         for component in json.loads((folder / "meta.json").read_bytes())["components"]:

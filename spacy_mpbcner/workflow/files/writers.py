@@ -1,15 +1,16 @@
 """Every kind of output: the corpus formats, and the register's, which do not read back."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...core.messages import Message
 from ...corpus.formats.texts.office_files import UNREAD, UNREAD_MESSAGES, reasons_of
-from ...corpus.sink import Sink
+from ...corpus.output_formats import CORPUS_WRITERS, Writer, write_corpus
+from ...corpus.sink import Sink, WriteOptions
 from ...corpus.source import STANDARD_STREAM
-from ...corpus.writing import CORPUS_WRITERS, Writer
 from ...register.describing import describe, stored_mentions
 from ...register.own_table.result import Result
 from ...register.own_table.writing import result_bytes, result_csv
@@ -19,6 +20,7 @@ from ...register.sheets.entries import Entry
 from ...register.sheets.values_table import passages_with_values, values_head
 from ...register.sheets.workbook import workbook_bytes
 from ...view.pages import passages, render
+from .outputs import STANDARD_OUTPUT, new_file
 
 
 def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
@@ -63,9 +65,27 @@ _FORMATS_BY_SUFFIX = {".ndjson": "jsonl", ".spacy": "docbin"} | {
 _RESULT_WRITERS = {"csv": result_csv, "xlsx": result_bytes}
 
 
+def save_records(
+    records: Iterable[Record],
+    path: Path,
+    options: WriteOptions | None = None,
+    *,
+    overwrite: bool = False,
+    result: Result | None = None,
+) -> int:
+    """Return the number of records taken."""
+    options = options or WriteOptions()
+    options = replace(options, headers=result.language) if result else options
+    writer = choose_writer(path, options.format, result)
+    sink = Sink(str(STANDARD_OUTPUT if str(path) == STANDARD_STREAM else path), options)
+    with new_file(path, overwrite=overwrite) as stream:
+        write_corpus(records, stream, writer, sink)
+    return sink.count
+
+
 def choose_writer(path: Path, to: str | None, result: Result | None = None) -> Writer:
     """With a `result`, a spreadsheet is the user's own table, and not the register."""
-    name = _format_of(path, to)
+    name = format_of(path, to)
     if result is None or name not in _RESULT_WRITERS:
         return WRITERS[name]
     write = _RESULT_WRITERS[name]
@@ -73,10 +93,10 @@ def choose_writer(path: Path, to: str | None, result: Result | None = None) -> W
 
 
 def is_spreadsheet(path: Path, to: str | None) -> bool:
-    return _format_of(path, to) in _RESULT_WRITERS
+    return format_of(path, to) in _RESULT_WRITERS
 
 
-def _format_of(path: Path, to: str | None) -> str:
+def format_of(path: Path, to: str | None) -> str:
     if str(path) == STANDARD_STREAM:
         to = to or "jsonl"
     name = to or _FORMATS_BY_SUFFIX.get(path.suffix.lower())

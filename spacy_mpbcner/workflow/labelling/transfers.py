@@ -18,7 +18,8 @@ from ...project.session import Session
 from ...project.store.database import connected, transaction
 from ...project.store.records import confirmed_records
 from ...register.own_table.reading import read_table
-from ..files.outputs import save_records, writing
+from ..files.outputs import writing
+from ..files.writers import save_records
 
 
 def take_in(

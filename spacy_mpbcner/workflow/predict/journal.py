@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
 from ...corpus.formats import native
+from ...corpus.output_formats import write_corpus
 from ...corpus.sink import Sink
 from ...corpus.source import ReadOptions, Source
-from ...corpus.writing import write_corpus
 from ...documents.packing import unpacked
 from ...register.rows.filled import GAPS, ROWS
 

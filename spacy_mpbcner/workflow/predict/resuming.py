@@ -14,8 +14,8 @@ from ...core.scratch import making, scratch_in
 from ...corpus.formats import native
 from ...corpus.sink import Sink, WriteOptions
 from ...register.own_table.result import Result
-from ..files.outputs import claim_file, place_file, save_records, writing
-from ..files.writers import choose_writer
+from ..files.outputs import claim_file, place_file, writing
+from ..files.writers import choose_writer, save_records
 from .journal import Journal
 
 if TYPE_CHECKING:

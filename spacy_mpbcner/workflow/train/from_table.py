@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, cast
 
 from spacy.language import Language
-from tqdm import tqdm
 
 from ...core.entities import Record
 from ...core.errors import warn
 from ...core.labels import LabelWords, read_label_words
 from ...core.messages import say
+from ...core.progress import progress_bar
 from ...corpus.label_file import read_label_file
 from ...corpus.opening import read_examples
 from ...corpus.source import ReadOptions
@@ -93,7 +93,8 @@ def make_proposer(
 
 def propose(nlp: Language, documents: Sequence[Answered], *, progress: bool) -> Iterable[Taught]:
     found = with_predictions(nlp, (record for record, _ in documents))
-    shown = tqdm(found, say("rows:reading"), len(documents), disable=not (progress and documents))
+    title, count = say("rows:reading"), len(documents)
+    shown = progress_bar(found, shown=progress and count > 0, desc=title, total=count)
     return (
         Taught(record, spans, own[1]) for (record, spans), own in zip(shown, documents, strict=True)
     )

@@ -28,9 +28,9 @@ from ...pipeline.training.plan import PLANNED
 from ...project.as_corpus import read_input
 from ...register.rows.user_table import UserTable
 from ..files.loading import load_pipeline, span_pipes, use_device
-from ..files.outputs import save_records
 from ..files.saving import saving_checkpoints
 from ..files.table_file import read_user_table
+from ..files.writers import save_records
 from ..predict.prediction import predict_records
 from .configuration import configure, explaining_config, with_located_encoder
 from .from_table import fit_table
