@@ -1,17 +1,19 @@
 """The arguments that several commands share."""
 
+import gc
 import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..core.bars import progress_bar
 from ..core.entities import Record
 from ..core.errors import MpbcnerError
 from ..core.messages import say
-from ..core.progress import progress_bar
 from ..core.user_language import LANGUAGES, user_language
 from ..corpus.formats.tools.doccano import COUNTINGS
 from ..corpus.opening import INPUT_FORMATS
@@ -149,6 +151,17 @@ def add_threshold(parser: ArgumentParser) -> None:
     )
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing torch makes a great many objects, which Python would search again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def open_pipeline(arguments: Namespace) -> "Pipeline":
     from ..workflow.files.loading import load_to_predict
 

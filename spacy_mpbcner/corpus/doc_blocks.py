@@ -20,7 +20,7 @@ _KINDS |= dict.fromkeys([LIST_ITEM, "list_item"], LIST_ITEM)
 _WHOLE_TABLES = ("table", "document_index")
 
 
-class _Layout(SpanGroup):
+class _BlockGroup(SpanGroup):
     """Keeps its blocks unpacked. What spaCy copies and saves is the same in its `attrs`."""
 
     blocks: Sequence[Block]
@@ -36,7 +36,7 @@ def make_doc(nlp: "Language", record: Record) -> Doc:
 def set_blocks(doc: Doc, blocks: Sequence[Block]) -> None:
     if blocks:
         spans = covering_spans(doc, [Entity(*block[:3]) for block in blocks])
-        group = _Layout(doc, name=LAYOUT, attrs=pack(doc.text, blocks), spans=spans)
+        group = _BlockGroup(doc, name=LAYOUT, attrs=pack(doc.text, blocks), spans=spans)
         group.blocks = blocks
         doc.spans[LAYOUT] = group
 
@@ -45,14 +45,14 @@ def given_blocks(doc: Doc) -> Sequence[Block]:
     """None are inferred for a doc with no layout."""
     if (group := doc.spans.get(LAYOUT)) is None:
         return ()
-    if isinstance(group, _Layout) and len(group) == len(group.blocks):
+    if isinstance(group, _BlockGroup) and len(group) == len(group.blocks):
         return group.blocks
     text = doc.text
     if fits(text, group.attrs) and len(group) == len(group.attrs[BLOCKS]["starts"]):
         blocks = unpack(text, group.attrs)
     else:
         blocks = _from_spans(text, list(group))
-    doc.spans[LAYOUT] = kept = _Layout(doc, name=LAYOUT, attrs=group.attrs, spans=group)
+    doc.spans[LAYOUT] = kept = _BlockGroup(doc, name=LAYOUT, attrs=group.attrs, spans=group)
     kept.blocks = blocks
     return blocks
 

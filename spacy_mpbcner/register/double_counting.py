@@ -42,7 +42,7 @@ _WHOLE_REACH = 3
 
 
 @dataclass
-class _Stated:
+class _StatedSums:
     at: int  # Among the mentions.
     mention: Mention
     size: Decimal
@@ -70,13 +70,13 @@ class _Stated:
 
 def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Mention]:
     """The same mentions, with a role where the words give one, and else a reason to check."""
-    kinds: dict[tuple[str, str], list[_Stated]] = defaultdict(list)
+    kinds: dict[tuple[str, str], list[_StatedSums]] = defaultdict(list)
     for at, one in sorted(enumerate(mentions), key=lambda pair: pair[1].entity.start):
         if one.role == RATE:
             continue
         if one.value and one.value.is_money and one.value.to is None and one.value.value:
             block = block_at(figures.blocks, one.entity.start) or Block(0, 0)
-            stated = _Stated(at, one, Decimal(one.value.value), block)
+            stated = _StatedSums(at, one, Decimal(one.value.value), block)
             kinds[one.entity.label, str(one.value.unit)].append(stated)
     _mark_balances(figures.text, sorted(chain(*kinds.values()), key=lambda one: one.block.start))
     marked = [*mentions]
@@ -91,12 +91,12 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
     return marked
 
 
-def _mark_balances(text: str, sums: list[_Stated]) -> None:
+def _mark_balances(text: str, sums: list[_StatedSums]) -> None:
     """What an account holds is not added to the sums that move it, under whatever label.
 
     Those stand in its table, or in its paragraph or the next. A list of balances alone is added.
     """
-    groups: dict[int, list[_Stated]] = defaultdict(list)  # A table's number, or less for prose.
+    groups: dict[int, list[_StatedSums]] = defaultdict(list)  # A table's number, or less for prose.
     prose, end = -1, 0
     for one in sums:
         if not one.block.table:
@@ -110,7 +110,7 @@ def _mark_balances(text: str, sums: list[_Stated]) -> None:
             one.mark(BALANCE)
 
 
-def _is_balance(text: str, one: _Stated) -> bool:
+def _is_balance(text: str, one: _StatedSums) -> bool:
     mention, start = one.mention, one.mention.entity.start
     if not one.is_in_a_column and _SAYS_BALANCE.search(text, max(start - _LEAD, 0), start):
         return True
@@ -118,9 +118,9 @@ def _is_balance(text: str, one: _Stated) -> bool:
     return any(map(names_balance, (*headings, mention.row))) or any(map(_RUNNING.search, headings))
 
 
-def _neighbours(text: str, sums: list[_Stated]) -> Iterator[list[_Stated]]:
+def _neighbours(text: str, sums: list[_StatedSums]) -> Iterator[list[_StatedSums]]:
     """The sums of one cell, or of paragraphs that follow each other."""
-    near: list[_Stated] = []
+    near: list[_StatedSums] = []
     for one in sums:
         start, end = near[-1].mention.entity.end if near else 0, one.mention.entity.start
         if near:
@@ -133,7 +133,7 @@ def _neighbours(text: str, sums: list[_Stated]) -> Iterator[list[_Stated]]:
     yield near
 
 
-def _count_parts(whole: _Stated, others: Sequence[_Stated]) -> int:
+def _count_parts(whole: _StatedSums, others: Sequence[_StatedSums]) -> int:
     """How many of the first add up to it, or 0. Each may be rounded in its last digit."""
     size, step = Decimal(), whole.last_digit
     for count, one in enumerate(others, 1):
@@ -143,7 +143,7 @@ def _count_parts(whole: _Stated, others: Sequence[_Stated]) -> int:
     return 0
 
 
-def _mark_parts(sums: list[_Stated]) -> None:
+def _mark_parts(sums: list[_StatedSums]) -> None:
     """From the last, so that the parts of a part are out of the way."""
     for at in range(len(sums) - 1, 0, -1):
         if not _OF_WHICH.search(sums[at].lead):
@@ -169,8 +169,8 @@ def _mark_parts(sums: list[_Stated]) -> None:
                     one.mark(check=MAY_COUNT_TWICE)
 
 
-def _mark_totals(sums: list[_Stated]) -> None:
-    counted: list[_Stated] = []
+def _mark_totals(sums: list[_StatedSums]) -> None:
+    counted: list[_StatedSums] = []
     for at, one in enumerate(sums):
         before, after = counted[: -_MOST_PARTS - 1 : -1], sums[at + 1 : at + 1 + _MOST_PARTS]
         is_said = _IN_ALL.search(one.lead)
@@ -187,7 +187,7 @@ def _mark_totals(sums: list[_Stated]) -> None:
             counted.append(one)
 
 
-def _mark_sums_of_columns(sums: list[_Stated]) -> None:
+def _mark_sums_of_columns(sums: list[_StatedSums]) -> None:
     """As 报销总额 at the foot of a form is, or a contract's price above its list of goods."""
     columns: dict[tuple[int, tuple[str, ...]], list[Decimal]] = defaultdict(list)
     for one in sums:
@@ -202,7 +202,7 @@ def _mark_sums_of_columns(sums: list[_Stated]) -> None:
                 one.mark(check=MAY_COUNT_TWICE)
 
 
-def _mark_repeats(sums: list[_Stated]) -> None:
+def _mark_repeats(sums: list[_StatedSums]) -> None:
     """A column may hold one sum many times, but a remark or a sentence is likely to quote it."""
     seen = {one.size for one in sums if one.is_in_a_column}
     in_rows = {(one.block.table, one.block.row, one.size) for one in sums if one.is_in_a_column}

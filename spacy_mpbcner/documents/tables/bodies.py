@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .heading_words import NOTHING, is_figure, numbers_columns
 from .naming import NamedRow, Namer, as_label
-from .reading_order import Step
+from .reading_order import TableStep
 from .sections import rank_of
 from .surroundings import InForce, Surroundings
 
@@ -27,9 +27,9 @@ class OpenTable:
         self.is_parted = False
         self._namer = Namer()
         self._head: list[list[str]] = []
-        self._last_row: Step | None = None
+        self._last_row: TableStep | None = None
 
-    def go_on_from(self, before: "OpenTable", first: Step) -> bool:
+    def go_on_from(self, before: "OpenTable", first: TableStep) -> bool:
         """Become the rest of the table before, if `first` repeats its head or is like its rows."""
         if not before._last_row or not before.body or before._last_row.width != first.width:
             return False
@@ -45,19 +45,19 @@ class OpenTable:
         is_own = not self.titles or (follows_gap and not rank_of(line))
         self.titles = (*self.titles[: not is_own], as_label(line))
 
-    def add_head_row(self, step: Step) -> None:
+    def add_head_row(self, step: TableStep) -> None:
         if not numbers_columns(step.plains):
             self._head.append(step.plains)
             self._namer.add_head_row(step.cells)
 
-    def add_row(self, step: Step, section: tuple[str, ...], around: Surroundings) -> Body:
+    def add_row(self, step: TableStep, section: tuple[str, ...], around: Surroundings) -> Body:
         if not self.body or self._head or self.is_parted:
             self.body = self._choose_body(step, around.take())
         self.body.rows += self._namer.name_row(step, section)
         self._head, self.is_parted, self._last_row = [], False, step
         return self.body
 
-    def _choose_body(self, step: Step, outer: InForce | None) -> Body:
+    def _choose_body(self, step: TableStep, outer: InForce | None) -> Body:
         body = self.body
         if body and (self._head == body.head if self._head else _are_alike(self._last_row, step)):
             is_same = outer == body.outer or not self.is_parted
@@ -67,7 +67,7 @@ class OpenTable:
         return Body(self._head, outer)
 
 
-def _are_alike(above: Step | None, below: Step) -> bool:
+def _are_alike(above: TableStep | None, below: TableStep) -> bool:
     """Whether two rows have their figures in the same columns, as those of one list do."""
     if above is None or below.plains[0].endswith(":"):
         return False

@@ -24,7 +24,7 @@ _NO_MONEY = ("quantity", "date", "label")
 _Reader = Callable[[Labels, bool], Said]
 
 
-class _Entry(NamedTuple):
+class _ColumnEntry(NamedTuple):
     cell: NamedCell
     near: Said
     by_row: Said
@@ -80,7 +80,7 @@ class _Column:
         self.said = UNSAID if cells[0].key else read_labels(labels_of(cells[0]))
         self.figures = [one.plain for one in cells if is_figure(one.plain)]
         self._entries = [
-            _Entry(cell, near, _read_row(cell, near, read))
+            _ColumnEntry(cell, near, _read_row(cell, near, read))
             for cell in cells
             if _HAS_NUMBER.search(cell.plain) and len(cell.plain) < LONGEST_LABEL
             for near in [read_labels(labels_of(cell)) if cell.key or cells[0].key else self.said]

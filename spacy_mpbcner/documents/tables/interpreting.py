@@ -12,7 +12,7 @@ from .columns import give_units, labels_of
 from .fields import find_last_key, read_fields
 from .heading_words import LONGEST_LABEL, NOTE, plain
 from .naming import NamedCell, NamedRow
-from .reading_order import Step, list_steps
+from .reading_order import TableStep, list_steps
 from .red_figures import clear_emphasis, speaks_of_reversals
 from .sections import Sections, rank_of
 from .statements import Statement, find_statement
@@ -33,17 +33,17 @@ def interpret(text: str, blocks: Sequence[Block]) -> list[Block]:
     paragraphs = (number for number, block in enumerate(blocks) if block.kind != CELL)
     rows = (list_steps(text, blocks, own) for own in tables.values())
     # The rows of a table are read in turn with the tables and paragraphs inside its cells.
-    streams: list[Iterator[int | Step]] = [paragraphs, *rows]
+    streams: list[Iterator[int | TableStep]] = [paragraphs, *rows]
     for one in merge(*streams, key=_first_number):
-        if isinstance(one, Step):
+        if isinstance(one, TableStep):
             walk.read_step(one)
         else:
             walk.read_paragraph(one)
     return walk.finish()
 
 
-def _first_number(one: int | Step) -> int:
-    return one.numbers[0] if isinstance(one, Step) else one
+def _first_number(one: int | TableStep) -> int:
+    return one.numbers[0] if isinstance(one, TableStep) else one
 
 
 class _Walk:
@@ -97,7 +97,7 @@ class _Walk:
             self._around.state(statement)
         return bool(statement)
 
-    def read_step(self, step: Step) -> None:
+    def read_step(self, step: TableStep) -> None:
         block, self._open_key = self._enter(step.numbers[0]), ""
         if (table := self._tables.get(block.table)) is None:
             table = self._tables[block.table] = OpenTable()
@@ -120,7 +120,7 @@ class _Walk:
             self._bodies[id(body)] = self._to_annotate = body
             self._to_continue = table
 
-    def _read_caption(self, step: Step, table: OpenTable) -> None:
+    def _read_caption(self, step: TableStep, table: OpenTable) -> None:
         texts = [one.text for one in step.cells]
         if len(texts) > 1 and step.plains[-2].endswith(("单位", "币种")):
             texts[-2] += "："

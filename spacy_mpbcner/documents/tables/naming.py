@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...core.meaning import Caveat, Holds, Role, Unit
 from .grid import DATA, ROW_HEADER, GridCell
 from .heading_words import LONGEST_LABEL, NOTHING, SERIAL, YEAR, is_figure, names_total
-from .reading_order import Step
+from .reading_order import TableStep
 from .roles import is_label
 from .statements import Stated, read_lone_unit
 
@@ -137,7 +137,7 @@ class Namer:
             return not all(is_figure(one) or NOTHING.fullmatch(one) for one in plains[1:])
         return has_pairs and not self._has_pairs
 
-    def name_row(self, step: Step, section: tuple[str, ...]) -> list[NamedRow]:
+    def name_row(self, step: TableStep, section: tuple[str, ...]) -> list[NamedRow]:
         """One for each list that the row has a part in."""
         line: list[_Placed] = []
         headings = self._find_headings(step.cells, step.roles, step.plains)

@@ -15,7 +15,7 @@ _READ_LENGTH = 200
 _LONGEST_LONE_ROW = 8
 
 
-class Step(NamedTuple):
+class TableStep(NamedTuple):
     kind: Literal["caption", "head", "row"]
     #: Those of its cells' blocks.
     numbers: list[int]
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     follows_gap: bool
 
 
-def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterator[Step]:
+def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterator[TableStep]:
     """`numbers` are those of one table's blocks."""
     numbers.sort(key=lambda at: (blocks[at].row, blocks[at].column))
     own = [blocks[at] for at in numbers]
@@ -40,9 +40,11 @@ def list_steps(text: str, blocks: Sequence[Block], numbers: list[int]) -> Iterat
     declared = {at for at, one in enumerate(own) if one.meaning.role == "header"}
     width = max(one.right for one in cells)
 
-    def step(kind: Literal["caption", "head", "row"], row: list[int], roles: list[int]) -> Step:
+    def step(
+        kind: Literal["caption", "head", "row"], row: list[int], roles: list[int]
+    ) -> TableStep:
         parts = [numbers[at] for at in row], [cells[at] for at in row], [plains[at] for at in row]
-        return Step(kind, *parts, roles, width, cells[row[0]].top in gaps)
+        return TableStep(kind, *parts, roles, width, cells[row[0]].top in gaps)
 
     for captions, rows in split_into_bands(cells, plains, gaps):
         yield from (step("caption", row, []) for row in captions)

@@ -7,8 +7,8 @@ from typing import IO, Any
 from spacy.language import Language
 from spacy.util import registry
 
+from ...core.bars import progress_bar
 from ...core.messages import say
-from ...core.progress import progress_bar
 from ..scorer import MAIN_SCORE
 
 Log = tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]

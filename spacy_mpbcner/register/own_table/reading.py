@@ -33,7 +33,7 @@ _PACKED_DAY = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 _COUNTER = re.compile(r"序号?|行号|#|no\.?", re.IGNORECASE)
 
 
-class _Line(NamedTuple):
+class _SheetLine(NamedTuple):
     """A cell that is merged down stands in each of its lines, and keeps its own `row`."""
 
     number: int
@@ -68,13 +68,13 @@ def read_table(sheets: dict[str, list[FilledCell]], notes: list[Message]) -> Use
     return UserTable([*columns.values()], rows, header.document_heading, position)
 
 
-def _lines(grid: Grid, header: Header) -> Iterator[_Line]:
+def _lines(grid: Grid, header: Header) -> Iterator[_SheetLine]:
     reaching: dict[int, FilledCell] = {}
     for number in sorted(one for one in grid if one > header.last_row):
         cells = {at: one for at, one in reaching.items() if number < one.row + one.row_span}
         reaching = dict(sorted((cells | grid[number]).items()))
         if not _is_caption(reaching, header):
-            yield _Line(number, reaching)
+            yield _SheetLine(number, reaching)
 
 
 def _is_caption(cells: dict[int, FilledCell], header: Header) -> bool:
@@ -87,8 +87,8 @@ def _is_caption(cells: dict[int, FilledCell], header: Header) -> bool:
     return all(re.match(r"[^\W\d][^:：]{0,9}(?:：|:(?![\\/]))", one) for one in texts)
 
 
-def _without_totals(lines: Sequence[_Line], header: Header) -> list[_Line]:
-    kept: list[_Line] = []
+def _without_totals(lines: Sequence[_SheetLine], header: Header) -> list[_SheetLine]:
+    kept: list[_SheetLine] = []
     sums: dict[int, Decimal] = {}
     for line in lines:
         own = {at: one.text for at, one in line.cells.items() if one.row == line.number}
@@ -102,7 +102,9 @@ def _without_totals(lines: Sequence[_Line], header: Header) -> list[_Line]:
     return kept
 
 
-def _continued(lines: Sequence[_Line], header: Header, notes: list[Message]) -> list[_Line]:
+def _continued(
+    lines: Sequence[_SheetLine], header: Header, notes: list[Message]
+) -> list[_SheetLine]:
     """A row that names no document is one more of the document above, as CSV saves merged cells.
 
     So are the columns that every such row leaves empty.
@@ -110,7 +112,7 @@ def _continued(lines: Sequence[_Line], header: Header, notes: list[Message]) -> 
     lines = [line for line in lines if header.document in line.cells or _is_begun(line, header)]
     unnamed = [line for line in lines if header.document not in line.cells]
     own_columns = {column for line in unnamed for column in line.cells} | {header.note}
-    whole: list[_Line] = []
+    whole: list[_SheetLine] = []
     for number, cells in lines:
         above = whole[-1].cells if whole else {}
         if header.document not in cells:
@@ -118,13 +120,13 @@ def _continued(lines: Sequence[_Line], header: Header, notes: list[Message]) -> 
                 raise MpbcnerError("sheet:row_names_nothing", number=number + 1)
             cells = {at: one for at, one in above.items() if at not in own_columns} | cells
         dittos = [at for at in cells.keys() & above.keys() if _DITTO.fullmatch(cells[at].text)]
-        whole.append(_Line(number, cells | {at: above[at] for at in dittos}))
+        whole.append(_SheetLine(number, cells | {at: above[at] for at in dittos}))
     if unnamed:
         notes.append(Message("sheet:rows_continue", count=len(unnamed), first=unnamed[0][0] + 1))
     return whole
 
 
-def _is_begun(line: _Line, header: Header) -> bool:
+def _is_begun(line: _SheetLine, header: Header) -> bool:
     """People number the rows, and list their files, before they fill anything in."""
     filled = header.headings.keys() & line.cells.keys()
     return not all(_is_serial(header.headings[at], line.cells[at].text) for at in filled)
@@ -134,14 +136,14 @@ def _is_serial(heading: str, text: str) -> bool:
     return bool(_COUNTER.fullmatch(plain(heading)) and SERIAL.fullmatch(text))
 
 
-def _typed_unit(lines: Sequence[_Line], column: int) -> str:
+def _typed_unit(lines: Sequence[_SheetLine], column: int) -> str:
     """The unit that follows most of the column's figures."""
     figures = (split_figure(line.cells[column].text) for line in lines if column in line.cells)
     units = Counter(one.unit for one in figures if one)
     return next((unit for unit, count in units.items() if 2 * count > units.total()), "")
 
 
-def _row(line: _Line, header: Header, columns: dict[int, UserColumn]) -> UserRow:
+def _row(line: _SheetLine, header: Header, columns: dict[int, UserColumn]) -> UserRow:
     answers, typed = {}, {}
     for at, column in columns.items():
         if cell := line.cells.get(at):

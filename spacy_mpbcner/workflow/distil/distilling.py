@@ -20,12 +20,12 @@ from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Adam
 
+from ...core.bars import progress_bar
 from ...core.entities import CERTAIN, Entity, Record, text_length
 from ...core.errors import MpbcnerError, warn
 from ...core.messages import say
 from ...core.partial import complete_labels
 from ...core.passages import PASSAGE_LENGTH, split_passages
-from ...core.progress import progress_bar
 from ...core.scoring import Scores
 from ...corpus.docs import gold_doc
 from ...model.network.encoder.shrinking import shrink

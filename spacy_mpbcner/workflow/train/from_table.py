@@ -7,11 +7,11 @@ from typing import Any, cast
 
 from spacy.language import Language
 
+from ...core.bars import progress_bar
 from ...core.entities import Record
 from ...core.errors import warn
 from ...core.labels import LabelWords, read_label_words
 from ...core.messages import say
-from ...core.progress import progress_bar
 from ...corpus.label_file import read_label_file
 from ...corpus.opening import read_examples
 from ...corpus.source import ReadOptions

@@ -33,7 +33,7 @@ class _Declaration(NamedTuple):
     value: str
 
 
-class _Rule(NamedTuple):
+class _StyleRule(NamedTuple):
     selector: str
     specificity: tuple[int, ...]
     declarations: tuple[_Declaration, ...]
@@ -77,18 +77,18 @@ def holds_on_screen(media: str) -> bool:
 
 
 @lru_cache(maxsize=32)  # The pages of one site have the same sheets.
-def _read_sheet(sheet: str) -> list[_Rule]:
+def _read_sheet(sheet: str) -> list[_StyleRule]:
     limits.refuse_past(limits.STYLE_SHEET_LENGTH, len(sheet), "files:characters_of_style")
     return list(_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True)))
 
 
-def _rules(parsed: list[Any]) -> Iterator[_Rule]:
+def _rules(parsed: list[Any]) -> Iterator[_StyleRule]:
     for rule in parsed:
         if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             for selector in re.split(r",(?![^(\[]*[)\]])", tinycss2.serialize(rule.prelude)):
                 counts = (len(re.findall(part, selector, re.I)) for part in _SELECTOR_PARTS)
                 if not re.search("::|:before|:after|:first-l", selector):
-                    yield _Rule(selector.strip(), tuple(counts), declarations)
+                    yield _StyleRule(selector.strip(), tuple(counts), declarations)
         is_media = rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content
         if is_media and holds_on_screen(tinycss2.serialize(rule.prelude)):
             yield from _rules(tinycss2.parse_rule_list(rule.content, skip_comments=True))

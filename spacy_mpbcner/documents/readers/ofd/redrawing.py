@@ -28,7 +28,7 @@ def convert_ofd(path: Path, pdf: IO[bytes], notes: list[Message]) -> None:
         parts = _Parts(package)
         entry, root = parts.at("", "OFD.xml")
         for link in root.iterfind("{*}DocBody/{*}DocRoot"):
-            document = _Document(parts, *parts.at(entry, link.text))
+            document = _OfdDocument(parts, *parts.at(entry, link.text))
             limits.refuse_past(limits.PAGES, number + len(document.pages), "files:pages")
             for page in document.pages:
                 number += 1
@@ -63,7 +63,7 @@ class _Parts:
         return name, content
 
 
-class _Document:
+class _OfdDocument:
     def __init__(self, parts: _Parts, name: str, root: Element) -> None:
         self._parts, self._name, self._root = parts, name, root
         self.pages = root.findall("{*}Pages/{*}Page")

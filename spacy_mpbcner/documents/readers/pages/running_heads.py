@@ -35,7 +35,7 @@ def is_page_number(text: str) -> bool:
     return _PAGE_NUMBER.fullmatch("".join(text.split())) is not None
 
 
-class _Row(NamedTuple):
+class _MarginRow(NamedTuple):
     lines: list[TextLine]
     text: str
     height: float  # From its edge of the page, in shares of the longer side, and negative below.
@@ -46,7 +46,7 @@ class _Row(NamedTuple):
 def strip_running_heads(pages: list[Page]) -> list[Page]:
     """A head that only some pages have may be a chapter's or a customer's, and is set aside."""
     edges = [(page, _edges(page)) for page in pages]
-    by_number: defaultdict[int, list[_Row]] = defaultdict(list)
+    by_number: defaultdict[int, list[_MarginRow]] = defaultdict(list)
     for page, (top, bottom) in edges:
         by_number[page.number] += top + bottom
     heads = []
@@ -69,7 +69,7 @@ def _aside(page: Page, lines: list[TextLine]) -> list[Page]:
     return [replace(page, lines=lines, aside=True)] if lines else []
 
 
-def _everywhere(heads: list[tuple[Page, list[_Row]]]) -> set[tuple[str, ...]]:
+def _everywhere(heads: list[tuple[Page, list[_MarginRow]]]) -> set[tuple[str, ...]]:
     """What nearly every page says, or every second one. A cover has no head."""
     numbers = {page.number for page, _ in heads if page.lines}
     found: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
@@ -86,7 +86,7 @@ def _everywhere(heads: list[tuple[Page, list[_Row]]]) -> set[tuple[str, ...]]:
     }
 
 
-def _running(rows: list[_Row], others: list[tuple[_Row, int]]) -> list[_Row]:
+def _running(rows: list[_MarginRow], others: list[tuple[_MarginRow, int]]) -> list[_MarginRow]:
     """The outer rows that come again, as far as a gap that parts them from the body."""
     count = 0
     for index, row in enumerate(rows[:_MOST_ROWS]):
@@ -98,7 +98,7 @@ def _running(rows: list[_Row], others: list[tuple[_Row, int]]) -> list[_Row]:
     return rows[:count]
 
 
-def _edges(page: Page) -> tuple[list[_Row], list[_Row]]:
+def _edges(page: Page) -> tuple[list[_MarginRow], list[_MarginRow]]:
     """The first and the last few rows, from the edge inwards."""
     rows = level_rows(page.lines)
     if not rows:
@@ -107,7 +107,7 @@ def _edges(page: Page) -> tuple[list[_Row], list[_Row]]:
     size = median(chain.from_iterable([line.size] * len(line.text) for line in page.lines))
     pitch = min(median(pitches or [0]), 2.2 * size)
 
-    def inwards(rows: list[list[TextLine]], pitches: list[float], edge: float) -> list[_Row]:
+    def inwards(rows: list[list[TextLine]], pitches: list[float], edge: float) -> list[_MarginRow]:
         found = []
         texts = [
             " ".join("".join(one.text.split()) for one in row) for row in rows[: _MOST_ROWS + 1]
@@ -136,23 +136,23 @@ def _edges(page: Page) -> tuple[list[_Row], list[_Row]]:
                 margin = _OUTER_MARGIN
             in_margin = abs(first.middle - edge) < margin * page.height and not is_content
             height = (first.middle - edge) / max(page.height, page.width)
-            found.append(_Row(row, text, height, in_margin, gap > 1.2 * pitch or is_small))
+            found.append(_MarginRow(row, text, height, in_margin, gap > 1.2 * pitch or is_small))
         return found
 
     return inwards(rows, pitches, 0), inwards(rows[::-1], pitches[::-1], page.height)
 
 
-def _wording(row: _Row) -> str:
+def _wording(row: _MarginRow) -> str:
     """OCR reads a bracket now one way and now another, so only the words are compared."""
     return re.sub(r"\W", "", _NUMBER.sub("0", row.text))
 
 
-def _saying(row: _Row) -> tuple[str, ...]:
+def _saying(row: _MarginRow) -> tuple[str, ...]:
     """All but what may be a page's number."""
     return _wording(row), *_COUNTED.findall(row.text)
 
 
-def _repeats(row: _Row, other: _Row, step: int) -> bool:
+def _repeats(row: _MarginRow, other: _MarginRow, step: int) -> bool:
     """Whether only a page number differs. Other numbers are content, such as amounts."""
     if abs(row.height - other.height) > _SAME_HEIGHT or _saying(row) != _saying(other):
         return False

@@ -15,7 +15,7 @@ _IN_FIGURE = re.compile(r"[\d.,]{2}")
 _IN_PROSE = frozenset("，。")
 
 
-class _Gap(NamedTuple):
+class _SeamGap(NamedTuple):
     row: int
     at: int
     width: float
@@ -32,7 +32,7 @@ def find_seams(rows: list[list[Glyph]], *, is_ocr: bool) -> dict[int, set[int]]:
         last, first = before[-1], after[0]
         if first.left > last.right and abs(first.middle - last.middle) < first.size:
             starts[round(first.left, 1)].append(first.middle)
-    by_left: dict[float, list[_Gap]] = defaultdict(list)
+    by_left: dict[float, list[_SeamGap]] = defaultdict(list)
     for row, glyphs in enumerate(rows):
         if _IN_PROSE.isdisjoint([one.character for one in glyphs]):
             for gap in _gaps(row, glyphs):
@@ -55,14 +55,16 @@ def find_seams(rows: list[list[Glyph]], *, is_ocr: bool) -> dict[int, set[int]]:
     return cuts
 
 
-def _gaps(row: int, glyphs: list[Glyph]) -> Iterator[_Gap]:
+def _gaps(row: int, glyphs: list[Glyph]) -> Iterator[_SeamGap]:
     for at, (last, glyph) in enumerate(pairwise(glyphs), 1):
         width = (glyph.left - last.right) / glyph.size
         if width > HAIR and not (glyph.spaced or is_one_value(last.character, glyph.character)):
-            yield _Gap(row, at, width, glyph.middle, (last.character + glyph.character).isdigit())
+            yield _SeamGap(
+                row, at, width, glyph.middle, (last.character + glyph.character).isdigit()
+            )
 
 
-def _beyond_spacing(gap: _Gap, glyphs: list[Glyph]) -> _Gap:
+def _beyond_spacing(gap: _SeamGap, glyphs: list[Glyph]) -> _SeamGap:
     """Letter spacing and rounding leave such gaps all along a figure."""
     beside = [
         (glyph.left - last.right) / glyph.size
@@ -72,8 +74,8 @@ def _beyond_spacing(gap: _Gap, glyphs: list[Glyph]) -> _Gap:
     return gap._replace(width=gap.width - max([0, *beside]))
 
 
-def _runs(gaps: list[_Gap], reach: float) -> list[list[_Gap]]:
-    runs: list[list[_Gap]] = []
+def _runs(gaps: list[_SeamGap], reach: float) -> list[list[_SeamGap]]:
+    runs: list[list[_SeamGap]] = []
     for gap in sorted(gaps, key=lambda gap: gap.height):
         if not runs or gap.height - runs[-1][-1].height > reach:
             runs.append([])
@@ -81,7 +83,7 @@ def _runs(gaps: list[_Gap], reach: float) -> list[list[_Gap]]:
     return runs
 
 
-def _is_seam(run: list[_Gap], known_starts: int) -> bool:
+def _is_seam(run: list[_SeamGap], known_starts: int) -> bool:
     """The narrowest gaps need a row, such as the header, that parts there outside a figure."""
     inside = [gap.width for gap in run if gap.is_in_figure]
     others = len(run) - len(inside) + known_starts

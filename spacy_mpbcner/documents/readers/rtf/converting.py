@@ -38,13 +38,13 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass
-class _Font:
+class _RtfFont:
     name: str = ""
     charset: int | None = None
 
 
 @dataclass
-class _Field:
+class _RtfField:
     """Of a form's fields, only a text's result is stored."""
 
     settings: dict[str, int] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class _Group:
     look: dict[str, str] = field(default_factory=dict)
     paragraph: dict[str, str] = field(default_factory=dict)
     level: int = 0
-    form: _Field = field(default_factory=_Field)
+    form: _RtfField = field(default_factory=_RtfField)
     on_close: Callable[[], object] | None = None
 
 
@@ -92,7 +92,7 @@ def convert_rtf(content: bytes) -> io.BytesIO:
 class _Converter:
     def __init__(self) -> None:
         self._groups = [_Group(Story())]
-        self._fonts: dict[int, _Font] = {}
+        self._fonts: dict[int, _RtfFont] = {}
         self._colours = [""]
         self._default_font, self._code_page = 0, "gb18030"
         self._shapes = {False: RowShape(), True: RowShape()}  # By whether the row is nested.
@@ -131,13 +131,13 @@ class _Converter:
         self._end_text()
         group = self._groups[-1]
         if xml and "del" not in group.look:
-            font = quoteattr(self._fonts.get(group.font, _Font()).name)
+            font = quoteattr(self._fonts.get(group.font, _RtfFont()).name)
             look = f"<w:rFonts w:ascii={font}/>{''.join(group.look.values())}"
             group.story.runs.append(f"<w:r><w:rPr>{look}</w:rPr>{xml}</w:r>")
 
     def _decode(self) -> None:
         if self._bytes:
-            font = self._fonts.get(self._groups[-1].font, _Font())
+            font = self._fonts.get(self._groups[-1].font, _RtfFont())
             text = self._bytes.decode(
                 _CODE_PAGES.get(font.charset or 0, self._code_page), "replace"
             )
@@ -152,7 +152,7 @@ class _Converter:
         units, self._text = "".join(self._text).encode("utf-16", "surrogatepass"), []
         text, group = _NOT_XML.sub("", units.decode("utf-16", "replace")), self._groups[-1]
         if group.destination == "fonttbl":
-            self._fonts.setdefault(group.font, _Font()).name += text.rstrip("; ")
+            self._fonts.setdefault(group.font, _RtfFont()).name += text.rstrip("; ")
         elif group.destination == "colortbl":
             self._colours += [""] * text.count(";")
         elif group.destination == "ffl":
@@ -167,7 +167,7 @@ class _Converter:
             group.destination = name
         elif name == "field":
             self.add_run('<w:fldChar w:fldCharType="begin"/>')
-            group.form = _Field()
+            group.form = _RtfField()
             end = '</w:t><w:fldChar w:fldCharType="end"/>'
             group.on_close = lambda: self.add_run(f"<w:t>{escape(group.form.drawn())}{end}")
         elif name in _NOTES or name in ("shptxt", "dptxbxtext") or _RUNNING_HEAD.fullmatch(name):
@@ -190,7 +190,7 @@ class _Converter:
         elif name == "deff":
             self._default_font = group.font = number
         elif name == "fcharset":
-            self._fonts.setdefault(group.font, _Font()).charset = number
+            self._fonts.setdefault(group.font, _RtfFont()).charset = number
         elif name in ("red", "green", "blue") and group.destination == "colortbl":
             self._colours[-1] += f"{number % 256:02X}"
         elif name in ("fftype", "ffres", "ffdefres"):

@@ -38,7 +38,7 @@ def read_word(package: Package, notes: list[Message], read_chunk: ChunkReader) -
     if name_of(root) != "document":
         raise ValueError(Message("office:no_body"))
     shared = _SharedState(package, Styles(package, root), read_chunk)
-    body = list(_Story(shared).contents(root))
+    body = list(_WordStory(shared).contents(root))
     yield from body
     for kind in ("footnote", "endnote", "comment"):
         yield from _notes(shared, kind)
@@ -49,7 +49,7 @@ def read_word(package: Package, notes: list[Message], read_chunk: ChunkReader) -
     notes += _unread(root, has_text, shared.unread_fields)
 
 
-class _Story:
+class _WordStory:
     """Counts paragraphs that have text, tables and text boxes as it meets them."""
 
     def __init__(self, shared: _SharedState) -> None:
@@ -145,14 +145,14 @@ def _notes(shared: _SharedState, kind: str) -> Iterator[Content]:
         by_id = {attribute(note, "id"): note for note in package.tree(part)}
         marks = dict.fromkeys(attribute(one, "id") for one in references)
         for number, mark in enumerate(marks, 1):
-            yield from _Story(shared).contents(by_id.get(mark, []), {kind: number})
+            yield from _WordStory(shared).contents(by_id.get(mark, []), {kind: number})
 
 
 def _running_heads(shared: _SharedState, kind: str) -> Iterator[Content]:
     """Each wording once. A header may be the only place that has a contract's number."""
     package, seen = shared.package, set()
     for number, part in enumerate(sorted(package.related(package.main, kind).values()), 1):
-        for content in _Story(shared).contents(package.tree(part), {kind: number}):
+        for content in _WordStory(shared).contents(package.tree(part), {kind: number}):
             text = "".join(one.text for one in paragraphs_in(content))
             if text not in seen and not is_page_number(text):
                 seen.add(text)

@@ -33,7 +33,7 @@ def find(parent: Element, names: set[str]) -> Iterator[Element]:
 
 
 @dataclass
-class _Field:
+class _WordField:
     start: Element
     runs_before: int
     code: str = ""
@@ -48,7 +48,7 @@ class Inline:
         self.unread_fields = 0
         self._styles, self._style = styles, styles.of_paragraph(paragraph)
         self._found: list[tuple[str, RunFormat]] = []
-        self._fields: list[_Field] = []
+        self._fields: list[_WordField] = []
         self._plain = RunFormat(Look.PLAIN, "", 0, 0)
         self._visit(paragraph, self._plain)
         self.runs = self._as_runs(self._found)
@@ -91,12 +91,12 @@ class Inline:
         elif name == "sdt" and not self._has_text_since(count):
             self._add(_chosen_item(element), setting)
         elif name == "fldSimple" and not self._has_text_since(count):
-            self._draw_field(_Field(element, count, attribute(element, "instr")), setting)
+            self._draw_field(_WordField(element, count, attribute(element, "instr")), setting)
 
     def _field(self, element: Element, setting: RunFormat) -> None:
         kind = attribute(element, "fldCharType")
         if kind == "begin":
-            self._fields.append(_Field(element, len(self._found)))
+            self._fields.append(_WordField(element, len(self._found)))
         elif self._fields and kind == "end":
             field = self._fields.pop()
             if not self._has_text_since(field.runs_before):
@@ -104,7 +104,7 @@ class Inline:
         elif self._fields:
             self._fields[-1].code += element.text or ""
 
-    def _draw_field(self, field: _Field, setting: RunFormat) -> None:
+    def _draw_field(self, field: _WordField, setting: RunFormat) -> None:
         """Word stores no result for these, and draws them from their definitions."""
         if (choices := field.start.find("{*}ffData/{*}ddList")) is not None:
             index = int(value_at(choices, "{*}result") or value_at(choices, "{*}default") or 0)
