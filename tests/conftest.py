@@ -12,6 +12,7 @@ from spacy_mpbcner.core.user_language import LANGUAGE_VARIABLE
 from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 
+from .browsing import no_learner, serve, visit  # noqa: F401
 from .helpers import fit_tiny, fit_verified, pretrain_tiny, save_tiny_encoder, write_jsonl
 
 os.environ[LANGUAGE_VARIABLE] = "en"
@@ -22,6 +23,10 @@ settings.load_profile("seeded")
 os.environ["NUMBA_DISABLE_JIT"] = "1"
 
 _SLOWEST_FILES = ("project", "benchmarks", "docs", "real_encoder", "export", "training", "offline")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="test the pages in it, not in Chromium")
 
 
 def pytest_collection_modifyitems(items):
@@ -126,11 +131,15 @@ def cli(capfd):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on the PATH")
+def browser(pytestconfig):
+    is_firefox = pytestconfig.getoption("firefox")
+    names = ("firefox-esr", "firefox") if is_firefox else ("chromium", "google-chrome")
+    if (program := next(filter(None, map(shutil.which, names)), None)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {names[0]} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if is_firefox:  # This channel drives an ordinary Firefox, by WebDriver BiDi.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program)

@@ -23,7 +23,7 @@ from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.model.engine.settings import PointerSettings
 from spacy_mpbcner.pipeline.verifier.settings import VerifierSettings
 from spacy_mpbcner.project.intake.adding import import_labels
-from spacy_mpbcner.project.intake.files import read_documents
+from spacy_mpbcner.project.intake.scanning import read_documents
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.project.store.database import connected
 from spacy_mpbcner.workflow.files.writers import save_records

@@ -14,7 +14,7 @@ from spacy_mpbcner.corpus.opening import read_corpus
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.documents import limits
 from spacy_mpbcner.project.as_corpus import read_input
-from spacy_mpbcner.project.intake.files import read_documents
+from spacy_mpbcner.project.intake.scanning import read_documents
 from spacy_mpbcner.project.session import Session
 from spacy_mpbcner.workflow.labelling.workers import open_project
 

@@ -17,12 +17,12 @@ TOKEN = "a-long:enough/token"
 MOST_BYTES = 10_000
 
 
-def call(port, path, body=None, **headers):
+def call(port, path, body=None, method=None, **headers):
     """A dict is sent as JSON. Give the response, with its JSON as `value`."""
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     content = json.dumps(body).encode() if isinstance(body, dict) else body
     with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
-        method = "GET" if body is None else "POST"
+        method = method or ("GET" if body is None else "POST")
         connection.request(method, path, content, {"content-type": "application/json"} | headers)
         response = connection.getresponse()
         response.text = response.read().decode()

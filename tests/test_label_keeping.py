@@ -1,27 +1,30 @@
 """Work in a labelling project outlives changes to its documents, types and rules."""
 
 import random
-import shutil
 
 import pytest
 
 from spacy_mpbcner.project.intake import adding
-from spacy_mpbcner.project.intake.files import read_documents
-from spacy_mpbcner.project.learner.models import Model
 from spacy_mpbcner.project.learner.turns import Learner
 from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
-from spacy_mpbcner.project.session import Session
-from spacy_mpbcner.project.store import corrections, documents, guesses, passages, types
-from spacy_mpbcner.project.store.database import ProjectRefusal, connected, read_stamp, write_note
+from spacy_mpbcner.project.store import corrections, passages, types
+from spacy_mpbcner.project.store.database import ProjectRefusal, write_note
 from spacy_mpbcner.project.store.records import confirmed_records
-from spacy_mpbcner.workflow.labelling.workers import open_project
 
-from .projects import confirm, mentions_in, new_project, put_documents, spans_of
-
-NAMES = [f"{one}{other}公司" for one in "甲乙丙丁" for other in "东南西北"]
-SENTENCES = [f"{name}已经办完手续，{'其余事项另行通知，' * 4}特此说明。" for name in NAMES]
-REPORT = "".join(SENTENCES)
+from .projects import (
+    NAMES,
+    REPORT,
+    SENTENCES,
+    Marker,
+    confirm,
+    confirm_all,
+    mentions_in,
+    new_project,
+    put_documents,
+    registered,
+    spans_of,
+)
 
 
 def holding(db, words):
@@ -32,20 +35,6 @@ def holding(db, words):
 def shown(db, number):
     passage = showing.opened(db, number)
     return [passage["text"][one["start"] : one["end"]] for one in passage["spans"]]
-
-
-def registered(db):
-    """After a run that finds nothing."""
-    for number, _ in documents.whole_documents(db, unread=True):
-        guesses.write_final_guesses(db, number, [])
-    guesses.finish_run(db, read_stamp(db), [])
-    return [name for record in register_records(db) for name, _ in mentions_in(record)]
-
-
-def confirm_all(db):
-    for number in passages.find_passages(db, "all"):
-        text = passages.load_passage(db, number).text
-        confirm(db, number, *((name, "单位") for name in NAMES if name in text))
 
 
 @pytest.fixture
@@ -89,7 +78,7 @@ def test_marks_skips_and_results_follow_a_renamed_file_past_a_kill(db, monkeypat
     passages.save_passage(db, 2, 0, "skipped", [])
     registered(db)
     with monkeypatch.context() as patch, pytest.raises(NameError):
-        patch.delattr(adding, "carry_work")
+        patch.delattr(adding, "replace_earlier")
         put_documents(db, {"b.txt": REPORT})
     put_documents(db, {"b.txt": REPORT})
     [draft], [skipped] = (passages.find_passages(db, one, "b.txt") for one in ("drafts", "skipped"))
@@ -125,32 +114,6 @@ def test_the_page_the_labels_and_the_register_agree_through_random_changes(db, s
         assert "".join(text for n, text in offered if n not in examples) == "".join(sentences)
 
 
-@pytest.mark.parametrize("way", ["moved", "parent", "copied", "another"])
-def test_a_folder_under_a_new_path_counts_once(tmp_path, way):
-    (old := tmp_path / "all" / "旧").mkdir(parents=True)
-    for name, text in {"a.txt": REPORT, "b.txt": "没有变。"}.items():
-        (old / name).write_text(text, "utf-8")
-    new = old.parent if way == "parent" else tmp_path / "新"
-    with open_project(Session(folder := tmp_path / "project", old)), connected(folder) as db:
-        read_documents(Session(folder, old))
-        types.add_type(db, "单位")
-        confirm_all(db)
-        (old / "a.txt").write_text(REPORT + "补充。", "utf-8")
-        if way == "another":
-            shutil.rmtree(old)
-            new.mkdir()
-            (new / "c.txt").write_text("别的。", "utf-8")
-        elif way != "parent":
-            (shutil.move if way == "moved" else shutil.copytree)(old, new)
-        read_documents(Session(folder, new))
-        if way == "copied":
-            assert "count twice" in showing.overview(db, "en")["reading"][0]
-            old.rename(tmp_path / "备份")
-            read_documents(Session(folder, new))
-        assert registered(db) == NAMES
-        assert passages.count_passages(db)["documents"] == 2 + (way == "another")
-
-
 @pytest.mark.parametrize("order", [1, -1])
 def test_merging_a_new_type_leaves_passages_confirmed(db, order):
     confirm(db, 1, ("甲东公司", "单位"))
@@ -180,29 +143,6 @@ def test_a_rule_reaches_a_skipped_passage_once(db):
     assert shown(db, 1) == ["甲东公司", "甲西公司"]
     passages.save_passage(db, 1, 2, "skipped", [own])
     assert shown(db, 1) == ["甲东公司"]
-
-
-class Marker:
-    """A maker whose models mark a text's first `length` characters."""
-
-    length, interrupt = 2, None
-
-    def use_cores(self, spare):
-        pass
-
-    def from_names(self, own, preset):
-        return Model(self.length, {one.name: one.id for one in own})
-
-    def save(self, model, path):
-        path.mkdir(exist_ok=True)
-
-    def load(self, path, own):
-        return self.from_names(own, "")
-
-    def guess(self, models, texts):
-        if self.interrupt:
-            self.interrupt(texts)
-        return [[(0, models[0].nlp, 1, 0.9)] for _ in texts]
 
 
 def test_a_stopped_run_leaves_the_last_register_and_can_go_on(db, tmp_path, monkeypatch):

@@ -1,99 +1,23 @@
-"""The labelling page, in Chromium. Only the last test runs a model."""
+"""The labelling page, in a browser. Only the last test runs a model."""
 
 import re
 import resource
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import openpyxl
-import pytest
 from playwright.sync_api import expect
 
 from spacy_mpbcner.core.messages import Message
 from spacy_mpbcner.project.as_corpus import read_input
 from spacy_mpbcner.project.store import corrections, guesses, passages, types
 from spacy_mpbcner.project.store.database import read_stamp, write_note
-from spacy_mpbcner.project.store.records import confirmed_records
-from spacy_mpbcner.web import hosting
-from spacy_mpbcner.web.page.app import make_app
-from spacy_mpbcner.workflow.labelling.opener import Opener
 
+from .browsing import EDGE, click, labels, press, see_marks, select
 from .helpers import TEXTS, TINY, set_options, write_jsonl
-from .projects import confirm, mentions_in, new_project, put_documents, put_guesses, spans_of
+from .projects import confirm, mentions_in, put_documents, put_guesses, spans_of
 from .test_hosting import call
-
-PATIENCE = 240_000  # The learner imports torch, perhaps on a busy machine.
-expect.set_options(timeout=PATIENCE)
-# The box of a string's first or last character, among the passage's lines.
-EDGE = """([found, last]) => {
-  const node = [...document.querySelectorAll("#text p")].map((p) => p.firstChild)
-    .find((one) => one.data.includes(found));
-  const letter = [...found].at(last ? -1 : 0), range = new Range();
-  const at = node.data.indexOf(found) + (last ? found.length - letter.length : 0);
-  range.setStart(node, at);
-  range.setEnd(node, at + letter.length);
-  const box = range.getBoundingClientRect();
-  return [last ? box.right - 2 : box.left + 2, box.top + box.height / 2];
-}"""
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a tab. A script's error fails the test."""
-    errors = []
-    with browser.new_context(viewport={"width": 1280, "height": 720}, locale="zh-CN") as context:
-        context.set_default_timeout(PATIENCE)
-        context.on("weberror", lambda found: errors.append(found.error))
-
-        def open_tab(url):
-            page = context.new_page()
-            page.goto(url)
-            return page
-
-        yield open_tab
-    assert not errors
-
-
-@pytest.fixture
-def serve(tmp_path):
-    """Give a new project's address and database."""
-    with ExitStack() as stack:
-
-        def start(texts=TEXTS, names=("单位", "地点")):
-            workers, db = stack.enter_context(new_project(tmp_path / "project", texts, names))
-            site = stack.enter_context(hosting.listen("127.0.0.1", 0))
-            stack.enter_context(hosting.running(make_app(site, Opener(workers)), site))
-            return site, db
-
-        yield start
-
-
-def select(page, first, last=None):
-    expect(page.locator("#text")).to_contain_text(first)
-    page.mouse.move(*page.evaluate(EDGE, [first, False]))
-    page.mouse.down()
-    page.mouse.move(*page.evaluate(EDGE, [last or first, True]), steps=2)
-    page.mouse.up()
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def see_marks(page, *marks):
-    for mark in marks:
-        expect(page.get_by_label(mark, exact=True)).to_be_visible()
-    expect(page.locator(".tag")).to_have_count(len(marks))
-
-
-def labels(db):
-    return [mentions_in(record) for record in confirmed_records(db).values()]
 
 
 def test_marking_with_the_mouse_and_keys(serve, visit):
@@ -110,8 +34,7 @@ def test_marking_with_the_mouse_and_keys(serve, visit):
     press(page, "1", "Shift+ArrowRight")
     select(page, "北京")
     # As an input method sends it.
-    key = {"type": "rawKeyDown", "key": "Process", "code": "Digit2", "windowsVirtualKeyCode": 229}
-    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", key)
+    page.dispatch_event("body", "keydown", {"key": "Process", "code": "Digit2", "keyCode": 229})
     press(page, "a")
     select(page, "在广", "西")
     page.locator("#types").get_by_text("地点").click()
@@ -207,17 +130,20 @@ def test_skipping_rules_search_and_a_disagreement(serve, visit):
     assert (labels(db), passages.count_passages(db)["disputed"]) == ([[("武汉", "地点")]], 0)
 
 
-def test_types_change_at_any_time_and_all_words_stay_text(serve, visit):
+def test_types_change_at_any_time_and_all_words_stay_text(serve, visit, browser):
     tag = "<img src=x onerror=alert(1)>"
     site, db = serve({f"{tag}.txt": f"甲{tag}乙"}, names=())
     page = visit(site.url)
     click(page, "+ 单位")
     page.locator("#welcome input").focus()
-    ime = page.context.new_cdp_session(page)
-    ime.send("Input.imeSetComposition", {"text": "ren", "selectionStart": 3, "selectionEnd": 3})
-    key = {"type": "keyDown", "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 229}
-    ime.send("Input.dispatchKeyEvent", key)
-    ime.send("Input.insertText", {"text": tag})
+    if browser.browser_type.name == "chromium":  # Firefox offers no way to imitate an input method.
+        ime = page.context.new_cdp_session(page)
+        ime.send("Input.imeSetComposition", {"text": "ren", "selectionStart": 3, "selectionEnd": 3})
+        key = {"type": "keyDown", "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 229}
+        ime.send("Input.dispatchKeyEvent", key)
+        ime.send("Input.insertText", {"text": tag})
+    else:
+        page.locator("#welcome input").fill(tag)
     press(page, "Enter")
     expect(page.locator(".chosen button")).to_have_count(2)
     click(page, "开始标注")
@@ -343,8 +269,7 @@ def test_the_servers_messages_follow_the_page_and_name_its_controls(serve, visit
     page = visit(site.url)
     dialog = page.locator("dialog")
     page.get_by_text("读取提示").click()
-    expect(dialog).to_contain_text(re.compile("请另存为 UTF-8。.*a release stored this"))
-    click(page, "关闭")
+    expect(page.locator(".notes")).to_contain_text(re.compile("请另存为 UTF-8。.*a release stored"))
     click(page, "结果")
     click(page, "导入标注")
     page.get_by_label("文件", exact=True).set_input_files(tmp_path / "旧.txt")
@@ -355,7 +280,7 @@ def test_the_servers_messages_follow_the_page_and_name_its_controls(serve, visit
     click(page, "English")
     page.reload()
     page.get_by_text("Reading notes").click()
-    expect(dialog).to_contain_text("Save it again as UTF-8.")
+    expect(page.locator(".notes")).to_contain_text("Save it again as UTF-8.")
 
 
 def test_other_sites_and_other_projects_are_refused(serve):
@@ -368,6 +293,9 @@ def test_other_sites_and_other_projects_are_refused(serve):
     assert call(site.port, "/api/types", {"name": "新"}, x_project="another").status == 409
     for name in ("", "\ud800", "\0", "长" * 51):
         assert 400 <= call(site.port, "/api/types", {"name": name}).status < 500
+    # A command that names a project shares no other.
+    assert call(site.port, "/api/projects").value["code"] == "only_one"
+    assert call(site.port, "/api/projects", {"name": "新"}).value["code"] == "only_one"
     assert call(site.port, "/../app.py").status == 404
     assert len(types.list_types(db)) == 2
 

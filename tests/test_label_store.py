@@ -16,7 +16,7 @@ from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.project.as_corpus import read_input
 from spacy_mpbcner.project.intake.cutting import cut
-from spacy_mpbcner.project.intake.files import noting, read_documents
+from spacy_mpbcner.project.intake.files import noting
 from spacy_mpbcner.project.review import showing
 from spacy_mpbcner.project.review.results import register_records
 from spacy_mpbcner.project.session import Session
@@ -25,7 +25,6 @@ from spacy_mpbcner.project.store.database import (
     FORMAT_VERSION,
     ProjectRefusal,
     connected,
-    read_note,
 )
 from spacy_mpbcner.project.store.records import confirmed_records
 from spacy_mpbcner.workflow.files.rule_file import read_rule_file
@@ -153,22 +152,6 @@ def test_a_repeated_passage_waits_until_the_others_are_done(project):
 )
 def test_search_reads_texts_and_file_names(project, words, expected):
     assert passages.find_passages(project[1], "all", words) == expected
-
-
-def test_a_bad_document_is_named_and_the_others_are_read_with_their_places(tmp_path):
-    (tmp_path / "a.txt").write_text("甲" * 190 + "。\n" + "乙" * 50, encoding="utf-8")
-    (tmp_path / "坏.docx").write_bytes(b"PK\3\4")
-    session = Session(tmp_path / "project", tmp_path)
-    with open_project(session), connected(session.folder) as db:
-        read_documents(session)
-        [note] = showing.overview(db, "en")["reading"]
-        assert "坏.docx" in note and "sqlite" not in note
-        assert showing.opened(db, 2)["place"] == {"zh": "第2行", "en": "line 2"}
-        (tmp_path / "坏.docx").unlink()
-        read_documents(session)
-        (tmp_path / "b.txt").write_text("丙", encoding="utf-8")
-        read_documents(session)
-        assert (read_note(db, "reading"), passages.count_passages(db)["new"]) == ([], 3)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from .store.database import connected
 from .store.documents import whole_documents
 from .store.records import confirmed_records
 from .store.types import count_examples, list_types
+from .store.versions import require_settled
 
 
 def read_input(path: str | Path, options: ReadOptions | None = None) -> Iterator[Record]:
@@ -42,6 +43,7 @@ def _read_project(folder: Path, options: ReadOptions) -> Iterator[Record]:
     check_options(options, folder)
     with connected(folder) as db:
         if not options.labelled:
+            require_settled(db)
             yield from (record for _, record in whole_documents(db))
         elif records := confirmed_records(db):
             yield from records.values()

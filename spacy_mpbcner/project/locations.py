@@ -22,15 +22,15 @@ def projects_folder() -> Path:
 
 def folder_for(name: str) -> Path:
     """Of a new project. The name must do on any system, since projects are passed on."""
-    if not (re.fullmatch(rf"[^.].{{0,{_LONGEST_NAME - 1}}}", name) and is_plain_name(name)):
+    if not (re.fullmatch(rf"[^.].{{0,{_LONGEST_NAME - 1}}}", name) and _is_plain(name)):
         raise MpbcnerError("project:bad_name", longest=_LONGEST_NAME)
     if os.path.lexists(folder := projects_folder() / name):
         raise MpbcnerError("project:name_taken", name=name)
     return folder
 
 
-def is_plain_name(name: str) -> bool:
-    return name.isprintable() and is_valid_filename(name, "universal")
+def _is_plain(name: str) -> bool:
+    return name.replace("\u3000", " ").isprintable() and is_valid_filename(name, "universal")
 
 
 def known_projects() -> dict[Path, float]:

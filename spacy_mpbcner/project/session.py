@@ -21,3 +21,8 @@ class Session:
     def scratch(self) -> Path:
         """Temporary files hold the user's texts, so they stay in the project."""
         return self.folder.absolute() / ".scratch"
+
+    @property
+    def added(self) -> Path:
+        """The copies of the files that were added in the page."""
+        return self.folder.absolute() / "added-documents"

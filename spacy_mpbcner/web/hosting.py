@@ -101,8 +101,13 @@ def listen(host: str, port: int) -> Iterator[Site]:
         yield Site(listener, secrets.token_urlsafe(24) if is_new else token, is_new)
 
 
-def guarded_app(site: Site, *, title: str, most_bytes: int, **options: Any) -> FastAPI:
-    """Every refusal is `{"detail": "one message"}`. `options` go to FastAPI."""
+def guarded_app(
+    site: Site, *, title: str, most_bytes: int, larger: Mapping[str, int] = {}, **options: Any
+) -> FastAPI:
+    """Every refusal is `{"detail": "one message"}`. `options` go to FastAPI.
+
+    `larger` holds the paths that take more than `most_bytes`, with their own limits.
+    """
     # FastAPI's own pages fetch their scripts from a CDN, and its telemetry can quote a request.
     app = FastAPI(
         title=title,
@@ -112,7 +117,7 @@ def guarded_app(site: Site, *, title: str, most_bytes: int, **options: Any) -> F
         telemetry={"auto_configure": False, "tracing": False, "logs": False, "metrics": False},
         **options,
     )
-    app.add_middleware(_Guard, site=site, most_bytes=most_bytes)
+    app.add_middleware(_Guard, site=site, most_bytes=most_bytes, larger=larger)
     for kind in (MpbcnerError, RequestValidationError, AnyHTTPException):
         app.add_exception_handler(kind, _explain)
     return app
@@ -188,8 +193,10 @@ def _describe_invalid(fault: Mapping[str, Any]) -> Message:
 
 
 class _Guard:
-    def __init__(self, app: ASGIApp, site: Site, most_bytes: int) -> None:
-        self._app, self._token, self._most_bytes = app, site.token, most_bytes
+    def __init__(
+        self, app: ASGIApp, site: Site, most_bytes: int, larger: Mapping[str, int]
+    ) -> None:
+        self._app, self._token, self._most_bytes, self._larger = app, site.token, most_bytes, larger
         # A browser shares cookies between a host's ports.
         self._cookie = f"mpbcner-{site.port}"
 
@@ -202,7 +209,7 @@ class _Guard:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            self._check_size(received)
+            self._check_size(request, received)
             return message
 
         async def send_with_headers(message: Event) -> None:
@@ -216,7 +223,7 @@ class _Guard:
         try:
             self._check_source(request)
             answer = self._check_token(request) or self._app
-            self._check_size(int(request.headers.get("content-length", 0)))
+            self._check_size(request, int(request.headers.get("content-length", 0)))
         except HTTPException as refusal:
             answer = await _explain(request, refusal)
         try:
@@ -260,9 +267,9 @@ class _Guard:
             {"WWW-Authenticate": 'Basic realm="mpbcner"'},
         )
 
-    def _check_size(self, size: int) -> None:
-        if size > self._most_bytes:
-            raise HTTPException(413, Message("web:too_large", limit=self._most_bytes))
+    def _check_size(self, request: Request, size: int) -> None:
+        if size > (limit := self._larger.get(request.scope["path"], self._most_bytes)):
+            raise HTTPException(413, Message("web:too_large", limit=limit))
 
 
 def _name_in(host: str) -> str:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,20 +14,19 @@ from ...core.partial import complete_labels
 from ...corpus.formats.texts.office_files import UNREAD, UNREAD_MESSAGES, reasons_of
 from ...documents.packing import packed_keys
 from ..rows.spreadsheet import place_waiting_rows
-from ..store import documents
-from ..store.database import Database, count_up, read_note, transaction, write_note
+from ..store import documents, sources
+from ..store.database import Database, count_up, transaction
 from ..store.passages import CONFIRMED, HIDDEN, Mark, load_passage, write_passage
 from ..store.types import add_type, find_type, list_types
-from .carrying import carry_work
 from .cutting import Excerpt, cut
-from .origins import replaced
+from .replacing import replace_earlier
 
 _PASSAGES_IN_A_WRITE = 200
 # Between writes, so that the user's own saves get their turn.
 _PAUSE = 0.01
 
 
-class _Document(NamedTuple):
+class _Arrival(NamedTuple):
     digest: bytes
     name: str
     record: Record
@@ -42,38 +41,42 @@ class Imported:
     kept: int = 0
 
 
-def add_documents(db: Database, records: Iterable[Record], origin: str) -> int:
+def add_documents(
+    db: Database,
+    records: Iterable[Record],
+    origin: str,
+    is_kept: Callable[[str], bool] = lambda name: False,
+) -> int:
     """Make these the documents of `origin`, and return how many of them are new.
 
-    Its earlier ones that changed or are gone leave the register. Their work goes to what took
-    their place, and the confirmed passages that find none stay as examples.
+    Its earlier ones that changed or are gone leave the register. `is_kept` tells, once `records`
+    has ended, which of those that it did not give are still there.
     """
-    before, present, added = documents.present_documents(db), set(), 0
-    # What a reading that was cut short has added is still new.
-    if (last_known := read_note(db, "last_known")) is None:
-        write_note(db, "last_known", last_known := documents.last_document(db))
+    before, last_known = documents.present_documents(db), sources.begin_reading(db, origin)
+    removed, present, names, added = sources.removed_files(db), set(), set(), 0
     for batch in _batches(records):
         with transaction(db):
-            for document in batch:
+            for document in (one for one in batch if (origin, one.name) not in removed):
                 digest, name, record, _ = document
                 number = documents.claim_document(db, digest, origin, name, record)
                 if number is None:
                     number, added = _insert(db, document, origin), added + 1
                 present.add(number)
+                names.add(name)
+            count_up(db, "filings")
         time.sleep(_PAUSE)
+    unseen = (one for one in before if one.origin == origin and one.name not in names)
+    present |= {one.id for one in unseen if is_kept(one.name)}
     read = [one for one in documents.present_documents(db) if one.id in present]
-    leaving = {*replaced(before, read, origin)}
-    gone = [one for one in before if one.id in leaving]
-    # The later version of another folder's file may have stood beside it for a while.
-    moved = {one.file_name for one in gone if one.origin != origin}
-    arrived = [one for one in read if one.id > last_known or one.file_name in moved]
-    carry_work(db, gone + documents.retired_with_work(db), arrived)
-    for number in leaving:
-        documents.retire_document(db, number)
-    write_note(db, "last_known", None)
+    replace_earlier(db, before, read, origin, last_known)
+    sources.end_reading(db, origin)
     _move_examples_home(db)
     place_waiting_rows(db)
     return added
+
+
+def stored_name(name: str) -> str:
+    return name.encode("utf-8", "backslashreplace").decode()
 
 
 def import_labels(db: Database, records: Iterable[Record]) -> Imported:
@@ -104,7 +107,7 @@ def import_labels(db: Database, records: Iterable[Record]) -> Imported:
 
 
 def _import(
-    db: Database, document: _Document, ids: dict[str, int], unchecked: list[int], outcome: Imported
+    db: Database, document: _Arrival, ids: dict[str, int], unchecked: list[int], outcome: Imported
 ) -> None:
     number = None
     for excerpt in document.excerpts:
@@ -132,12 +135,12 @@ def _move_examples_home(db: Database) -> None:
                     write_passage(db, number, HIDDEN, [], [])
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[_Document]]:
+def _batches(records: Iterable[Record]) -> Iterator[list[_Arrival]]:
     batch, size, repeats, begun = [], 0, Counter[bytes](), time.monotonic()
     for number, record in enumerate(records, 1):
         repeats[key := _digest(record)] += 1
-        name = record.name(number).encode("utf-8", "backslashreplace").decode()
-        batch.append(_Document(key + b"%d;" % repeats[key], name, record, list(cut(record))))
+        name = stored_name(record.name(number))
+        batch.append(_Arrival(key + b"%d;" % repeats[key], name, record, list(cut(record))))
         size += len(batch[-1].excerpts) + 1
         if size >= _PASSAGES_IN_A_WRITE or time.monotonic() > begun + 1:
             yield batch
@@ -154,7 +157,7 @@ def _digest(record: Record) -> bytes:
     return hashlib.sha256(json.dumps([record.text, keys], default=str).encode()).digest()
 
 
-def _insert(db: Database, document: _Document, origin: str | None) -> int:
+def _insert(db: Database, document: _Arrival, origin: str | None) -> int:
     number = documents.insert_document(db, document.digest, origin, document.name, document.record)
     for start, text, _ in document.excerpts:
         documents.insert_passage(db, number, start, text, place_at(document.record.blocks, start))

@@ -42,6 +42,14 @@ def carry_work(db: Database, gone: Collection[Filed], arrived: Collection[Filed]
                 guesses.copy_final_guesses(db, old.id, new.id)
 
 
+def are_alike(db: Database, old: Filed, new: Filed) -> bool:
+    return _align(db, old, new).likeness >= _LEAST_LIKENESS
+
+
+def _align(db: Database, old: Filed, new: Filed) -> Alignment:
+    return Alignment(documents.load_text(db, old.id), documents.load_text(db, new.id))
+
+
 def _pairs(
     db: Database, gone: Collection[Filed], arrived: Collection[Filed]
 ) -> Iterator[tuple[bool, bool, float, Filed, Filed, Alignment]]:
@@ -56,7 +64,7 @@ def _pairs(
             sharing = [by_id[n] for n in documents.sharing_passages(db, old.id) if n in by_id]
             candidates = by_name[old.file_name][:_MOST_CANDIDATES] + sharing[:_MOST_CANDIDATES]
         for new in {*candidates}:
-            alignment = Alignment(*(documents.load_text(db, one.id) for one in (old, new)))
+            alignment = _align(db, old, new)
             if (likeness := alignment.likeness) >= _LEAST_LIKENESS:
                 is_same = alignment.old == alignment.new
                 yield is_same, old.file_name == new.file_name, likeness, old, new, alignment

@@ -18,11 +18,13 @@ from ..store.guesses import read_final_guesses
 from ..store.passages import CONFIRMED, count_passages
 from ..store.records import confirmed_by_document
 from ..store.types import current_ids, list_types
+from ..store.versions import require_settled
 
 _CERTAIN = 1.0
 
 
 def register_records(db: Database) -> Iterator[Record]:
+    require_settled(db)
     if count_passages(db)["unread"]:
         raise ProjectRefusal("project:not_run")
     types = {one.id: one.name for one in list_types(db)}

@@ -13,12 +13,15 @@ from ..store.database import Database, ProjectRefusal, read_note, read_stamp, tr
 from ..store.guesses import read_guesses
 from ..store.passages import CONFIRMED, HIDDEN, SKIPPED, Mark, Passage
 from ..store.searching import word_patterns
+from ..store.sources import unfinished
 from ..store.types import count_examples, current_ids, list_types
+from ..store.versions import open_pairs
 from .reading import layout_of
 
 _PAGE = 25
 # The messages in what the learner reports.
 _CAUSES = ("problem", "no_names")
+_NOTES = ("score", "finishing", "rules", "filings", "runs", "reading_now")
 
 
 def overview(db: Database, language: str) -> dict[str, Any]:
@@ -45,7 +48,9 @@ def overview(db: Database, language: str) -> dict[str, Any]:
             "unsought": sorted({*ids.values()} - sought),
             "model": model and model | causes,
             "reading": reading and [*map(words, reading)],
-            **{key: read_note(db, key) for key in ("score", "finishing", "rules")},
+            "unfinished": bool(unfinished(db)),
+            "versions": len(open_pairs(db)),
+            **{key: read_note(db, key) for key in _NOTES},
         }
 
 

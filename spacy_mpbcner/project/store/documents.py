@@ -15,6 +15,7 @@ from .passages import CONFIRMED, HIDDEN, NEW
 _REPEATS = 2**32
 _PRESENT = "origin IS NOT NULL"
 _LEFT_TO_RUN = f"{_PRESENT} AND id NOT IN (SELECT document FROM run_findings)"
+_HAS_TEXT = "EXISTS (SELECT 1 FROM passages WHERE document = d.id)"
 # A hidden passage keeps its marks, in case its file comes back.
 _WORKED = "(state != 'hidden' AND version > 0 OR p.id IN (SELECT passage FROM spans))"
 
@@ -83,6 +84,25 @@ def last_document(db: Database) -> int:
 
 def present_documents(db: Database) -> list[Filed]:
     return _filed(db, _PRESENT)
+
+
+def present_files(db: Database) -> dict[int, tuple[str, str]]:
+    """By document, its origin and name."""
+    query = f"SELECT id, origin, name FROM documents WHERE {_PRESENT} ORDER BY id"
+    return {number: (origin, name) for number, origin, name in db.execute(query)}
+
+
+def names_with_text(db: Database, origin: str) -> set[str]:
+    query = f"SELECT name FROM documents d WHERE origin = ? AND {_HAS_TEXT}"
+    return {name for (name,) in db.execute(query, [origin])}
+
+
+def reading_outcomes(db: Database) -> Iterator[tuple[int, tuple[str, str], bool, Record]]:
+    """With its origin and name, whether it has text, and its keys if they may give reasons."""
+    keys = "CASE WHEN instr(extra, '\"unread\"') THEN extra ELSE '{}' END"
+    query = f"SELECT id, origin, name, {_HAS_TEXT}, {keys} FROM documents d WHERE {_PRESENT}"
+    for number, origin, name, has_text, extra in db.execute(f"{query} ORDER BY id"):
+        yield number, (origin, name), has_text, Record("", [], json.loads(extra))
 
 
 def retired_with_work(db: Database) -> list[Filed]:

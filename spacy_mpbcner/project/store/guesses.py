@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from .database import Database, transaction, write_note
+from .database import Database, count_up, transaction, write_note
 from .passages import Mark, parse_guesses
 
 #: A span's start, end, type's id and score.
@@ -45,6 +45,7 @@ def finish_run(db: Database, stamp: Sequence[int], types: Sequence[int]) -> None
         db.execute("INSERT INTO findings SELECT * FROM run_findings")
         write_note(db, "finished", stamp)
         write_note(db, "finished_types", types)
+        count_up(db, "runs")
 
 
 def copy_final_guesses(db: Database, source: int, target: int) -> None:

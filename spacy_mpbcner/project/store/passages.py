@@ -230,6 +230,8 @@ def count_passages(db: Database) -> dict[str, int]:
         },
         "documents": "count(*) FROM documents WHERE origin IS NOT NULL "
         "AND id IN (SELECT document FROM passages)",
+        "blank": "count(*) FROM documents WHERE origin IS NOT NULL "
+        "AND id NOT IN (SELECT document FROM passages)",
         "unread": "count(*) FROM documents WHERE origin IS NOT NULL "
         "AND id NOT IN (SELECT document FROM findings)",
     }.items():

@@ -12,13 +12,16 @@ from ..hosting import Site, guarded_app, json_response, words_for
 from . import document_routes, marking_routes, project_routes, result_routes, row_routes
 
 _ROUTES = (project_routes, document_routes, marking_routes, result_routes, row_routes)
-# An upload is in base 64, so this takes files of 50 MB.
+# Imported labels are in base 64, so this takes files of 50 MB.
 _MOST_BYTES = 67_000_000
+_LARGER = {"/api/upload": 500_000_000}
 _STATUSES = {"disk": 507, "no_passage": 404, "type_length": 400}
 
 
 def make_app(site: Site, opener: Opener) -> FastAPI:
-    app = guarded_app(site, title="mpbcner label", most_bytes=_MOST_BYTES, openapi_url=None)
+    app = guarded_app(
+        site, title="mpbcner label", most_bytes=_MOST_BYTES, larger=_LARGER, openapi_url=None
+    )
     app.add_exception_handler(ProjectRefusal, _refuse)
     app.state.opener = opener
     for routes in _ROUTES:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel
 
 from ...project.review import showing
+from ...project.review.reading import passage_at
 from ...project.store import corrections, passages, types
 from ...project.store.database import connected, read_note, write_note
 from ..hosting import json_response
@@ -58,6 +59,12 @@ def open_passage(
                     write_note(db, "open", number)
             return json_response(passage)
     return json_response(None)
+
+
+@router.get("/documents/{number}/passage")
+def find_passage_at(project: Opened, number: Number, at: Number) -> int | None:
+    with connected(project.session.folder) as db:
+        return passage_at(db, number, at)
 
 
 @router.get("/passages")

@@ -12,8 +12,8 @@ from ...corpus.source import ReadOptions
 from ...project.intake.files import noting
 from ...project.store.database import connected, count_up, write_note
 from ...workflow.labelling.transfers import hand_in, take_in
-from ..hosting import json_response, words_for
-from .opened import Opened
+from ..hosting import json_response, language_of, words_for
+from .opened import Number, Opened, SearchWords
 
 router = APIRouter()
 # Warnings are gathered for the whole process.
@@ -42,7 +42,21 @@ def order(project: Opened, finishing: Annotated[bool | None, Body(embed=True)] =
             count_up(db, "retries")
         else:
             write_note(db, "finishing", finishing)
-    project.start("learner")
+    project.learn()
+
+
+@router.get("/mentions")
+def find_mentions(
+    project: Opened,
+    request: Request,
+    words: SearchWords = "",
+    label: SearchWords = "",
+    doubtful: bool = False,
+    skip: Number = 0,
+) -> Response:
+    with _one_at_a_time, noting(), connected(project.session.folder) as db:
+        found = project.mentions.find(db, language_of(request), words, label, doubtful, skip)
+    return json_response(found)
 
 
 @router.post("/download")

@@ -9,6 +9,8 @@ from typing import Any
 from ...core.errors import MpbcnerError
 from ...project.locations import folder_for, known_projects, remember
 from ...project.session import Session
+from ...project.store.database import connected
+from ...project.store.sources import unfinished
 from .workers import Workers, open_project
 
 
@@ -43,7 +45,9 @@ class Opener:
 
 
 def set_to_work(workers: Workers) -> None:
-    remember(workers.session.folder)
-    if workers.session.documents:
-        workers.start("intake")
-    workers.start("learner")
+    session = workers.session
+    remember(session.folder)
+    with connected(session.folder) as db:
+        if session.documents or unfinished(db):
+            workers.read()
+    workers.learn()

@@ -38,7 +38,11 @@ function emptiness({ counts, running }) {
   if (editor.passage === undefined || running.intake)
     return h(".empty", h("i.spinner"), h("h2", t("reading")));
   if (!(counts.confirmed + counts.skipped))
-    return h(".empty", h("h2", t("noText")), h("p", t("noTextHint")));
+    return h(
+      ".empty",
+      h("h2", t("noText")),
+      button(t("addDocuments"), () => show("documents"), { kind: "primary" }),
+    );
   return h(
     ".empty",
     h("h2", t("allDone")),
@@ -111,7 +115,7 @@ watch(
   ({ stamp }) => [editor.passage?.id, editor.passage?.spans, editor.active, stamp[0], store.view],
   () => {
     draw();
-    $(".mark.active .tag")?.scrollIntoView({ block: "nearest" });
+    $(".mark.active .tag, #selection i")?.scrollIntoView({ block: "nearest" });
   },
 );
 watch(

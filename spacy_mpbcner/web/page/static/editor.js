@@ -15,6 +15,8 @@ export const editor = {
   visited: [],
   /** The rest of the list that the user is working through. */
   list: [],
+  /** A result that the user came for: its `passage`, and its offsets in the document. */
+  found: null,
 };
 // The versions that this tab saved, so that its undo cannot overwrite another tab's work.
 const versions = new Map();
@@ -74,13 +76,17 @@ function take(passage) {
   editor.passage = passage;
 }
 
-async function load(id) {
-  const passage = await api("POST", "open", { id }).catch((error) => {
+const openOrNext = (id) =>
+  api("POST", "open", { id }).catch((error) => {
     if (error.code !== "no_passage") throw error;
     return api("POST", "open", {});
   });
+
+async function load(id) {
+  const passage = await openOrNext(id);
   take(passage);
   editor.active = null;
+  if (editor.found?.passage !== passage?.id) editor.found = null;
   history.replaceState(null, "", passage ? `#${passage.id}` : location.pathname);
 }
 
@@ -96,7 +102,7 @@ export function edit(spans, active = null, rule = null) {
   if (!canEdit()) return;
   remember(editor.passage, rule);
   Object.assign(editor.passage, { spans, waiting: false });
-  Object.assign(editor, { active, isUnsaved: true });
+  Object.assign(editor, { active, isUnsaved: true, found: null });
   changed();
   return inTurn(flush);
 }
@@ -163,11 +169,11 @@ export const redo = () => retrace(editor.future, editor.history);
 
 /** Take in what came after the passage was opened, unless it `mustWait` by then. */
 export function reload(mustWait = () => false) {
-  if (editor.failure || moves) return;
+  if (editor.failure || moves || editor.passage === undefined) return;
   return inTurn(async () => {
     await flush();
-    const old = editor.passage,
-      fresh = await api("POST", "open", { id: old?.id }).catch(() => old);
+    const old = editor.passage;
+    const fresh = await openOrNext(old?.id).catch(() => old);
     if (!editor.isUnsaved && !moves && !mustWait()) take(fresh);
   });
 }

@@ -1,29 +1,29 @@
 // The frame: the bar at the top, the alerts below it, and the poll.
 
 import "./desk.js";
+import "./documents.js";
 import "./results.js";
 import "./rows.js";
 import "./types.js";
 import { conflict } from "./conflict.js";
-import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
+import { $, button, fill, h } from "./dom.js";
 import { editor, forgetSteps, open, reload, retry } from "./editor.js";
 import { showKeys } from "./keyboard.js";
 import { locale, switchLanguage, t } from "./language.js";
 import { isPointing } from "./pointer.js";
 import { changed, refresh, show, store, watch } from "./store.js";
+import { uploads } from "./uploading.js";
 
-const VIEWS = ["rows", "desk", "shelf", "results"];
+const VIEWS = ["documents", "rows", "desk", "shelf", "results"];
 const status = h("span.status");
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-function showNotes(notes) {
-  const rows = notes.map((note) => h("p.note", note));
-  showDialog(
-    t("readingNotes"),
-    h("p.hint", t("readingNotesHint")),
-    rows,
-    h(".buttons", button(t("close"), closeDialog)),
-  );
+const needsLook = ({ running, reading, counts, versions, unfinished }) =>
+  !running.intake && Boolean(reading?.length || counts.blank || versions || unfinished);
+
+function firstView({ counts, running, rows, types }) {
+  if (!counts.documents && !running.intake) return "documents";
+  return rows && !types.length ? "rows" : "desk";
 }
 
 function translate() {
@@ -40,11 +40,11 @@ function alert() {
 }
 
 watch(
-  ({ reading, running }) => [store.view, reading, running.intake],
-  ({ name, folder, can_switch: canSwitch, reading, running }) => {
+  (overview) => [store.view, needsLook(overview)],
+  (overview) => {
+    const { name, folder, can_switch: canSwitch } = overview;
     document.documentElement.lang = locale();
     document.title = `${name} · mpbcner`;
-    for (const view of ["welcome", ...VIEWS]) $(`#${view}`).hidden = view !== store.view;
     const tab = (view) =>
       button(t(`view.${view}`), () => show(view), {
         ariaCurrent: view === (store.view === "welcome" ? "desk" : store.view),
@@ -54,9 +54,9 @@ watch(
       h("span.brand", h("i"), h("span.name", { title: folder }, name)),
       h("nav", VIEWS.map(tab)),
       h("span.spring"),
-      !running.intake &&
-        reading?.length > 0 &&
-        button(t("seeNotes"), () => showNotes(reading), { kind: "warning" }),
+      store.view !== "documents" &&
+        needsLook(overview) &&
+        button(t("seeNotes"), () => show("documents"), { kind: "warning" }),
       status,
       canSwitch && button(t("projects"), () => location.assign("projects.html"), { kind: "quiet" }),
       button(t("keys"), showKeys, { kind: "quiet" }),
@@ -100,14 +100,14 @@ watch(
 );
 
 addEventListener("beforeunload", (event) => {
-  if (editor.isUnsaved || editor.failure?.lost) event.preventDefault();
+  if (editor.isUnsaved || editor.failure?.lost || uploads.given) event.preventDefault();
 });
 
 for (await refresh(); !store.overview; await refresh()) {
   fill($("#alerts"), alert());
   await pause(1000);
 }
-if (store.overview.rows && !store.overview.types.length) show("rows");
+show(firstView(store.overview));
 open(Number(/^#(\d{1,15})$/.exec(location.hash)?.[1]) || null);
 for (;;) {
   await pause(document.hidden ? 3000 : 700);

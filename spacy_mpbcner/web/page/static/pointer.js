@@ -44,10 +44,17 @@ function grab(event, span, side) {
   addEventListener("pointercancel", drop, until);
 }
 
+function foundSpan() {
+  const { found, passage: shown } = editor;
+  if (!found || found.passage !== shown?.id) return null;
+  return { start: found.start - shown.start, end: found.end - shown.start };
+}
+
 function showSelection() {
   const selection = selected(),
-    boxes = selection ? boxesOf(selection) : [];
-  const box = !passage.classList.contains("selecting") && boxes.at(-1);
+    lit = selection ?? foundSpan(),
+    boxes = lit ? boxesOf(lit) : [];
+  const box = selection && !passage.classList.contains("selecting") && boxes.at(-1);
   fill(
     $("#selection"),
     boxes.map((one) => h("i", placed(one))),

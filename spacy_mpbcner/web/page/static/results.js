@@ -3,10 +3,11 @@
 import { $, button, choice, closeDialog, fill, h, showDialog, toast } from "./dom.js";
 import { showImport } from "./importing.js";
 import { language, t } from "./language.js";
+import { hasRegister, mentions } from "./mentions.js";
 import { activity, order, trouble } from "./model.js";
 import { ruleRow } from "./rules.js";
 import { showShelf } from "./shelf.js";
-import { api, request, store, typeOf, watch } from "./store.js";
+import { api, request, show, store, typeOf, watch } from "./store.js";
 
 const FORMATS = {
   jsonl: ["JSON Lines", "jsonl"],
@@ -54,9 +55,18 @@ function downloader(what, suffix, more) {
 
 const LEFT_OUT = ["revised", "drafts", "examples"];
 
-function gaps({ counts, final, unsought }) {
+function gaps({ counts, final, unsought, versions, unfinished }) {
   const names = unsought.map((id) => typeOf(id).name).join(t("comma"));
+  const inDocuments = (name, count) =>
+    count > 0 &&
+    h(
+      "li",
+      button(t(`lacks.${name}`, count), () => show("documents"), { kind: "link" }),
+    );
   const rows = [
+    inDocuments("versions", versions),
+    inDocuments("unfinished", Number(unfinished)),
+    inDocuments("blank", counts.blank),
     final && counts.unread > 0 && h("li", t("lacks.unread", counts.unread)),
     final && names && h("li", t("lacks.types", names)),
     ...LEFT_OUT.map(
@@ -115,7 +125,10 @@ function stages(overview) {
         h("p.hint", t(isReady && (finishing || canGoOn) ? "registerEarlier" : "registerHint")),
         gaps(overview),
       ),
-      downloader("register", "xlsx", { kind: isReady ? "primary" : "", disabled: !isReady }),
+      downloader("register", "xlsx", {
+        kind: isReady ? "primary" : "",
+        disabled: !hasRegister(overview),
+      }),
     ),
   ];
 }
@@ -130,14 +143,26 @@ async function listRules() {
   );
 }
 
-fill($("#results"), run, labels, rules);
+fill($("#results"), run, mentions, labels, rules);
 
 watch(
   ({ model, running }) => [model, running],
   (overview) => fill(progress, activity(overview)),
 );
 watch(
-  ({ counts, final, finishing, running, types, model, unsought, can_go_on }) => [
+  ({
+    counts,
+    final,
+    finishing,
+    running,
+    types,
+    model,
+    unsought,
+    can_go_on,
+    versions,
+    unfinished,
+  }) => [
+    [versions, unfinished, counts.blank],
     [counts.confirmed, counts.documents, counts.unread, LEFT_OUT.map((shelf) => counts[shelf])],
     [final, finishing, running, types, model.problem, model.no_names, unsought, can_go_on],
   ],

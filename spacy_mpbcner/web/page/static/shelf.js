@@ -1,17 +1,20 @@
 // Find any passage, and open it.
 
-import { $, button, choice, fill, h, toast } from "./dom.js";
+import { $, button, choice, fill, h } from "./dom.js";
 import { open } from "./editor.js";
 import { t } from "./language.js";
+import { pagedList, searchBox } from "./paging.js";
 import { sourceOf } from "./source.js";
-import { api, changed, colourOf, show, store, typeOf, watch } from "./store.js";
+import { colourOf, show, store, typeOf, watch } from "./store.js";
 
 const SHELVES = ["confirmed", "disputed", "unchecked", "skipped", "all"];
 // These show only while they hold something.
 const RARE = ["revised", "drafts", "examples"];
-const query = { shelf: "all", words: "", type: 0, skip: 0 };
-/** How far the list is scrolled, which hiding it forgets. */
-let place = 0;
+const list = pagedList("passages", { shelf: "all", words: "", type: 0 }, draw),
+  { query, ask } = list;
+/** How far the list is scrolled, which hiding it forgets, and the query that it was for. */
+let place = 0,
+  drawnFor = "";
 const tabs = h(".pills"),
   filters = h(".filters"),
   results = h(".found");
@@ -20,15 +23,6 @@ export function showShelf(shelf) {
   Object.assign(query, { shelf, words: "", type: 0, skip: 0 });
   place = 0;
   show("shelf");
-}
-
-const queryString = () =>
-  `${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]))}`;
-
-function ask(changes) {
-  Object.assign(query, { skip: 0 }, changes);
-  place = 0;
-  changed();
 }
 
 /** Nested marks show as their innermost here. */
@@ -61,12 +55,8 @@ function preview({ text, spans, matches }) {
     });
 }
 
-async function search() {
-  const asked = queryString(),
-    { shelf, skip } = query;
-  const { total, page, passages } = await api("GET", `passages?${asked}`);
-  if (asked !== queryString()) return;
-  if (skip && !passages.length) return ask({});
+function draw({ total, passages }, pager) {
+  const { shelf } = query;
   const isToDo = !["confirmed", "all"].includes(shelf),
     ids = passages.map((one) => one.id);
   const rows = passages.map((one, at) => {
@@ -75,14 +65,6 @@ async function search() {
       kind: "card",
     });
   });
-  const pager = h(
-    ".buttons",
-    h("span.hint", t("range", skip + 1, skip + rows.length, total)),
-    total > page && [
-      button(t("previousPage"), () => ask({ skip: skip - page }), { disabled: !skip }),
-      button(t("nextPage"), () => ask({ skip: skip + page }), { disabled: skip + page >= total }),
-    ],
-  );
   const why =
     query.words || Number(query.type)
       ? "noMatch"
@@ -90,6 +72,8 @@ async function search() {
         ? "noMatch"
         : `none.${shelf}`;
   fill(results, total ? [rows, pager] : h(".empty", h("p", t(why))));
+  $("main").scrollTop = drawnFor === JSON.stringify(query) ? place : 0;
+  drawnFor = JSON.stringify(query);
 }
 
 $("main").addEventListener("scroll", () => {
@@ -100,15 +84,13 @@ fill($("#shelf"), h("header", tabs, filters), results);
 watch(
   ({ stamp }) => [stamp[0], store.view],
   ({ types }) => {
-    const oninput = ({ target }) => ask({ words: target.value });
     const options = [[0, t("anyType")], ...types.map((type) => [type.id, type.name])];
     const select = choice(
       { ariaLabel: t("types"), onchange: () => ask({ type: select.value }) },
       options,
     );
     select.value = query.type = typeOf(Number(query.type))?.id ?? 0;
-    const about = { placeholder: t("search"), ariaLabel: t("search"), maxLength: 200 };
-    fill(filters, select, h("input", { type: "search", value: query.words, oninput, ...about }));
+    fill(filters, select, searchBox(t("search"), list));
   },
 );
 watch(
@@ -129,12 +111,5 @@ watch(
 );
 watch(
   ({ counts, stamp }) => store.view === "shelf" && [counts, stamp, query],
-  () => {
-    if (store.view !== "shelf") return;
-    const returnTo = place;
-    search().then(
-      () => ($("main").scrollTop = returnTo),
-      (error) => toast(error.message),
-    );
-  },
+  () => store.view === "shelf" && list.load(),
 );

@@ -20,7 +20,11 @@ export function changed() {
   }
 }
 
+/** Its section comes into sight first, so that it can be measured as it is drawn. */
 export function show(view) {
+  for (const section of document.querySelectorAll("main > section")) {
+    section.toggleAttribute("hidden", section.id !== view);
+  }
   store.view = view;
   changed();
 }
@@ -33,7 +37,8 @@ export async function request(method, path, body) {
   if (store.overview) headers["X-Project"] = store.overview.project;
   let response;
   try {
-    response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) });
+    const content = body instanceof Blob ? body : JSON.stringify(body);
+    response = await fetch(`api/${path}`, { method, headers, body: content });
   } catch {
     throw Object.assign(new Error(t("error.offline")), { code: "offline" });
   }
