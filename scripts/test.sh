@@ -3,13 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-bash scripts/install.sh test
 # Chromium and a Chinese font test the pages, and strace and ip that nothing leaves the machine.
 # Without them those tests skip, but fail if CI is set. npm brings the checks of the page's script.
-tools=(chromium fonts-noto-cjk iproute2 strace)
-command -v npm >/dev/null || tools+=(npm)
-if command -v apt-get >/dev/null; then
-    missing=()
+install_tools() {
+    command -v apt-get >/dev/null || return 0
+    local tools=(chromium fonts-noto-cjk iproute2 strace) missing=()
+    command -v npm >/dev/null || tools+=(npm)
     for tool in "${tools[@]}"; do
         [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$tool" 2>&1)" = installed ] ||
             missing+=("$tool")
@@ -20,13 +19,19 @@ if command -v apt-get >/dev/null; then
     elif [ ${#missing[@]} != 0 ]; then
         echo "To run every test: sudo apt-get install ${missing[*]}" >&2
     fi
-fi
+}
+
+# Compile only the modules that are imported, and those once.
+export PIP_COMPILE=0
+unset PYTHONDONTWRITEBYTECODE
+
+(install_tools; npm ci --no-audit --no-fund; npm run check) &
+bash scripts/install.sh test
+wait $!
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
-npm ci --no-audit --no-fund
-npm run check
-# Or each of the tests' processes would compile the package again.
-unset PYTHONDONTWRITEBYTECODE
-.venv/bin/mypy
+.venv/bin/mypy &
 # Tiny encoders gain nothing from threads, so two processes halve the time.
-OMP_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder "$@"
+OMP_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder \
+    --durations 25 "$@"
+wait $!

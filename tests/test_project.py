@@ -20,6 +20,9 @@ from spacy_mpbcner.model.runtime.backend import REQUIREMENT
 
 from .helpers import RECORDS, ROOT, TEXTS, gold, read_jsonl, scored, write_jsonl
 
+# As pip does it, in a fraction of the time.
+UV_INSTALL = [sys.executable, "-m", "uv", "pip", "install", "--compile-bytecode"]
+
 
 def run(*command, cwd, status=0):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
@@ -97,7 +100,7 @@ def test_an_export_runs_from_a_small_install_with_no_torch(project, tmp_path):
     venv.create(environment := tmp_path / "small", with_pip=True)
     python, saved = environment / "bin" / "python", ROOT / "tests" / "saved" / "format-4"
     for arguments in (["-r", "requirements-runtime.txt"], ["--no-deps", "."]):
-        run(python, "-I", "-m", "pip", "install", *arguments, cwd=project)
+        run(*UV_INSTALL, "--python", python, *arguments, cwd=project)
     files = [one for one in environment.rglob("*") if one.is_file() and not one.is_symlink()]
     assert sum(one.stat().st_size for one in files) < 500e6
     assert not {"torch", "transformers"} & {

@@ -37,12 +37,13 @@ def installed(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / "source" / name)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder / "source")
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", ".", "source", cwd=folder)
+    build = [sys.executable, "-m", "build", "--installer", "uv"]
+    run(*build, "--wheel", "--outdir", ".", "source", cwd=folder)
     venv.create(home := folder / "environment")
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     scripts, library = Path(paths["scripts"]), Path(paths["purelib"])
-    pip = [sys.executable, "-m", "pip", "--python", home]
-    run(*pip, "install", "--no-deps", *folder.glob("*.whl"), cwd=folder)
+    install = [sys.executable, "-m", "uv", "pip", "install", "--python", home]
+    run(*install, "--no-deps", *folder.glob("*.whl"), cwd=folder)
     # A path that is added so has its own .pth files ignored, and so the editable install too.
     (library / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     return scripts, library / PACKAGE.name
