@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -22,7 +23,11 @@ settings.load_profile("seeded")
 # UMAP takes far longer to compile than to lay out a few points in plain Python.
 os.environ["NUMBA_DISABLE_JIT"] = "1"
 
+_COLLECT_AFTER = 50_000  # New objects.
+gc.set_threshold(_COLLECT_AFTER)
+
 _SLOWEST_FILES = ("project", "benchmarks", "docs", "real_encoder", "export", "training", "offline")
+_SLOWEST_FILES += ("label_page", "spark", "verifier", "wheel")
 
 
 def pytest_addoption(parser):
@@ -42,9 +47,15 @@ def own_cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def children_lack_the_listener_extra(tmp_path_factory):
-    """spaCy imports every plugin, and this one costs each new process seconds. We shadow it."""
+def quick_children(tmp_path_factory):
+    """spaCy imports every plugin, and the listener's costs each new process seconds. We shadow it.
+
+    The collector would spend more seconds on torch's objects, as they are made and at the exit.
+    """
     folder = tmp_path_factory.mktemp("shadow")
+    (folder / "sitecustomize.py").write_text(
+        f"import atexit, gc; gc.set_threshold({_COLLECT_AFTER}); atexit.register(gc.freeze)"
+    )
     (shadow := folder / "spacy_transformers-0.dist-info").mkdir()
     (shadow / "METADATA").write_text("Name: spacy-transformers\nVersion: 0\n")
     paths = [folder, *filter(None, [os.environ.get("PYTHONPATH")])]

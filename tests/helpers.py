@@ -55,6 +55,8 @@ LABEL_WORDS = {"LOC": "地名", "ORG": "机构", "PRODUCT": "产品"}
 # Learning by heart is the point here, so the head is less held back than by default.
 _TINY_MODEL = {"width": 32, "window": 32, "max_span": 12, "dropout": 0.0, "head_rate": 5.0}
 TINY = {f"{MODEL}.{name}": value for name, value in (_TINY_MODEL | {"start": None}).items()}
+# The steps after which `RECORDS`' entities score over 0.9, and all else under 0.1.
+BY_HEART = 80
 
 
 def set_options(settings):

@@ -1,5 +1,6 @@
 import json
 import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
@@ -33,6 +34,7 @@ from spacy_mpbcner.corpus.sampling import count_mentions
 from spacy_mpbcner.corpus.source import ReadOptions
 
 from .helpers import (
+    BY_HEART,
     MODEL,
     RECORDS,
     ROOT,
@@ -153,13 +155,15 @@ def test_a_verifier_on_a_shared_pointer_gives_what_the_whole_preset_gives(encode
 
 
 def test_the_full_data_config_learns(encoder):
-    nlp = fit_tiny(encoder, steps=300, preset=ROOT / "benchmarks" / "full-data.cfg")
+    nlp = fit_tiny(encoder, steps=2 * BY_HEART, preset=ROOT / "benchmarks" / "full-data.cfg")
     assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
 
 
 def test_the_full_genia_config_learns(encoder):
     records = [record("il 2 gene acts", ("il 2 gene", "DNA"), ("il 2", "protein"))]
-    nlp = fit_verified(encoder, records, steps=150, preset=ROOT / "benchmarks" / "full-genia.cfg")
+    nlp = fit_verified(
+        encoder, records, steps=BY_HEART, preset=ROOT / "benchmarks" / "full-genia.cfg"
+    )
     assert nlp.lang == "en" and found(nlp(records[0]["text"])) == gold(records[0])
 
 
@@ -287,6 +291,9 @@ def test_the_labelling_loop_is_simulated_once(folder, encoder, monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*(fewer than K|starts cold)")
 def test_the_speed_benchmark_times_us_and_our_peers(cli, folder, encoder, monkeypatch):
     names, stored = ["ner", "spancat", "bare", "default"], folder / "speed.json"
+    # A process takes seconds to start, and one shows that the work can be handed to it.
+    pools = iter([lambda *_: ThreadPoolExecutor(1)] * 3 + [ProcessPoolExecutor])
+    monkeypatch.setattr(speed, "ProcessPoolExecutor", lambda *given: next(pools)(*given))
     options = ["--encoder", encoder, "--models", folder / "models", "--results", stored]
     speed.main(list(map(str, [folder, *options, "--only", *names, "--repeats", 1])))
     timings = json.loads(stored.read_bytes())["timings"]

@@ -8,7 +8,18 @@ import spacy
 
 from spacy_mpbcner.workflow.train import training
 
-from .helpers import RECORDS, TEXTS, TINY, found, gold, read_jsonl, record, set_options, write_jsonl
+from .helpers import (
+    BY_HEART,
+    RECORDS,
+    TEXTS,
+    TINY,
+    found,
+    gold,
+    read_jsonl,
+    record,
+    set_options,
+    write_jsonl,
+)
 
 
 def train_arguments(encoder, steps=2):
@@ -22,7 +33,7 @@ def test_train_takes_several_files_and_writes_a_pipeline(cli, encoder, tmp_path)
     labels = tmp_path / "labels.json"
     labels.write_text('{"LOC": "地点"}', encoding="utf-8-sig")
     output = tmp_path / "new" / "model"
-    arguments = ["--labels", labels, *train_arguments(encoder, 200)]
+    arguments = ["--labels", labels, *train_arguments(encoder, BY_HEART)]
     messages = cli("train", first, tmp_path / "b.spacy", "-o", output, *arguments).err
     assert "Mentions: LOC 4, ORG 5, PRODUCT 1." in messages
     nlp = spacy.load(output)

@@ -9,6 +9,7 @@ from spacy_mpbcner.workflow.train.configuration import configure
 from spacy_mpbcner.workflow.train.presets import find_preset
 
 from .helpers import (
+    BY_HEART,
     examples,
     fit_tiny,
     fit_verified,
@@ -41,7 +42,7 @@ def english_encoder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def english(english_encoder):
-    return fit_verified(english_encoder, RECORDS, steps=200, lang="en")
+    return fit_verified(english_encoder, RECORDS, steps=BY_HEART, lang="en")
 
 
 def test_both_components_learn_nested_english(english, tmp_path):

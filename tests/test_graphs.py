@@ -17,7 +17,7 @@ from spacy_mpbcner.model.graph.ddparser import PYTHON_VARIABLE, DDParserFile, DD
 from spacy_mpbcner.model.graph.embedded import tag_words
 from spacy_mpbcner.model.graph.spacy_arcs import DocArcs, SpacyParser
 
-from .helpers import RECORDS, TEXTS, examples, fit_tiny, found, gold, scored, write_jsonl
+from .helpers import BY_HEART, RECORDS, TEXTS, examples, fit_tiny, found, gold, scored, write_jsonl
 
 BLANK = spacy.blank("zh")
 SENTENCE = "北京银行在广西设立分行"
@@ -170,7 +170,7 @@ def test_training_parses_each_text_once(encoder, python, tmp_path, monkeypatch):
     graph = {"@misc": "mpbcner.DDParser.v1", "python": "absent", "model": str(log)}
     monkeypatch.setenv(PYTHON_VARIABLE, python)
     dev = [RECORDS[0], RECORDS[0] | {"text": TEXTS[0] + "了"}]
-    nlp = fit_tiny(encoder, steps=200, settings={"graph": graph}, dev=dev)
+    nlp = fit_tiny(encoder, steps=BY_HEART, settings={"graph": graph}, dev=dev)
     assert sorted(log.read_text(encoding="utf-8").splitlines()) == sorted([*TEXTS, dev[1]["text"]])
     assert found(nlp(TEXTS[1])) == gold(RECORDS[1])
     copy = pickle.loads(pickle.dumps(nlp))

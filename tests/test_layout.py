@@ -7,7 +7,7 @@ from spacy_mpbcner.core.breaks import find_breaks
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.core.mending import IN_NUMBER, Mender, find_habits
 
-from .helpers import RECORDS, fit_tiny, found, gold, record
+from .helpers import BY_HEART, RECORDS, fit_tiny, found, gold, record
 
 PARAGRAPH = (
     "经审计，青岚县水利局于2021年3月向青岚县人民医院迁建项目拨付了1,860万元，其中望江信息技术有限公司"
@@ -138,7 +138,7 @@ def test_a_habit_is_one_labels_and_a_slip_is_none():
 @pytest.mark.filterwarnings("ignore:The encoder does not know")
 def test_what_training_entities_do_is_learned_and_saved(encoder):
     records = [record("北京\t银行在12345。", ("北京\t银行", "ORG"), ("123", "CODE"))]
-    nlp = fit_tiny(encoder, records, steps=150)
+    nlp = fit_tiny(encoder, records, steps=BY_HEART)
     assert found(nlp.from_bytes(nlp.to_bytes())(records[0]["text"])) == gold(records[0])
 
 

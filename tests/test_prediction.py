@@ -11,7 +11,7 @@ from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.docs import read_group
 from spacy_mpbcner.model.engine.preparing import prepare
 
-from .helpers import RECORDS, TEXTS, fit_tiny, found, gold, record, scored
+from .helpers import BY_HEART, RECORDS, TEXTS, fit_tiny, found, gold, record, scored
 from .strategies import AWKWARD
 
 
@@ -50,7 +50,7 @@ def awkward(encoder):
         return record(text, ("北京", "LOC"), (f"广{part}西", "ORG"))
 
     records = {part: labelled(part) for part in AWKWARD_PARTS}
-    return fit_tiny(encoder, list(records.values()), steps=300), records
+    return fit_tiny(encoder, list(records.values()), steps=2 * BY_HEART), records
 
 
 @pytest.mark.filterwarnings("ignore:The encoder does not know")
@@ -80,7 +80,7 @@ def test_entities_on_a_window_edge_come_back_whole_and_once(encoder):
         )
 
     records = [document(before) for before in range(81)]
-    nlp = fit_tiny(encoder, records, steps=300)
+    nlp = fit_tiny(encoder, records, steps=2 * BY_HEART)
     for one, doc in zip(records, nlp.pipe(one["text"] for one in records), strict=True):
         assert sorted(entity.key for entity in read_group(doc.spans["sc"])) == sorted(gold(one))
 

@@ -10,7 +10,7 @@ import spacy
 
 from spacy_mpbcner import MpbcnerError
 
-from .helpers import RECORDS, TEXTS, examples, fit_tiny, gold, save_tiny_encoder, scored
+from .helpers import BY_HEART, RECORDS, TEXTS, examples, fit_tiny, gold, save_tiny_encoder, scored
 
 
 def results(nlp):
@@ -42,7 +42,7 @@ def test_a_pipeline_saved_in_mid_training_holds_what_it_has_learned(saved, tmp_p
 
 def test_a_moved_pipeline_loads_offline_and_runs_in_two_processes(tmp_path):
     encoder = save_tiny_encoder(tmp_path / "encoder")
-    fit_tiny(encoder, steps=200).to_disk(tmp_path / "first")
+    fit_tiny(encoder, steps=BY_HEART).to_disk(tmp_path / "first")
     shutil.rmtree(encoder)
     moved = (tmp_path / "first").rename(tmp_path / "搬 家")
     code = f"""

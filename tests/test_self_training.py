@@ -9,7 +9,7 @@ from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.pipeline.training import self_training
 from spacy_mpbcner.workflow.train import training
 
-from .helpers import RECORDS, TEXTS, fit_tiny, found, gold, record
+from .helpers import BY_HEART, RECORDS, TEXTS, fit_tiny, found, gold, record
 from .test_cli import train_arguments
 
 NEW = ["北京银行在广西设立分行。", "他去了武汉大学人民医院"]
@@ -30,12 +30,12 @@ def lessons(monkeypatch):
 
 def test_a_second_model_learns_from_the_firsts_labels(encoder, lessons):
     unlabelled = [NEW[0], record(NEW[1], ("他", "WRONG")), TEXTS[0], " "]
-    nlp = fit_tiny(encoder, steps=200, unlabelled=unlabelled)
+    nlp = fit_tiny(encoder, steps=BY_HEART, unlabelled=unlabelled)
     first, second = lessons
     assert second[: len(RECORDS)] == first
     guessed = {one.text: {entity.key for entity in one.entities} for one in second[len(first) :]}
     assert guessed == {NEW[0]: gold(RECORDS[0]), NEW[1]: gold(RECORDS[1])}
-    assert nlp.config["training"]["max_steps"] > 200
+    assert nlp.config["training"]["max_steps"] > BY_HEART
     assert [found(doc) for doc in nlp.pipe(TEXTS)] == [gold(one) for one in RECORDS]
 
 

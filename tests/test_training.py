@@ -16,6 +16,7 @@ from spacy_mpbcner.model.network.pointer.kept_states import keeping_states
 from spacy_mpbcner.workflow.train.presets import PRESETS, find_preset
 
 from .helpers import (
+    BY_HEART,
     LABEL_WORDS,
     MODEL,
     RECORDS,
@@ -71,7 +72,7 @@ def test_add_pipe_trains_with_its_defaults_and_spacys_optimizer(encoder):
     ids=str,
 )
 def test_each_variant_learns_and_reloads(encoder, tmp_path, settings):
-    fit_tiny(encoder, steps=200, settings=settings).to_disk(tmp_path)
+    fit_tiny(encoder, steps=BY_HEART, settings=settings).to_disk(tmp_path)
     assert learned_all(spacy.load(tmp_path))
 
 
@@ -151,7 +152,7 @@ def test_spacy_train_saves_the_trained_weights(encoder, corpus, tmp_path, capfd,
         "paths.dev": str(corpus) if with_dev else None,
         "paths.encoder": str(encoder),
         "components.mpbcner.spans_key": "names",
-        "training.max_steps": 199,
+        "training.max_steps": BY_HEART - 1,
         "training.eval_frequency": 1000,
     }
     spacy_train(ROOT / "configs" / "default.cfg", tmp_path / "out", overrides=overrides)
@@ -161,10 +162,10 @@ def test_spacy_train_saves_the_trained_weights(encoder, corpus, tmp_path, capfd,
 
 
 def test_fit_shows_progress_and_scores_a_development_set(encoder, corpus, capfd, on_a_terminal):
-    overrides = TINY | {"training.max_steps": 200}
+    overrides = TINY | {"training.max_steps": BY_HEART}
     nlp = fit(corpus, {"LOC": "地点"}, encoder=encoder, dev=RECORDS, overrides=overrides)
     progress = capfd.readouterr().err
-    assert "201/201" in progress and "Step 200: F1 100.0" in progress
+    assert f"{BY_HEART + 1}/{BY_HEART + 1}" in progress and f"Step {BY_HEART}: F1 100.0" in progress
     assert nlp.get_pipe("mpbcner").label_data == {"LOC": "地点", "ORG": "机构", "PRODUCT": "产品"}
     assert nlp.config["paths"]["train"] is None
     assert learned_all(nlp)

@@ -14,7 +14,7 @@ from spacy_mpbcner.corpus.sink import WriteOptions
 from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.workflow.files.writers import save_records
 
-from .helpers import RECORDS, fit_tiny, found, gold, read_jsonl, record, write_jsonl
+from .helpers import BY_HEART, RECORDS, fit_tiny, found, gold, read_jsonl, record, write_jsonl
 from .strategies import AWKWARD, records
 
 ONE_LINE = AWKWARD.replace("\n", "").replace("\r", "")
@@ -102,5 +102,5 @@ def test_convert_renames_merges_and_drops(cli, corpus, tmp_path):
 @pytest.mark.parametrize("to", ["doccano", "label-studio", "inline"])
 def test_a_model_trains_from_a_labelling_tools_file(cli, encoder, corpus, tmp_path, to):
     cli("convert", corpus, "-o", tmp_path / "export", "--to", to)
-    nlp = fit_tiny(encoder, tmp_path / "export", steps=150)
+    nlp = fit_tiny(encoder, tmp_path / "export", steps=BY_HEART)
     assert [found(nlp(one["text"])) for one in RECORDS] == [gold(one) for one in RECORDS]
