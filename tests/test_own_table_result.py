@@ -112,17 +112,29 @@ def test_a_value_is_shown_in_its_columns_unit(column, typed, written, text, stor
     assert ColumnFormat(UserColumn(*column), typed).of_mention(found)[:2] == (text, stored)
 
 
-@pytest.mark.parametrize(("second", "is_amber"), [("沐衡", True), ("云溪", False)])
-def test_rows_that_differ_only_in_a_figure_are_amber_unless_the_users_do(
-    tmp_path, second, is_amber
-):
-    (tmp_path / "t.csv").write_text(f"文件,乙方,金额\n甲,云溪,1\n甲,{second},2\n", "utf-8")
-    name, names = Choice(mention("青岚建设", "乙方")), {"乙方": "乙方", "金额": "金额"}
-    rows = [[name, Choice(mention(one, "金额"))] for one in ("860000元", "90万元")]
-    result = Result(read_user_table(tmp_path / "t.csv"), names, "en")
-    save_records([document("甲"), document("乙", rows)], tmp_path / "a.csv", result=result)
-    notes = [one["to check"] for one in lines_of(tmp_path / "a.csv")[2:]]
-    assert notes == ["金额: the document says two things." * is_amber] * 2
+def test_a_row_that_an_earlier_document_has_is_amber(tmp_path):
+    (tmp_path / "t.csv").write_text("文件,乙方,金额\n甲,青岚建设,860000\n", "utf-8")
+    name, other, paid, planned = (
+        Choice(mention(*one))
+        for one in [
+            ("青岚建设", "乙方"),
+            ("=1+1公司", "乙方"),
+            ("860000元", "金额"),
+            ("90万元", "金额"),
+        ]
+    )
+    records = [document("甲的副本", [[name, paid]]), document("甲", [[name, paid]])]
+    records += [document("乙", [[other, paid], [name, planned], [name, planned]])]
+    records += [document("乙的更正", [[name, planned]])]
+    result = Result(read_user_table(tmp_path / "t.csv"), {"乙方": "乙方", "金额": "金额"}, "en")
+    save_records(records, tmp_path / "a.csv", result=result)
+    notes = {
+        one["文件"]: one["to check"] for one in lines_of(tmp_path / "a.csv") if one["to check"]
+    }
+    assert notes == dict.fromkeys(
+        ["甲的副本", "乙的更正"], "金额: an earlier document has this sum too."
+    )
+    assert result.counts["amber"] == 2
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])

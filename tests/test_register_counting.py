@@ -1,11 +1,13 @@
 """Money that prose states twice is added up once, or flagged."""
 
+import csv
 import re
 
 import pytest
 
 from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.register.describing import describe
+from spacy_mpbcner.workflow.files.writers import save_records
 
 from .test_register_tables import mentions
 
@@ -36,6 +38,8 @@ CASES = """
 甲30万元，乙20万元，丙10万元。 | +++
 中标8686万元。⏎⏎本次中标金额为8686万元。 | +?
 甲罚款5万元，乙罚款5万元。 | ++
+借款100万元。⏎⏎到期归还本金100万元。 | +?
+项目→金额⏎设备→80万元⏎材料→14万元⏎⏎设备款80万元已付。 | ++?
 合同总价为100万元。⏎⏎项目→金额⏎设备→86万元⏎材料→14万元 | t++
 项目→金额⏎设备→86万元⏎材料→14.5万元⏎⏎县财政拨付了100.5万元。 | ++?
 摘要→金额⏎房租→1250元⏎房租→1250元 | ++
@@ -101,6 +105,31 @@ def test_capitals_in_the_printed_places_of_a_receipt_are_read(text, yuan):
 def test_a_sum_that_a_word_touches_is_flagged_in_its_column():
     found = mentions("项目→金额（元）⏎设备→7,777.00注⏎材料→第2期⏎运费→80")
     assert [(one.yuan, one.checks) for one in found] == [(None, ("unit unclear",)), (80, ())]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_flagged"),
+    [
+        ("甲公司中标100万元。", "更正：甲公司中标1000000元。", True),
+        ("甲公司中标100万元。", "乙公司中标100万元。", False),
+        ("甲公司中标100.594万元。", "成交价为1005940元。", True),
+        ("2031年5月甲公司中标100万元。", "2031年6月更正，甲公司中标100万元。", True),
+        ("甲公司交2031年5月租金5万元。", "甲公司交2031年6月租金5万元。", False),
+        ("罚款5万元。", "罚款5万元。", True),
+        ("因超载罚款5万元。", "因排污罚款5万元。", False),
+        ("甲公司应付0元。", "甲公司应付0元。", False),
+    ],
+)
+def test_a_sum_that_an_earlier_document_states_is_flagged(tmp_path, first, second, is_flagged):
+    marked = re.compile(r"(?P<AMOUNT>[\d.]+万?元)|(?P<ORG>.公司)|(?P<DATE>\d+年\d月)")
+    records = [
+        Record(text, [Entity(*one.span(), one.lastgroup) for one in marked.finditer(text)])
+        for text in (first, second)
+    ]
+    save_records(records, tmp_path / "a.csv")
+    rows = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    checks = [row["check"] for row in rows if row["yuan"]]
+    assert checks == ["", "an earlier document has this sum too" * is_flagged]
 
 
 def test_sums_of_other_labels_are_no_parts():

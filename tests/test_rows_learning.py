@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -150,6 +152,17 @@ def test_a_document_that_says_two_things_is_flagged_with_both(learned):
     }
 
 
+def test_rows_that_differ_only_in_a_figure_are_flagged_unless_the_users_do(learned):
+    text = lease(100, 1)[0].text
+    [line] = [one for one in text.splitlines() if one.startswith("租给")]
+    text = text.replace(line, line + "\n" + re.sub(r"年租金\d+", "年租金150", line))
+    documents = taught(6)
+    documents[1].rows.append(documents[1].rows[0] | answers({RENT: "1"}))
+    for filler, is_flagged in [(learned[0], True), (learn_rows(TABLE, documents)[0], False)]:
+        checks = [row[RENT].mention.checks for row in fill(filler, text).rows]
+        assert ["two statements" in one for one in checks] == [is_flagged] * 2
+
+
 def test_an_empty_cell_in_a_column_that_is_usually_filled_is_a_gap(learned):
     filled = fill(learned[0], lease(100, 1)[0].text.partition("\n\n")[2])
     assert [gap[:3] for gap in filled.gaps] == [(0, "合同编号", "usually filled")]
@@ -203,6 +216,40 @@ def test_two_rows_of_a_table_with_the_same_figure_are_both_counted():
     rows = fill(filler, text.replace(line, f"{line}\n{line.replace('2033', '2034')}")).rows
     assert filler.anchors[0] == RENT and len({row[RENT].mention.value for row in rows}) == 1
     assert [row["到期日"].mention.value.value[:4] for row in rows] == ["2033", "2034"]
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [
+        [("岚澄沐", 50), ("珩栩骁", 50)],
+        [("岚澄沐", 50), ("岚澄沐", 60)],
+        [("岚澄沐", 50), ("岚澄沐", 60), ("珩栩骁", 60)],
+    ],
+)
+@pytest.mark.parametrize("anchors", [(RENT, "承租方"), ("承租方", RENT)])
+def test_rows_that_share_their_opening_value_stay_apart(learned, cases, anchors):
+    lines = [f"租给{name}有限公司，押金2万元，年租金{rent}万元。" for name, rent in cases]
+    text = re.sub("租给.*", "\n".join(lines), lease(100, 1)[0].text)
+    rows = fill(replace(learned[0], anchors=anchors), text).rows
+    found = [(row["承租方"].mention.name[:3], row[RENT].mention.yuan / 10000) for row in rows]
+    assert found == cases
+    assert len({row[RENT].mention.entity.start for row in rows}) == len(cases)
+
+
+def test_a_sum_that_is_restated_opens_one_row_and_one_that_two_rows_share_is_flagged(learned):
+    filler, line = replace(learned[0], anchors=(RENT, "承租方")), "租给岚澄沐有限公司，"
+    rent, text = "押金2万元，年租金50万元。", lease(100, 1)[0].text
+    assert len(fill(filler, re.sub("租给.*", f"{line}{rent}\n{line}{rent}", text)).rows) == 1
+    rows = fill(filler, re.sub("租给.*", f"{line}租给珩栩骁有限公司，{rent}", text)).rows
+    assert ["may be counted twice" in row[RENT].mention.checks for row in rows] == [True, True]
+
+
+def test_slips_in_the_users_rows_do_not_get_every_cell_flagged():
+    documents = taught(12)
+    for one in documents[::3]:
+        one.rows[-1] |= answers({"到期日": "2030/12/2", "出租方": one.rows[0]["承租方"].text})
+    [row] = fill(learn_rows(TABLE, documents)[0], lease(100, 1)[0].text).rows
+    assert row["到期日"].mention.checks and not row["合同编号"].mention.checks
 
 
 @pytest.mark.parametrize("count", [1, 2, 4])

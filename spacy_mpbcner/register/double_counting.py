@@ -35,6 +35,7 @@ _SAYS_BALANCE = re.compile(
 )
 #: In characters: the words before a sum that name it, and the gap between two paragraphs.
 _LEAD, _NEXT_BLOCK = 16, 4
+_SENTENCE_END = re.compile(r"[。\n]")
 #: In characters between two sums that belong together, and in sums that make a total.
 _FARTHEST, _MOST_PARTS = 200, 30
 #: How many sums back the whole may stand, as in 收入100万元，增加5万元，其中….
@@ -85,7 +86,7 @@ def mark_double_counts(figures: Figures, mentions: Sequence[Mention]) -> list[Me
             _mark_parts(near)
             _mark_totals([one for one in near if not (one.mention.role or len(near) == 1)])
         _mark_sums_of_columns(sums)
-        _mark_repeats(sums)
+        _mark_repeats(figures.text, sums)
         for stated in sums:
             marked[stated.at] = stated.mention
     return marked
@@ -202,12 +203,15 @@ def _mark_sums_of_columns(sums: list[_StatedSums]) -> None:
                 one.mark(check=MAY_COUNT_TWICE)
 
 
-def _mark_repeats(sums: list[_StatedSums]) -> None:
-    """A column may hold one sum many times, but a remark or a sentence is likely to quote it."""
-    seen = {one.size for one in sums if one.is_in_a_column}
-    in_rows = {(one.block.table, one.block.row, one.size) for one in sums if one.is_in_a_column}
+def _mark_repeats(text: str, sums: list[_StatedSums]) -> None:
+    """A column may hold one sum many times, and a sentence a round one. Others may quote it."""
+    in_columns = {one.size for one in sums if one.is_in_a_column}
+    ends: dict[Decimal, int] = {}
     for one in (one for one in sums if not one.is_in_a_column):
-        is_in_its_row = (one.block.table, one.block.row, one.size) in in_rows
-        if not one.mention.role and (is_in_its_row or (one.size in seen and not one.is_round)):
+        start, end = one.mention.entity[:2]
+        is_repeat = one.size in ends and (
+            not one.is_round or _SENTENCE_END.search(text, ends[one.size], start)
+        )
+        if not one.mention.role and (is_repeat or one.size in in_columns):
             one.mark(check=MAY_COUNT_TWICE)
-        seen.add(one.size)
+        ends[one.size] = end

@@ -12,6 +12,7 @@ from ...register.own_table.result import (
     Quote,
     Result,
     ResultCell,
+    doubting_earlier_lines,
     doubts_of,
     quote_of,
 )
@@ -26,7 +27,9 @@ from .work import Work, current_work, load_work
 
 
 def table_workbook(db: Database, lang: str) -> bytes:
-    return b"".join(table_bytes(Result(load_columns(db).table, {}, lang), table_lines(db, lang)))
+    table = load_columns(db).table
+    result = Result(table, {one.name: one.name for one in table.columns}, lang)
+    return b"".join(table_bytes(result, [*doubting_earlier_lines(table_lines(db, lang), result)]))
 
 
 def table_lines(db: Database, lang: str) -> list[Line]:

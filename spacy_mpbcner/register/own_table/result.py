@@ -4,7 +4,8 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -13,15 +14,16 @@ from ...core.errors import warn
 from ...core.messages import Message
 from ...documents import describe_place
 from ..mentions import Mention
-from ..rows.filled import TWO_STATEMENTS, Choice, FilledRows, Gap, Row
+from ..rows.filled import FilledRows, Gap, Row
 from ..rows.pairing_documents import RowFinder
+from ..rows.scoring import plain
 from ..rows.user_table import UserRow, UserTable
+from ..sheets.earlier_sums import STATED_EARLIER, EarlierSums
 from ..sheets.entries import Entry
 from ..sheets.spool import Spool
 from ..sheets.words import in_words
 from .column_formats import ColumnFormat, Shown
 from .header import NOTE_HEADING
-from .typed_figures import split_figure
 
 AS_TEXT, _ESTIMATE = "left as text", "estimate"
 _CONTEXT = 40
@@ -112,7 +114,8 @@ class Result:
                 warn(self.missing)
             elif kept and len(kept) < len(named):
                 warn("sheet:rows_not_kept", count=len(named) - len(kept))
-            yield Spool(stack, map(self._counted, self._merged(kept, ours, maker)))
+            lines = doubting_earlier_lines(self._merged(kept, ours, maker), self)
+            yield Spool(stack, map(self._counted, lines))
 
     def _merged(
         self, kept: Sequence[tuple[UserRow, str | None]], ours: Iterable[Line], maker: "_LineMaker"
@@ -133,11 +136,9 @@ class Result:
         for name, lines in groupby(ours, lambda line: line.document):
             if name not in owned:
                 for line, own in zip_longest(lines, listed.pop(name, ())):
-                    yield (
-                        line._replace(cells={**own.cells, **line.cells})
-                        if line and own
-                        else line or own
-                    )
+                    if line and own:
+                        line = line._replace(cells={**own.cells, **line.cells})
+                    yield line or own
 
     def _counted(self, line: Line) -> Line:
         self.counts["own"] += line.is_own
@@ -148,36 +149,23 @@ class Result:
         return line
 
 
-def _has_alike_rows(rows: Sequence[UserRow], columns: set[str]) -> bool:
-    """Whether the user gives one document several rows that only their figures tell apart."""
-
-    def rest(row: UserRow) -> tuple[str, ...]:
-        own = ((name, one) for name, one in row.answers.items() if name in columns)
-        return row.document, *(
-            f"{name} {one.text}" for name, one in own if not split_figure(one.text)
-        )
-
-    return len({*map(rest, rows)}) < len(rows)
-
-
-def _doubting_alike(rows: Sequence[Row]) -> list[Row]:
-    """Rows that only their figures tell apart may be one sum that was amended."""
-
-    def rest(row: Row) -> tuple[tuple[str, str], ...]:
-        return tuple((k, one.name) for k, (one, _) in row.items() if not one.is_amount)
-
-    def doubted(choice: Choice) -> Choice:
-        checks = (*choice.mention.checks, TWO_STATEMENTS)
-        return choice._replace(mention=replace(choice.mention, checks=checks))
-
-    counts = Counter(map(rest, rows))
-    return [
-        {
-            name: doubted(one) if counts[rest(row)] > 1 and one.mention.is_amount else one
-            for name, one in row.items()
+def doubting_earlier_lines(lines: Iterable[Line], result: Result) -> Iterator[Line]:
+    """A line's figures are in doubt if an earlier line of another document has them all."""
+    earlier, reason = EarlierSums(), in_words(result.language, STATED_EARLIER)
+    for line in lines:
+        cells = {name: line.cells[name] for name in result.columns.values() if name in line.cells}
+        stored = {name: one.shown.stored for name, one in cells.items()}
+        figures = {name: one for name, one in stored.items() if isinstance(one, Decimal)}
+        names = [plain(cells[name].shown.text) for name, one in stored.items() if one is None]
+        kind, subject = (*figures.items(),), (*(names or stored.values()),)
+        doubted = {
+            name: cells[name]._replace(reasons=reason)
+            for name, size in figures.items()
+            if earlier.has(line.document, kind, size, subject) and not line.is_own
         }
-        for row in rows
-    ]
+        note = "\n".join(filter(None, (line.note, *doubts_of(doubted, result.language))))
+        doubted = {name: one for name, one in doubted.items() if not cells[name].reasons}
+        yield line._replace(cells={**line.cells, **doubted}, note=note)
 
 
 class _LineMaker:
@@ -189,7 +177,6 @@ class _LineMaker:
             )
             for one in result.table.columns
         }
-        self._has_alike_rows = _has_alike_rows(rows, {*result.columns.values()})
 
     def of_own(self, row: UserRow) -> Line:
         shown = {name: self._formats[name].of_typed(text) for name, text in row.typed.items()}
@@ -199,7 +186,6 @@ class _LineMaker:
     def of_document(self, entry: Entry) -> Iterator[Line]:
         text = entry.record.text
         rows, gaps = FilledRows.from_json(entry.record.extra, text)
-        rows = rows if self._has_alike_rows else _doubting_alike(rows)
         lines = [
             self._cells(row, [one for one in gaps if one.row == number], text)
             for number, row in enumerate(rows)

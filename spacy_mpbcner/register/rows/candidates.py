@@ -41,11 +41,12 @@ _MOST_STARTS = 8
 
 
 class Edges(NamedTuple):
-    """The columns of long names, and what several of their answers follow and end in."""
+    """The columns of long names, and what several of their answers follow, end in and precede."""
 
     columns: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -91,7 +92,7 @@ def find_candidates(
         for own in filter(None, [offer(start, end, "model"), *touched]):
             own.scores[label] = max(own.scores.get(label, 0), score or 1)
     names = sure_names(entities)
-    for mention in find_mentions(figures, names):
+    for mention in find_mentions(figures, [_up_to_definition(narrowed, one) for one in names]):
         is_short = mention.source == SHORT_NAME or mention.name != mention.text_in(text)
         if one := offer(*mention.entity[:2], "name"):
             one.scores.setdefault(mention.entity.label, mention.entity.score or 1)
@@ -123,6 +124,12 @@ def sure_names(entities: Iterable[Entity]) -> list[Entity]:
     """Organisations and people, none inside another."""
     names = (one for one in entities if one.label in NAME_LABELS)
     return resolve_overlaps((one for one in names if (one.score or 1) >= _SURE_NAME), ())
+
+
+def _up_to_definition(text: str, name: Entity) -> Entity:
+    """Of two brackets after a name, the first belongs to it: 青岚中心（有限合伙）（下称“青岚”）."""
+    remark = _REMARK.match(text, name.end)
+    return name._replace(end=remark.end()) if remark and _REMARK.match(text, remark.end()) else name
 
 
 def _overlapping(valued: list[Candidate], start: int, end: int) -> list[Candidate]:
@@ -200,6 +207,7 @@ def _by_edges(text: str, entities: Sequence[Entity], edges: Edges) -> Iterator[t
     starts |= {one.start for one in (*pieces, *sure_names(entities))}
     starts |= {end for _, end in _found(text, edges.before)}
     ends = {one.end for one in pieces} | {end for _, end in _found(text, edges.endings)}
+    ends |= {start for start, _ in _found(text, edges.after)}
     ends |= {match.end() for end in ends if (match := _REMARK.match(text, end))}
     stops, ordered = [0, *(match.end() for match in _CLAUSE_END.finditer(text))], sorted(starts)
     pauses = [*(match.start() for match in _PAUSE.finditer(text)), len(text)]

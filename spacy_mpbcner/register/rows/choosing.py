@@ -10,26 +10,30 @@ from .features import QUOTE, Evidence
 
 #: What holds for any column before a row is seen. Learning starts from here, and is drawn back.
 PRIOR = {
-    "bias": -6.5,
+    "bias": -6.2,
     "is figure": 2.5,
     "is date": 3.5,
     "from name": 2.0,
-    "repeats": -0.5,
+    "repeats": -0.7,
     "first of its repeats": -0.3,
-    "model": 1.0,
+    "model": 0.7,
     "model's start": 0.1,
     "model's end": 0.8,
     "part of a field": -1.5,
     "whole somewhere": 0.7,
     "model elsewhere": 1.0,
-    "model for another": -0.5,
+    "model for another": -1.0,
     "key is the name": 2.0,
-    "name before": 2.0,
-    "name in the sentence": 1.0,
+    "name before": 1.7,
+    "name earlier": 1.5,
+    "name after": 0.7,
+    "name of another": -2.0,
+    "key of something else": -1.0,
     "position": -0.5,
     "from to the end": 0.5,
     "from cell": 0.5,
     "cuts a name": -2.0,
+    "cut before a bracket": -1.0,
     "several clauses": -2.0,
     "open bracket": -2.0,
     "no value": -1.0,
@@ -37,7 +41,7 @@ PRIOR = {
     "role key": -2.0,
     "role total": -1.0,
 }
-_QUOTE_VARIANCE, _BIAS_VARIANCE, _VARIANCE = 2.0, 4.0, 0.3
+_QUOTE_VARIANCE, _BIAS_VARIANCE, _VARIANCE = 2.0, 4.0, 1.0
 _FAINT = 0.02
 _CUES = {"just before", "just after", "before", "after", "ever before", "ever after", "key"}
 
@@ -84,9 +88,9 @@ def without_faint_quotes(weights: Weights) -> Weights:
     return {name: own for name, own in weights.items() if QUOTE not in name or abs(own) >= _FAINT}
 
 
-def variance(feature: str, documents: int, is_on_right: bool) -> float:
+def variance(feature: str, is_in_several: bool, is_on_right: bool) -> float:
     """People share pipelines, so of one document's own words only an answer's cues are learned."""
     kind, is_quote, _ = feature.partition(QUOTE)
     if not is_quote:
         return _BIAS_VARIANCE if feature == "bias" else _VARIANCE
-    return _QUOTE_VARIANCE * (documents > 1 or (is_on_right and kind in _CUES))
+    return _QUOTE_VARIANCE * (is_in_several or (is_on_right and kind in _CUES))

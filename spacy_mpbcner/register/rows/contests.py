@@ -1,5 +1,6 @@
 """A linear model that picks one of several options, or none. Every choice here is made by one."""
 
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import exp, log
 
@@ -32,8 +33,7 @@ class Contests:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._features: list[int] = []
-        self._values: list[float] = []
+        self._features, self._values = array("q"), array("d")
         self._sizes: list[int] = []
         self._documents: list[int] = []
         #: The contest, the option and whether it is right.
@@ -42,8 +42,8 @@ class Contests:
 
     def add_option(self, document: int, features: Features) -> int:
         numbers = self._numbers
-        self._features += [numbers.setdefault(name, len(numbers)) for name in features]
-        self._values += features.values()
+        self._features.extend([numbers.setdefault(name, len(numbers)) for name in features])
+        self._values.extend(features.values())
         self._sizes.append(len(features))
         self._documents.append(document)
         return len(self._sizes) - 1
@@ -58,28 +58,31 @@ class Contests:
     def fit(
         self,
         prior: Weights,
-        variance: Callable[[str, int, bool], float],
+        variance: Callable[[str, bool, bool], float],
         without: Iterable[int] = (),
     ) -> Weights:
         """`variance` says how far a weight may stray from `prior`.
 
-        It is given the feature, how many documents have it, and whether a right option does.
+        It is given the feature, whether several documents have it, and whether a right option does.
         """
         without, names = [*without], [*self._numbers]
+        is_kept = ~np.isin(self._documents, without)
         options = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        documents = np.array(self._documents, int)[options]
-        is_used = ~np.isin(documents, without)
-        features = np.array(self._features, int)
-        pairs = np.unique(documents[is_used] * len(names) + features[is_used])
-        counts = np.bincount(pairs % max(len(names), 1), minlength=len(names))
+        is_used, features = is_kept[options], np.array(self._features, int)
         contests, entered, is_right = np.array(self._entries, int).reshape(-1, 3).T
-        on_right = np.isin(options, entered[is_right > 0]) & is_used
-        helps = np.bincount(features[on_right], minlength=len(names)) > 0
-        spread = np.sqrt([*map(variance, names, counts.tolist(), helps.tolist())]) * (counts > 0)
+        is_ever_right = np.bincount(entered, is_right, len(is_kept)) > 0
+
+        def has(chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+            return np.bincount(features, chosen & is_used, len(names)) > 0
+
+        documents, one_document = np.array(self._documents, int)[options], np.zeros(len(names))
+        one_document[features[is_used]] = documents[is_used]
+        facts = has(documents != one_document[features]), has(is_ever_right[options])
+        spread = np.sqrt([*map(variance, names, *(one.tolist() for one in facts))]) * has(is_used)
         means, values = np.array([prior.get(name, 0.0) for name in names]), np.array(self._values)
         base = np.bincount(options, means[features] * values, len(self._sizes))
         is_used &= spread[features] > 0
-        free, features = np.unique(features[is_used], return_inverse=True)
+        free, features = np.flatnonzero(spread), (np.cumsum(spread > 0) - 1)[features[is_used]]
         options, values = options[is_used], values[is_used] * spread[free][features]
         is_used = ~np.isin(np.array(self._contest_documents, int)[contests], without)
         loss_of = _loss(contests[is_used], is_right[is_used] > 0)
@@ -95,9 +98,7 @@ class Contests:
         if not len(entered):
             return dict(prior)
         found = means[free] + spread[free] * _minimise(objective, np.zeros(len(free)))
-        return prior | {
-            names[at]: round(float(one), 4) for at, one in zip(free, found, strict=True)
-        }
+        return prior | dict(zip([names[at] for at in free], found.round(4).tolist(), strict=True))
 
 
 def _loss(

@@ -22,6 +22,9 @@ from .user_table import UserColumn
 QUOTE = "="
 _STOPS = "。;¶"
 _SENTENCE_END = re.compile(f"[{_STOPS}]")
+_CLAUSE_END = re.compile(f"[{_STOPS},]")
+_ASIDE = re.compile(r"\([^()¶]{0,30}\)")
+_QUALIFIER = re.compile(r'\([^()¶:"称]{1,20}\)')
 _NEAR, _FAR = 12, 40
 _FAINTEST, _MOST_REPEATS = 0.03, 20
 _WHOLE = {"field", "to the end", "quoted", CELL}
@@ -97,42 +100,36 @@ class Evidence:
         self._whole_ones = {self.alike[one] for one in self._wholes}
         self._elsewhere: dict[int, Features] = {}
         self._extremes = _extremes(self.candidates)
-        self._naming: dict[int, list[tuple[str, str]]] = {}
-        self._common: dict[Candidate, Features] = {}
+        self._common: dict[Candidate, tuple[dict[str, float], tuple[str, str, str]]] = {}
 
     def features(
-        self, column: UserColumn, kinds: Collection[str]
+        self, column: UserColumn, kinds: Collection[str], columns: Sequence[UserColumn]
     ) -> Iterator[tuple[Candidate, Features]]:
-        """Of the candidates of those kinds."""
+        """Of the candidates of those kinds, for one of the `columns`."""
+        name, others = column.words, tuple(one.words for one in columns if one != column)
         for one in self.candidates:
             if not one.kinds.isdisjoint(kinds):
                 if one not in self._common:
-                    self._common[one] = dict(self._common_features(one))
-                yield one, {**self._common[one], **dict(self._column_features(one, column))}
+                    self._common[one] = dict(self._common_features(one)), self._naming_words(one)
+                common, words = self._common[one]
+                own = *self._model_features(one, column.name), *_naming(name, others, *words)
+                yield one, common | {key: value for key, value in own if value}
 
-    def _column_features(self, one: Candidate, column: UserColumn) -> Iterator[tuple[str, float]]:
-        own, best = one.scores.get(column.name, 0), self._best_scores[self.alike[one]]
-        others = (s for label, s in one.scores.items() if label not in (column.name, *NAME_LABELS))
-        yield "model", _strength(own)
-        yield "model elsewhere", _strength(best.get(column.name, 0))
+    def _model_features(self, one: Candidate, column: str) -> Iterator[tuple[str, float]]:
+        others = (s for label, s in one.scores.items() if label not in (column, *NAME_LABELS))
+        yield "model", _strength(one.scores.get(column, 0))
+        yield "model elsewhere", _strength(self._best_scores[self.alike[one]].get(column, 0))
         yield "model for another", _strength(max(others, default=0))
         if one.kinds == {TEXT}:
             for edge, at in (("start", one.start), ("end", one.end)):
-                yield f"model's {edge}", _strength(self._at_edges.get((edge, at, column.name), 0))
-        for name, words in self._naming_words(one.start):
-            yield name, _likeness(column.name, words)
+                yield f"model's {edge}", _strength(self._at_edges.get((edge, at, column), 0))
 
-    def _naming_words(self, start: int) -> list[tuple[str, str]]:
-        """Where a column's name may stand."""
-        if start not in self._naming:
-            meaning = meaning_at(self.figures.blocks, start)
-            before = _last_sentence(self.outline.before(start).rstrip("¶"))
-            self._naming[start] = [
-                ("key is the name", meaning.key + "".join(meaning.headings)),
-                ("name before", before[-_NEAR:].rpartition(",")[2]),
-                ("name in the sentence", before),
-            ]
-        return self._naming[start]
+    def _naming_words(self, one: Candidate) -> tuple[str, str, str]:
+        """Where a column's name may stand: its key, and the words before and after it."""
+        meaning = meaning_at(self.figures.blocks, one.start)
+        before, after = self.outline.before(one.start), self.outline.after(one.end)
+        key = meaning.key + "".join(meaning.headings)
+        return key, _ASIDE.sub("", before), _CLAUSE_END.split(_ASIDE.sub("", after))[0][:_NEAR]
 
     def _common_features(self, one: Candidate) -> Iterator[tuple[str, float]]:
         alike = self._alike[self.alike[one]]
@@ -187,6 +184,8 @@ class Evidence:
             yield "cuts a name"
         if one.sources.isdisjoint(_WHOLE) and {one.start, one.end} & self._inside_wholes:
             yield "part of a field"
+        if _QUALIFIER.match(self.outline.after(one.end)):
+            yield "cut before a bracket"
         if re.search(r"[。;,:\t\n]", words):
             yield "several clauses"
         if words.count("(") != words.count(")") or words.count("《") != words.count("》"):
@@ -195,14 +194,12 @@ class Evidence:
     def _words_around(self, one: Candidate) -> Iterator[tuple[str, float]]:
         before, after = self.outline.before(one.start), self.outline.after(one.end)
         for size in (1, 2, 3):
-            yield f"just before{QUOTE}{before[-size:]}", 1
-            yield f"just after{QUOTE}{after[:size]}", 1
-        sentence = _last_sentence(before.rstrip("¶"))
-        rest = _SENTENCE_END.split(after, maxsplit=1)[0]
-        yield from _pairs("before", sentence[-_NEAR:].rpartition(",")[2], 0.7)
-        yield from _pairs("after", rest[:_NEAR].partition(",")[0], 0.5)
-        yield from _pairs("earlier", before, 0.3)
-        yield from _pairs("later", rest, 0.2)
+            yield f"just before{QUOTE}{before[-size:]}", 0.6
+            yield f"just after{QUOTE}{after[:size]}", 0.6
+        yield from _pairs("before", _last_clause(before), 0.7)
+        yield from _pairs("after", _CLAUSE_END.split(after)[0][:_NEAR], 0.5)
+        yield from _pairs("earlier", before, 0.5)
+        yield from _pairs("later", _SENTENCE_END.split(after)[0], 0.3)
         if TEXT in one.kinds:
             inside = self.outline.text[self.outline.offsets[one.start] :][: one.end - one.start]
             inside = inside[: self.outline.offsets[one.end] - self.outline.offsets[one.start]]
@@ -216,9 +213,9 @@ class Evidence:
         if meaning.holds:
             yield f"holds {meaning.holds}", 1
         for name, words, weight in (
-            ("key", meaning.key + "".join(meaning.headings), 0.7),
+            ("key", meaning.key + "".join(meaning.headings), 1.1),
             ("row", meaning.row_name, 0.3),
-            ("section", "".join(meaning.section[-1:]), 0.3),
+            ("section", "".join(meaning.section[-1:]), 0.5),
         ):
             yield from _pairs(name, re.sub(r"[\d\s]", "", narrow(words))[:_FAR], weight)
 
@@ -253,17 +250,29 @@ def _strength(score: float) -> float:
     return log(score / (1 - score) * (1 - _FAINTEST) / _FAINTEST) / 3.5
 
 
-def _last_sentence(words: str) -> str:
-    return words[max(map(words.rfind, _STOPS)) + 1 :]
+def _last_clause(words: str) -> str:
+    return _CLAUSE_END.split(words.rstrip("¶"))[-1][-_NEAR:]
 
 
 def _pairs(name: str, words: str, weight: float) -> Iterator[tuple[str, float]]:
     return ((f"{name}{QUOTE}{first}{second}", weight) for first, second in pairwise(words))
 
 
+def _naming(
+    name: str, others: Sequence[str], key: str, before: str, after: str
+) -> Iterator[tuple[str, float]]:
+    clause = _last_clause(before)
+    own = _likeness(name, key + clause)
+    yield "key is the name", _likeness(name, key)
+    yield "name before", _likeness(name, clause)
+    yield "name earlier", _likeness(name, before[-30:])
+    yield "name after", _likeness(name, after)
+    yield "name of another", max([own, *(_likeness(one, key + clause) for one in others)]) - own
+    yield "key of something else", bool(key) and own < 0.2
+
+
 @lru_cache(4096)
-def _likeness(column: str, words: str) -> float:
+def _likeness(name: str, words: str) -> float:
     """The share of the name's characters, and of its pairs of them, that stand in `words`."""
-    name = UserColumn(column).words
     pieces = [*name, *map("".join, pairwise(name))]
     return sum(piece in words for piece in pieces) / len(pieces)

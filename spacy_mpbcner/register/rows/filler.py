@@ -16,8 +16,8 @@ from .grouping import OPENING_PRIOR, PAIRING_PRIOR, Offers, chance, shares_of
 from .user_table import UserColumn, UserTable
 
 _RULE_BONUS = 4.0
-# The least chance of a first row, of any other, and of a cell.
-_FIRST_ROW, _OTHER_ROW, _CELL = 0.25, 0.5, 0.4
+# The least chance of a first row, of any other, of one that a later anchor opens, and of a cell.
+_FIRST_ROW, _OTHER_ROW, _LATER_ROW, _CELL = 0.25, 0.5, 0.7, 0.4
 
 #: Offers and their chances, best first.
 Ranked = Sequence[tuple[Offer, float]]
@@ -50,14 +50,15 @@ class RowFiller:
     table: UserTable
     #: A column that is hardly ever in the text has none.
     columns: Mapping[str, ColumnModel]
-    #: The column whose offers open the rows, and then those that do so where it has none.
+    #: The column whose offers open the rows, and then one that does so where it opens more.
     anchors: Sequence[str]
     edges: Edges = field(default_factory=Edges)
     opening: Weights = field(default_factory=OPENING_PRIOR.copy)
     pairing: Weights = field(default_factory=PAIRING_PRIOR.copy)
-    #: A cell's score comes from its chance by these weights. Below `sure` it is flagged.
+    #: A cell's score comes from its chance by these weights. With none, every cell is flagged.
     calibration: Weights = field(default_factory=dict)
-    sure: float = 1.0
+    #: Whether the user gives one document several rows that only their figures tell apart.
+    has_alike_rows: bool = False
 
     def offers(self, figures: Figures, entities: Sequence[Entity], rules: RuleSet) -> Offers:
         """What a rule forbids is not offered, and what one marks is favoured."""
@@ -68,12 +69,12 @@ class RowFiller:
             if model := self.columns.get(column.name):
                 scores = {
                     one: score(model.weights, own) + _RULE_BONUS * (entity.key in marked)
-                    for one, own in evidence.features(column, model.kinds)
+                    for one, own in evidence.features(column, model.kinds, self.table.columns)
                     for entity in [Entity(one.start, one.end, column.name)]
                     if not (rules.rules and rules.forbids(figures.text, entity))
                 }
                 offers[column.name] = offers_of(evidence, scores)
-        return Offers(evidence, offers, self.anchors)
+        return Offers(evidence, offers)
 
     def openings(self, offers: Offers, column: str) -> Ranked:
         """Each offer of an anchoring column, and the chance that it has a row. Best first."""
@@ -90,7 +91,7 @@ class RowFiller:
                 ranked = [[one, *rivals] for one in opened]
             else:
                 near = [] if self.columns[column].is_shared else anchors
-                features = offers.pairing_features(column, near)
+                features = offers.pairing_features(column, anchor, near)
                 ranked = [_ranked(one, shares_of(self.pairing, one.values())) for one in features]
             for row, cell in zip(rows, cycle(ranked)):
                 row[column] = cell
@@ -102,14 +103,22 @@ class RowFiller:
         return drafts
 
     def _anchored(self, offers: Offers) -> tuple[str, Ranked, Ranked]:
-        """The first anchor that opens any row, its offers that do, and its others."""
-        for column in self.anchors:
-            ranked = self.openings(offers, column)
-            if ranked and ranked[0][1] >= _FIRST_ROW:
-                count = max(sum(own >= _OTHER_ROW for _, own in ranked), 1)
-                opened = sorted(ranked[:count], key=lambda one: one[0].candidates[0].start)
-                return column, opened, ranked[count:]
-        return "", [], []
+        """The first of the anchors that open most rows, its offers that do, and its others."""
+        ranked = {column: self.openings(offers, column) for column in self.anchors}
+        likely: dict[str, Ranked] = {}
+        for column, own in ranked.items():
+            least = _LATER_ROW if any(likely.values()) else _OTHER_ROW
+            sure = [one for one in own if one[1] >= least]
+            likely[column] = sure or [one for one in own[:1] if one[1] >= _FIRST_ROW]
+        anchor, rows = "", list[tuple[Offer, float]]()
+        for column in likely:
+            partners = [[one for one, _ in likely[name]] for name in likely if name != column]
+            found = [
+                (at, own) for one, own in likely[column] for at in offers.repeats(one, partners)
+            ]
+            if len(found) > len(rows):
+                anchor, rows = column, sorted(found, key=lambda one: one[0].candidates[0].start)
+        return anchor, rows, ranked[anchor][len(likely[anchor]) :] if anchor else []
 
     def to_json(self) -> dict[str, Any]:
         return vars(self).copy()
@@ -123,10 +132,6 @@ class RowFiller:
             "edges": Edges(*map(tuple, keys["edges"])),
         }
         return cls(**keys | own)
-
-
-def taken_offers(drafts: Iterable[Draft], column: str) -> set[Offer]:
-    return {one.cells[column][0][0] for one in drafts if column in one.taken}
 
 
 def _ranked(offers: Iterable[Offer], chances: Iterable[float]) -> list[tuple[Offer, float]]:

@@ -1,5 +1,6 @@
 """Make rows of what a document offers: one column opens them, and the others are paired with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,7 +9,8 @@ from math import exp, log1p
 
 import numpy as np
 
-from ...core.blocks import CELL, block_at
+from ...core.blocks import CELL, block_at, meaning_at
+from ...documents.tables.heading_words import names_total
 from ..mentions import SHORT_NAME
 from .candidates import Candidate
 from .choosing import Offer
@@ -34,6 +36,8 @@ PAIRING_PRIOR = {
     "is the anchor": -4.0,
     "same sentence": 1.0,
     "another row's sentence": -1.5,
+    "before": 0.0,
+    "after": 0.0,
     "same table row": 3.0,
     "other table row": -2.0,
     "distance": -0.3,
@@ -47,6 +51,8 @@ PAIRING_PRIOR = {
 OWN = "|"
 # Under 1, so that an offer's lesser places still count in pairing.
 _EVENNESS = 0.3
+#: A place or an offer that is this far behind the best is hardly the answer, wherever it stands.
+_FAR_BEHIND = 3.0
 _UNLIKELY, _FEWEST_OFFERS, _MOST_PAIRED, _MOST_PLACES, _MOST_ADDED = -3.0, 6, 16, 8, 8
 
 
@@ -54,7 +60,7 @@ def chance(log_odds: float) -> float:
     return 1 / (1 + exp(-max(log_odds, -100)))
 
 
-def variance(feature: str, documents: int, is_on_right: bool) -> float:
+def variance(feature: str, is_in_several: bool, is_on_right: bool) -> float:
     return 1.0 if feature.endswith("bias") else 0.3
 
 
@@ -74,16 +80,12 @@ class _Places:
 class Offers:
     """A document's likeliest offers for each column, and the features that group them."""
 
-    def __init__(
-        self, evidence: Evidence, offers: Mapping[str, Sequence[Offer]], anchors: Sequence[str]
-    ) -> None:
+    def __init__(self, evidence: Evidence, offers: Mapping[str, Sequence[Offer]]) -> None:
         self.evidence = evidence
-        self.of: dict[str, Sequence[Offer]] = {}
-        for name, own in offers.items():
-            if name in anchors[:1]:
-                parted = (part for offer in own for part in self._by_table_row(offer))
-                own = sorted(parted, key=lambda one: -one.score)
-            self.of[name] = own[: sum(one.score > _UNLIKELY for one in own) + _FEWEST_OFFERS]
+        self.of = {
+            name: own[: sum(one.score > _UNLIKELY for one in own) + _FEWEST_OFFERS]
+            for name, own in offers.items()
+        }
         self._claims: dict[int, dict[str, float]] = {}
         for name, own in self.of.items():
             for offer in own:
@@ -108,7 +110,7 @@ class Offers:
         return found
 
     def pairing_features(
-        self, column: str, anchors: Sequence[Offer]
+        self, column: str, anchor: str, anchors: Sequence[Offer]
     ) -> Iterator[dict[Offer, Features]]:
         """For each anchor, the column's offers that may be in its row, and what says so.
 
@@ -122,21 +124,20 @@ class Offers:
             return
         own, theirs = self._places(offers), self._places(anchors, _MOST_PLACES)
         ranks, scores = self._ranks(offers, len(anchors)), np.array([o["score"] for o in alone])
-        for number, anchor in enumerate(anchors):
+        trust = [chance(_FAR_BEHIND + one.score - offers[0].score) for one in offers]
+        for number, opener in enumerate(anchors):
             near = _nearness(own, theirs, number, len(offers), several=len(anchors) > 1)
             fit = scores + sum(PAIRING_PRIOR[name] * values for name, values in near.items())
-            yield {
-                offers[rank]: _with_own(
-                    alone[rank]
-                    | {name: float(values[rank]) for name, values in near.items()}
-                    | {
-                        "is the anchor": self._number(offers[rank]) == self._number(anchor),
-                        "same rank": ranks.get(rank) == number,
-                    },
-                    column,
-                )
-                for rank in np.argsort(-fit, kind="stable")[:_MOST_PAIRED].tolist()
-            }
+            found = {}
+            for rank in np.argsort(-fit, kind="stable")[:_MOST_PAIRED].tolist():
+                pair = {name: values[rank] * trust[rank] for name, values in near.items()}
+                pair["same rank"] = (ranks.get(rank) == number) * trust[rank]
+                pair["is the anchor"] = self._number(offers[rank]) == self._number(opener)
+                found[offers[rank]] = {
+                    **_with_own(alone[rank], column),
+                    **_with_own(pair, f"{column}{OWN}{anchor}"),
+                }
+            yield found
 
     def beside(self, offer: Offer, anchor: Offer) -> Offer:
         """With only the place that is in the anchor's table row or sentence, if one is."""
@@ -155,20 +156,39 @@ class Offers:
         """From 1."""
         return self.evidence.outline.sentence(one.start) + 1
 
-    def _by_table_row(self, offer: Offer) -> list[Offer]:
-        """Two rows of a table may hold the same figure, and both must be counted."""
-        cells: dict[tuple[int, int], dict[int, int]] = {}
-        for at, one in enumerate(offer.candidates):
-            block = block_at(self.evidence.figures.blocks, one.start)
-            if one.value and block and block.meaning.headings and block.meaning.role == "data":
-                cells.setdefault((block.table, block.column), {}).setdefault(block.row, at)
-        repeats = [*next(iter(cells.values()), {}).values()][1:]
-        rest = sorted({*range(len(offer.candidates))} - {*repeats})
-        return [
-            Offer([offer.candidates[at] for at in part], scores, pooled(scores))
-            for part in (rest, *([at] for at in repeats))
-            for scores in [[offer.scores[at] for at in part]]
-        ]
+    def _line(self, one: Candidate) -> object:
+        return self._table_row(one) or self._sentence(one)
+
+    def repeats(self, offer: Offer, partners: Iterable[Sequence[Offer]]) -> list[Offer]:
+        """It, once for each row that it opens. `partners` are the other anchors' likely offers.
+
+        Two rows of a table may hold the same figure, and two sentences may give it to two names.
+        """
+        first, lines = offer.candidates[0], [self._by_line(own) for own in partners]
+
+        def are_two(one: Candidate, other: Candidate) -> bool:
+            here, there = self._line(one), self._line(other)
+            if one.value and self._table_row(one) and self._worded_alike(one, other) == 1:
+                return here != there
+            return any(own[here] and own[there] and not own[here] & own[there] for own in lines)
+
+        found: list[Offer] = []
+        for one, own in zip(offer.candidates, offer.scores, strict=True):
+            meaning = meaning_at(self.evidence.figures.blocks, one.start)
+            if one is first or (
+                not names_total(meaning.row_name)
+                and own > offer.scores[0] - _FAR_BEHIND
+                and all(are_two(one, other.candidates[0]) for other in found)
+            ):
+                found.append(Offer([one], [own], offer.score))
+        return found if len(found) > 1 else [offer]
+
+    def _by_line(self, offers: Sequence[Offer]) -> dict[object, set[Offer]]:
+        lines = defaultdict(set)
+        for offer in offers:
+            for one in offer.candidates:
+                lines[self._line(one)].add(offer)
+        return lines
 
     def _ranks(self, offers: Sequence[Offer], count: int) -> dict[int, int]:
         """If just as many are likely, or worded as the best, as there are rows: their order."""
@@ -231,6 +251,8 @@ def _nearness(
     facts = {
         "same sentence": anchors.sentences[mine][:, None] == own.sentences,
         "same table row": same_row,
+        "before": (own.starts < starts) * np.exp(-gaps / 100),
+        "after": (own.starts > starts) * np.exp(-gaps / 100),
         "other table row": same_table & ~same_row,
         "distance": np.log1p(gaps) - log1p(50),
     }

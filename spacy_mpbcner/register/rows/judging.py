@@ -1,12 +1,13 @@
 """Turn a document's drafts into rows, with the reasons to check each cell and each gap."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log
 
 from ...core.entities import Entity, Record
 from ..describing import describe
-from ..mentions import BY_OCR, LOW_SCORE, MODEL, NO_UNIT, RULE, SHORT_NAME, Mention
+from ..mentions import BY_OCR, LOW_SCORE, MAY_COUNT_TWICE, MODEL, NO_UNIT, RULE, SHORT_NAME, Mention
 from ..values.value import UNCLEAR_UNIT
 from .candidates import DATE, FIGURE, Candidate
 from .choosing import Offer
@@ -20,28 +21,34 @@ from .filled import (
     Choice,
     FilledRows,
     Gap,
+    Row,
 )
-from .filler import Draft, Ranked, RowFiller, taken_offers
+from .filler import Draft, Ranked, RowFiller
 from .grouping import OWN, Offers, chance
 from .user_table import UserColumn
 
-CALIBRATION_PRIOR = {"chance": 0.8, "row": 3.0}
+CALIBRATION_PRIOR = {"chance": 0.4, "score": 0.2, "lead": 1.0, "row": 2.5}
+#: A cell that scores less is flagged.
+SURE = 0.85
 _MOST_RIVALS, _FAINTEST_RIVAL, _CLOSE, _LIKELY_ROW, _USUALLY = 3, 0.03, 0.25, 0.25, 0.8
 
 
-def doubt_features(draft: Draft, column: str) -> Features:
-    own = min(max(draft.cells[column][0][1], 0.01), 0.995)
+def doubt_features(offers: Offers, drafts: Sequence[Draft], draft: Draft, column: str) -> Features:
+    offer, own = draft.cells[column][0]
+    own = min(max(own, 0.01), 0.995)
+    rival = next((one.score for one in offers.of[column] if one is not offer), -9)
     return {
         "bias": 1,
         f"{column}{OWN}bias": 1,
         "chance": log(own / (1 - own)),
-        "score": min(max(draft.cells[column][0][0].score, -4), 6) / 2,
+        "score": min(max(offer.score, -4), 6) / 2,
+        "lead": min(offer.score - rival, 6) / 3 * (len(drafts) == 1),
         "row": 0 if column == draft.anchor else log(draft.chance),
     }
 
 
 def judge(filler: RowFiller, offers: Offers) -> FilledRows:
-    drafts, rows, gaps = filler.drafts(offers), [], []
+    drafts, rows, gaps = filler.drafts(offers), list[Row](), []
     for number, draft in enumerate(drafts):
         rows.append(
             {
@@ -53,14 +60,36 @@ def judge(filler: RowFiller, offers: Offers) -> FilledRows:
         for name, own in draft.cells.items():
             if name not in draft.taken and filler.columns[name].filled >= _USUALLY:
                 gaps.append(Gap(number, name, USUALLY_FILLED, _rivals(filler, offers, name, own)))
+    rows = rows if filler.has_alike_rows else _doubting_alike(rows)
     return FilledRows(rows, [*gaps, *_left_out(filler, offers, drafts)])
+
+
+def _doubting_alike(rows: Sequence[Row]) -> list[Row]:
+    """Rows that only their figures tell apart may be one sum that was amended."""
+
+    def rest(row: Row) -> tuple[tuple[str, str], ...]:
+        return tuple((name, one.name) for name, (one, _) in row.items() if not one.is_amount)
+
+    def doubted(choice: Choice) -> Choice:
+        checks = dict.fromkeys((*choice.mention.checks, TWO_STATEMENTS))
+        return choice._replace(mention=replace(choice.mention, checks=(*checks,)))
+
+    counts = Counter(map(rest, rows))
+    return [
+        {
+            name: doubted(one) if counts[rest(row)] > 1 and one.mention.is_amount else one
+            for name, one in row.items()
+        }
+        for row in rows
+    ]
 
 
 def _choice(
     filler: RowFiller, offers: Offers, drafts: Sequence[Draft], draft: Draft, column: str
 ) -> Choice:
     (offer, own), *others = draft.cells[column]
-    sureness = chance(score(CALIBRATION_PRIOR | filler.calibration, doubt_features(draft, column)))
+    features = doubt_features(offers, drafts, draft, column)
+    sureness = chance(score(filler.calibration or CALIBRATION_PRIOR, features))
     shown = offer
     if len(drafts) > 1 and not filler.columns[column].is_shared:
         shown = offers.beside(offer, draft.cells[draft.anchor][0][0])
@@ -69,10 +98,18 @@ def _choice(
         checks.append(CLOSE_RIVAL)
     if len(drafts) == 1 and others and _is_said_too(offer, others[0][0]):
         checks = [TWO_STATEMENTS]
-    if sureness < filler.sure and not checks:
-        checks.append(DOUBTFUL_ROW if draft.chance < min(own, filler.sure) else LOW_SCORE)
+    if not (checks or (filler.calibration and sureness >= SURE)):
+        checks.append(DOUBTFUL_ROW if draft.chance < min(own, SURE) else LOW_SCORE)
+    if mention.is_amount and column in filler.anchors[:1] and _is_shared(drafts, offer, column):
+        checks.append(MAY_COUNT_TWICE)
     rivals = _rivals(filler, offers, column, others, shows_first=TWO_STATEMENTS in checks)
-    return Choice(replace(mention, checks=(*mention.checks, *checks)), rivals)
+    return Choice(replace(mention, checks=(*dict.fromkeys((*mention.checks, *checks)),)), rivals)
+
+
+def _is_shared(drafts: Sequence[Draft], offer: Offer, column: str) -> bool:
+    """Whether it fills more rows than it has places, as a sum that two names owe may."""
+    rows = sum(column in one.taken and one.cells[column][0][0] is offer for one in drafts)
+    return rows > len(offer.candidates)
 
 
 def _is_said_too(offer: Offer, rival: Offer) -> bool:
@@ -86,9 +123,9 @@ def _is_said_too(offer: Offer, rival: Offer) -> bool:
 
 def _left_out(filler: RowFiller, offers: Offers, drafts: Sequence[Draft]) -> Iterator[Gap]:
     for column in filler.anchors:
-        used = taken_offers(drafts, column)
+        used = {one.cells[column][0][0].candidates[0] for one in drafts if column in one.taken}
         for offer, own in filler.openings(offers, column):
-            if own >= _LIKELY_ROW and offer not in used:
+            if own >= _LIKELY_ROW and offer.candidates[0] not in used:
                 mention = _mention(filler, offers, column, offer, own)
                 yield Gap(None, column, ROW_LEFT_OUT, (mention,))
 

@@ -34,14 +34,15 @@ def learn_rows(table: UserTable, taught: Sequence[Taught]) -> tuple[RowFiller, L
     folds = [range(first, len(documents), count) for first in range(count)]
     models, held_out = {}, [dict[str, list[Offer]]() for _ in documents]
     for column in columns:
-        models[column.name], offers = _learn_column(column, documents, folds)
+        models[column.name], offers = _learn_column(column, table.columns, documents, folds)
         for number, own in offers.items():
             held_out[number][column.name] = own
-    filler = RowFiller(table, models, _anchors(models, documents), edges)
-    offered = [
-        Offers(one.evidence, own, filler.anchors)
-        for one, own in zip(documents, held_out, strict=True)
-    ]
+    names = [name for name, one in models.items() if FIGURE not in one.kinds]
+    are_alike = any(
+        len({(*map(row.get, names),) for row in d.rows}) < len(d.rows) for d in documents
+    )
+    filler = RowFiller(table, models, _anchors(models, documents), edges, has_alike_rows=are_alike)
+    offered = [Offers(one.evidence, own) for one, own in zip(documents, held_out, strict=True)]
     filler, fillers = learn_grouping(filler, documents, offered, folds)
     expected = None
     if len(documents) >= _FEWEST_TO_JUDGE:
@@ -68,15 +69,19 @@ def _from_names(table: UserTable) -> RowFiller:
 
 
 def _learn_column(
-    column: UserColumn, documents: Sequence[Located], folds: Sequence[range]
+    column: UserColumn,
+    columns: Sequence[UserColumn],
+    documents: Sequence[Located],
+    folds: Sequence[range],
 ) -> tuple[ColumnModel, dict[int, list[Offer]]]:
     """Its model, and each document's offers by a model that did not see that document."""
     places = [own for one in documents for own in one.of(column.name)]
     # Bare digits may be a figure or a code, so the other answers decide.
-    kinds = {kind for own in places for one in own if len(one.kinds) == 1 for kind in one.kinds}
+    found = [{kind for one in own for kind in one.kinds} for own in places]
+    kinds = {kind for own in found if len(own) == 1 for kind in own}
     kinds = kinds or {TEXT if column.holds == "label" else FIGURE}
     contests = Contests()
-    features = [dict(one.evidence.features(column, kinds)) for one in documents]
+    features = [dict(one.evidence.features(column, kinds, columns)) for one in documents]
     for number, one in enumerate(documents):
         answers = [{c for c in own if c.kinds & kinds} for own in one.of(column.name)]
         choosing.add_document(contests, number, features[number], answers)

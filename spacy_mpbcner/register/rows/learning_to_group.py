@@ -40,19 +40,21 @@ def learn_grouping(
 def _add_pairs(
     contests: Contests, number: int, document: Located, offers: Offers, filler: RowFiller
 ) -> None:
-    anchor = next((name for name in filler.anchors if any(document.of(name))), "")
-    opened, left = [], [*document.rows]
-    for offer in sorted(offers.of.get(anchor, ()), key=lambda one: one.candidates[0].start):
-        if row := next((one for one in left if offer.candidates[0] in one.get(anchor, ())), None):
-            opened.append((offer, row))
-            left.remove(row)
-    rows = [row for _, row in opened] or document.rows[:1] or [{}]
+    told_apart = {name: len({*filter(None, document.of(name))}) for name in filler.anchors}
+    anchor = max(told_apart, key=told_apart.__getitem__, default="")
+    opened = {
+        offer: rows
+        for offer in sorted(offers.of.get(anchor, ()), key=lambda one: one.candidates[0].start)
+        if (rows := [row for row in document.rows if offer.candidates[0] in row.get(anchor, ())])
+    }
     for column in offers.of:
         if column != anchor or not opened:
-            anchors = [] if filler.columns[column].is_shared else [offer for offer, _ in opened]
-            for row, own in zip(rows, offers.pairing_features(column, anchors), strict=False):
-                if column not in row or row[column]:
-                    _add(contests, number, own, row.get(column, frozenset()))
+            anchors = [] if filler.columns[column].is_shared else [*opened]
+            features = offers.pairing_features(column, anchor, anchors)
+            for rows, own in zip(opened.values() or [document.rows], features, strict=False):
+                answers = [row[column] for row in rows if column in row]
+                if all(answers):
+                    _add(contests, number, own, frozenset().union(*answers))
 
 
 def _add(

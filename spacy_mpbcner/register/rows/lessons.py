@@ -45,13 +45,12 @@ class Lessons(NamedTuple):
             return
         yield Message("rows:expected", documents=self.documents)
         for column in scores.wanted:
-            if column not in self.absent_columns:
-                yield Message(
-                    "rows:expected_of_column",
-                    column=column,
-                    wanted=scores.wanted[column],
-                    found=scores.found[column],
-                    right=scores.right[column],
-                    flagged=scores.found[column] - scores.unflagged[column],
-                    missed=scores.unflagged[column] - scores.unflagged_right[column],
-                )
+            yield Message(
+                "rows:expected_of_column",
+                column=column,
+                wanted=scores.wanted[column],
+                found=scores.found[column],
+                right=scores.right[column],
+                flagged=scores.found[column] - scores.unflagged[column],
+                missed=scores.unflagged[column] - scores.unflagged_right[column],
+            )

@@ -40,7 +40,7 @@ class Located(NamedTuple):
 def learn_edges(taught: Sequence[Taught]) -> Edges:
     """A column has long names unless its answers are figures, codes, organisations or people."""
     typed, long = Counter[str](), Counter[str]()
-    before, endings = Counter[str](), Counter[str]()
+    before, endings, after = Counter[str](), Counter[str](), Counter[str]()
     for record, entities, rows in taught:
         text = narrow(record.text)
         known = {fold(text[one.start : one.end]) for one in entities if one.label in NAME_LABELS}
@@ -55,9 +55,10 @@ def learn_edges(taught: Sequence[Taught]) -> Edges:
         spans = [one[:2] for one in Matcher(words for _, words in own).find(text)]
         before.update({text[max(start - 2, 0) : start] for start, _ in spans})
         endings.update({text[max(end - 2, 0) : end] for _, end in spans})
+        after.update({text[end : end + 2] for _, end in spans})
     shared = (
         sorted(words for words, count in own.items() if count > 1 and words.isalpha())
-        for own in (before, endings)
+        for own in (before, endings, after)
     )
     columns = (name for name in sorted(long) if long[name] * 3 >= typed[name])
     return Edges(tuple(columns), *map(tuple, shared))

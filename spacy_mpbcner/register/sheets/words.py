@@ -77,6 +77,7 @@ _CODES = {word: code for word, (code, _) in COLUMNS.items()} | {
     "unit unclear": "sheets:unit_unclear",
     "no unit": "sheets:no_unit",
     "may be counted twice": "sheets:may_be_counted_twice",
+    "in an earlier document": "sheets:in_an_earlier_document",
     "parts do not add up": "sheets:parts_do_not_add_up",
 }
 

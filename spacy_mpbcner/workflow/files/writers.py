@@ -16,6 +16,7 @@ from ...register.own_table.result import Result
 from ...register.own_table.writing import result_bytes, result_csv
 from ...register.rows.filled import GAPS, ROWS
 from ...register.sheets.csv_file import csv_lines
+from ...register.sheets.earlier_sums import doubting_earlier_sums
 from ...register.sheets.entries import Entry
 from ...register.sheets.values_table import passages_with_values, values_head
 from ...register.sheets.workbook import workbook_bytes
@@ -34,19 +35,23 @@ def _entries(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
         yield Entry(record.name(sink.count), record, read(record), keys, unread)
 
 
+def _registered(records: Iterable[Record], sink: Sink) -> Iterator[Entry]:
+    return doubting_earlier_sums(_entries(records, sink))
+
+
 def _write_csv(records: Iterable[Record], sink: Sink) -> Iterator[str | bytes]:
-    return csv_lines(_entries(records, sink), sink.options.headers)
+    return csv_lines(_registered(records, sink), sink.options.headers)
 
 
 def _write_workbook(records: Iterable[Record], sink: Sink) -> Iterator[bytes]:
-    return workbook_bytes(_entries(records, sink), sink.options.headers)
+    return workbook_bytes(_registered(records, sink), sink.options.headers)
 
 
 def _write_page(records: Iterable[Record], sink: Sink) -> Iterator[str]:
     lang = sink.options.headers
     named = (
         (entry.name, passages_with_values(entry, passages(entry.record), lang))
-        for entry in _entries(records, sink)
+        for entry in _registered(records, sink)
     )
     title, head = Message("view:entities").words(lang), values_head(lang)
     return render("records.html", title=title, records=named, head=head, lang=sink.options.lang)
