@@ -9,7 +9,6 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from spacy_mpbcner.model.engine.blueprint import PointerBlueprint
 from spacy_mpbcner.model.engine.settings import PointerSettings
@@ -128,22 +127,21 @@ class Student:
 def _attend(layer: Layer, states: Tensor, batch: Stack) -> Tensor:
     """A sequence at a time: lessons differ so in length that padding would double a step's time."""
     queries, keys, values = (
-        dense(states).float().unflatten(1, (layer.heads, -1)).split(batch.lengths)
+        dense(states).unflatten(1, (layer.heads, -1)).transpose(0, 1).split(batch.lengths, 1)
         for dense in (layer.query, layer.key, layer.value)
     )
     prompts = (batch.lessons + len(batch.lessons)).tolist()
 
     def seen(rows: Sequence[Tensor], own: int) -> Tensor:
         # The text reads the prompts without their [CLS] and [SEP], and they read only themselves.
-        return torch.cat([rows[prompts[own]][1:-1], rows[own]]) if own < len(prompts) else rows[own]
+        is_text = own < len(prompts)
+        return torch.cat([rows[prompts[own]][:, 1:-1], rows[own]], 1) if is_text else rows[own]
 
     attended = []
-    with torch.autocast("cpu", enabled=False):
-        for own, asking in enumerate(queries):
-            parts = (
-                one.transpose(0, 1)[None] for one in (asking, seen(keys, own), seen(values, own))
-            )
-            attended.append(functional.scaled_dot_product_attention(*parts)[0].transpose(0, 1))
+    for own, asking in enumerate(queries):
+        # In half precision, a CPU does these products twice as fast as torch's own attention.
+        scores = asking @ seen(keys, own).mT / asking.shape[2] ** 0.5
+        attended.append((scores.softmax(2) @ seen(values, own)).transpose(0, 1))
     return torch.cat(attended).flatten(1)
 
 

@@ -18,6 +18,7 @@ from .student import Student
 
 STATE, START = "state.pt", "start.safetensors"
 _WARM_UP_STEPS = 40
+_NARROWEST_MATRIX = 32
 # The weights that are scored and kept are an average over about this last share of the steps.
 # It does what a falling rate would, and so a run can be made longer as it resumes.
 _AVERAGED_SHARE = 0.15
@@ -28,7 +29,7 @@ class Course(NamedTuple):
 
     steps: int = 3000
     lessons: int = 48
-    rate: float = 7e-4
+    rate: float = 1e-3
     steps_between_scores: int = 500
     seed: str = ""
     workers: int = 0
@@ -44,11 +45,12 @@ def train(
     judge: Callable[[Student], Score],
 ) -> None:
     weights, done, best, losses = list(student.weights.values()), 0, -1.0, []
-    optimizer = torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
+    optimizers = _optimizers(weights)
     average = _copy(student.weights)
     if (state := folder / STATE).exists():
         saved = torch.load(state, map_location=student.network.device, weights_only=True)
-        optimizer.load_state_dict(saved["optimizer"])
+        for optimizer, own in zip(optimizers, saved["optimizer"], strict=True):
+            optimizer.load_state_dict(own)
         student.take(saved["weights"])
         done, best, average = saved["step"], saved["best"], saved["average"]
 
@@ -61,12 +63,13 @@ def train(
     batches = DataLoader(steps, batch_size=None, collate_fn=draw, num_workers=course.workers)
     for step, batch in zip(steps, batches, strict=True):
         torch.manual_seed(step)
-        optimizer.param_groups[0]["lr"] = course.rate * min(step / _WARM_UP_STEPS, 1)
         (loss := student.loss(batch)).backward()
         losses.append(loss.detach())
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = course.rate * min(step / _WARM_UP_STEPS, 1)
+            optimizer.step()
+            optimizer.zero_grad()
         for name, one in student.weights.items():
             average[name].lerp_(one.detach(), min(1, 1 / (_AVERAGED_SHARE * step)))
         if step % course.steps_between_scores and step < course.steps:
@@ -78,7 +81,8 @@ def train(
             best = score.f1
         student.take(latest)
         saved = {"step": step, "best": best, "weights": latest, "average": average}
-        torch.save(saved | {"optimizer": optimizer.state_dict()}, state.with_suffix(".partial"))
+        saved["optimizer"] = [optimizer.state_dict() for optimizer in optimizers]
+        torch.save(saved, state.with_suffix(".partial"))
         state.with_suffix(".partial").replace(state)
         parts = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in score.parts.items())
         print(
@@ -87,6 +91,16 @@ def train(
             flush=True,
         )
         losses = []
+
+
+def _optimizers(weights: list[Tensor]) -> list[torch.optim.Optimizer]:
+    """Muon gets more from a lesson than AdamW does, but takes only matrices."""
+    matrices = [one for one in weights if one.ndim == 2 and min(one.shape) >= _NARROWEST_MATRIX]
+    others = [one for one in weights if not any(one is matrix for matrix in matrices)]
+    return [
+        torch.optim.AdamW(others, weight_decay=0.01, fused=True),
+        torch.optim.Muon(matrices, weight_decay=0.01, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+    ]
 
 
 def _copy(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
