@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from spacy_mpbcner.core.entities import Entity, Record, in_reading_order
+from spacy_mpbcner.core.entities import Entity, Record, contains, in_reading_order
 
 from .kinds import KINDS
 from .schemes import Scheme
@@ -91,6 +91,14 @@ def as_cells(scheme: Scheme, chance: random.Random) -> Record:
         if (record := chance.choice(scheme.records)).entities:
             parts += [_mention(record, chance.choice(record.entities), KINDS), Record(gap)]
     return _joined([*parts, Record(chance.choice(chance.choice(_OTHER_FIELDS)))])
+
+
+def as_flat(record: Record, labels: Container[str]) -> Record:
+    """Without what stands inside a name that one of `labels` marks, as most corpora have it."""
+    things = {one[:2] for one in record.entities if one.label in KINDS}
+    outer = [one for one in record.entities if one.label in labels and one[:2] in things]
+    kept = [one for one in record.entities if not any(contains(other, one) for other in outer)]
+    return replace(record, entities=kept)
 
 
 def _mention(record: Record, entity: Entity, labels: Container[str]) -> Record:

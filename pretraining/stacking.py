@@ -20,14 +20,16 @@ class Stack(Batch):
 
     Every lesson has as many labels as the one with the most, and its idle ones are not `complete`.
     `lessons`: (windows,). `lengths`: each sequence's. `gold`, `complete`: as from
-    `collate_gold`. `slot_rows`: (lessons, labels, 2). `members`: (3, prompts' rows), each one's
-    packed row, its label counted through all lessons, and whether it is a word and not a slot.
+    `collate_gold`. `breadth`: (lessons, labels), 0 for an idle one. `slot_rows`: (lessons, labels,
+    2). `members`: (3, prompts' rows), each one's packed row, its label counted through all
+    lessons, and whether it is a word and not a slot.
     """
 
     lessons: Array
     lengths: tuple[int, ...]
     gold: Array
     complete: Array
+    breadth: Array
     slot_rows: Array
     members: Array
 
@@ -38,12 +40,15 @@ def stack(
     """`blueprint` must have no prompts of its own. They are laid out here as `collate` would."""
     assert blueprint.vocabulary and blueprint.shape
     labels = max(len(lesson.words) for lesson in lessons)
-    pieces = []
+    pieces, breadth = [], []
     for number, lesson in enumerate(lessons):
         own = replace(blueprint, labels=list(lesson.words))
+        idle = (0, labels - len(lesson.words))
+        complete = np.pad([label not in lesson.rivals for label in lesson.words], idle)
+        breadth.append(np.pad([lesson.breadth.get(one) or 1 for one in lesson.words], idle))
         for record in lesson.records:
             text = prepare(own, record, tag_words(record.text))
-            text = replace(text, complete=np.arange(labels) < len(lesson.words))
+            text = replace(text, complete=complete)
             pieces += [Piece(number, text, window) for window in text.windows]
     batch, (gold, complete) = collate(blueprint, pieces), collate_gold(pieces)
     ends = batch.real.sum(1).cumsum()[:-1]
@@ -67,6 +72,7 @@ def stack(
         lengths=tuple(map(len, ids)),
         gold=gold,
         complete=complete,
+        breadth=np.stack(breadth),
         slot_rows=slot_rows,
         members=np.array(members).T.copy(),
     )

@@ -22,10 +22,12 @@ from spacy_mpbcner.model.network.pointer.spans import Pointed
 from spacy_mpbcner.model.network.pointer.start import BY_LABEL, LabelMaker, describe
 from spacy_mpbcner.model.network.trainer import Trainer
 
+from .choosing import choice_loss
 from .lessons import Lesson
 from .stacking import Stack, stack
 
 SETTINGS = PointerSettings(rank=64, encoder_dropout=0.1, dropout=0.15)
+_CHOICE_WEIGHT = 8.0
 # rjieba's. The list is fixed, so that a run can go on with other data.
 _WORD_CLASSES = (
     "a ad ag an b c d df e eng f g h i j k l m mq n ng nr nrfg nrt ns nt nz o p q r rg rr rz "
@@ -98,8 +100,9 @@ class Student:
 
     def loss(self, batch: Stack) -> Tensor:
         batch, settings = self.network.train().take(batch), self._blueprint.settings
-        total = pointer_loss(self.point(batch), batch, batch.gold, batch.complete, settings)
-        return total / len(batch.room)
+        pointed = self.point(batch)
+        total = pointer_loss(pointed, batch, batch.gold, batch.complete, settings)
+        return (total + _CHOICE_WEIGHT * choice_loss(pointed.spans, batch)) / len(batch.room)
 
     def save(self, path: Path, *, offset: float) -> None:
         about = {

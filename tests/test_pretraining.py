@@ -7,13 +7,15 @@ import pytest
 import safetensors.torch
 import torch
 
+from pretraining.choosing import choice_loss
 from pretraining.figures import with_figures
 from pretraining.held_out import HeldOut
 from pretraining.kinds import KINDS
-from pretraining.lessons import Mix, draw_lesson
-from pretraining.rewriting import as_cells, as_form, with_other_names
+from pretraining.lessons import Lesson, Mix, draw_lesson
+from pretraining.rewriting import as_cells, as_flat, as_form, with_other_names
 from pretraining.schemes import HELD_OUT, PASSAGES, Scheme, open_scheme, read_passages, read_schemes
 from pretraining.sources import labelled
+from spacy_mpbcner.core.entities import Entity, Record
 from spacy_mpbcner.corpus.opening import read_examples
 from spacy_mpbcner.corpus.source import ReadOptions
 
@@ -93,9 +95,31 @@ def test_a_lesson_marks_every_mention_of_the_labels_that_it_names(written):
     for scheme in read_passages(PASSAGES / "audit-government.toml"), written:
         originals = {one.text: one.entities for one in scheme.records}
         for seed in range(20):
-            records, words, _ = draw_lesson(scheme, Mix(0, 0, 0), random.Random(seed))
+            records, words, *_ = draw_lesson(scheme, Mix(0, 0, 0, 0), random.Random(seed))
             for one in records:
                 assert one.entities == [own for own in originals[one.text] if own.label in words]
+
+
+def test_a_narrow_label_must_beat_a_broad_one_and_a_rival_but_not_its_equal(encoder, tmp_path):
+    words = {label: label for label in ("地名", "城市", "产地", "籍贯")}
+    record = Record("北京", [Entity(0, 2, label) for label in ("地名", "城市", "产地")])
+    lesson = Lesson([record], words, rivals=["籍贯"], breadth={"地名": 90, "城市": 6, "产地": 5})
+    student = pretrain_tiny(encoder, tmp_path, steps=1)
+    batch = student.network.take(student.stack([lesson]))
+    assert batch.complete.tolist() == [[True, True, True, False]]
+
+    def loss(*logits):
+        return choice_loss(torch.tensor(logits, dtype=torch.float)[:, None].expand(2, -1, 2), batch)
+
+    assert loss(10, 20, 30, 0) < 0.01 and loss(10, 30, 20, 0) < 0.01
+    assert loss(30, 20, 20, 0) > 10 and loss(10, 20, 20, 15) > 4
+
+
+def test_a_flat_lesson_drops_only_what_stands_in_a_name_that_it_asks_for():
+    bank, city, finding = Entity(0, 4, "机构"), Entity(0, 2, "地名"), Entity(0, 6, "问题")
+    record = Record("北京银行违规", [finding, bank, city])
+    assert as_flat(record, ["问题", "机构", "地名"]).entities == [finding, bank]
+    assert as_flat(record, ["问题", "地名"]) == record
 
 
 def test_a_rewritten_text_marks_only_what_some_passage_marks_so(written):
