@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_mpbcner.documents import read_document
-from spacy_mpbcner.documents.readers.pages.page import ems
+from spacy_mpbcner.documents.readers.widths import ems
 
 from .document_files import Pdf
 from .test_register_adding import shown
@@ -93,3 +93,9 @@ def test_a_figure_that_does_not_show_where_it_parts_has_no_value(tmp_path):
     ]
     path = draw(rows, "^^", by_character=True).write(tmp_path / "a.pdf")
     assert shown(amounts_in(path, "123456783450万元/AMOUNT")) == "? 12 86"
+
+
+def test_a_border_parts_figures_that_touch_it(tmp_path):
+    rows = [HEAD, ("卫生局", "12", "34000000"), ("教育局", "5", "120")]
+    pdf = draw(rows, ">>", by_character=True).grid([98, 160, 200, 240], [88, 104, 120, 136])
+    assert rows_of(pdf, tmp_path) == rows

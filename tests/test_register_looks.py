@@ -5,9 +5,12 @@ from decimal import Decimal
 
 import pytest
 import xlsxwriter
+from PIL import Image, ImageDraw
 
 from spacy_mpbcner import MpbcnerError
 from spacy_mpbcner.documents.packing import packed_keys
+from spacy_mpbcner.documents.readers.pages import ocr
+from spacy_mpbcner.documents.readers.pages.page import TextLine
 from spacy_mpbcner.project.as_corpus import read_input
 
 from .document_files import Pdf, paragraph, run, write_docx
@@ -114,7 +117,7 @@ def ledger(source):
 RED = """
 房租→900⏎水费→*80⏎电费→50 | 900 ? 50
 房租→900⏎水费→*-80⏎电费→*0 | 900 -80 0
-房租→900⏎*水费→80⏎电费→50 | 900 80 50
+房租→900⏎*2号楼水费→80⏎电费→50 | 900 80 50
 房租→*900⏎水费→*80 | 900 80
 冲销房租→*900⏎水费→*80 | ? ?
 房租→900⏎水费→*80⏎合计→820 | 900 -80 t820
@@ -145,3 +148,12 @@ def test_a_red_figure_may_be_a_reversal(tmp_path, case):
 )
 def test_red_from_a_format_or_a_theme(tmp_path, red, expected):
     assert shown(amounts_in(as_excel(ledger("房租→900⏎水费→*80"), tmp_path / "a", red))) == expected
+
+
+@pytest.mark.parametrize(
+    ("ink", "is_red"), [("#d02020", True), ("#202020", False), ("white", False)]
+)
+def test_red_ink_in_a_scan(ink, is_red):
+    picture = Image.new("RGB", (60, 20), "white")
+    ImageDraw.Draw(picture).text((2, 2), "80.00", ink, font_size=14)
+    assert ocr._is_red(TextLine("80.00", 0, 50, 10, 16), picture) == is_red

@@ -12,14 +12,14 @@ from ..core.meaning import Caveat, Meaning
 from ..core.passages import split_sentences
 from . import limits
 from .frames import without_frames
-from .radicals import USUAL_CHARACTERS
+from .radicals import mender
 from .tables import interpret
 from .text import BLOCK_BREAK, CELL_BREAK, Content, Paragraph, Sequel, Table
 
 _BLANK_RUN = re.compile(r"\s{2,}|[^\S \u3000\xa0]")
 _LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
 _UNPRINTABLE = (*range(0x09), *range(0x0E, 0x20), 0x7F, 0xAD, *range(0xD800, 0xE000))
-_MENDED = USUAL_CHARACTERS | dict.fromkeys([*_UNPRINTABLE, 0xFEFF, 0xFFFE, 0xFFFF], "")
+_mended = mender(dict.fromkeys([*_UNPRINTABLE, 0xFEFF, 0xFFFE, 0xFFFF], ""))
 
 _Holder = tuple[int, int, int] | None
 # A block that has no offsets or place yet, and its text.
@@ -119,7 +119,7 @@ def _tidied(paragraphs: Sequence[Paragraph]) -> list[Sequel]:
     for paragraph in paragraphs:
         opening = "\n" if found else CELL_BREAK
         for text, place, joint in ((paragraph.text, paragraph.place, ""), *paragraph.sequels):
-            if text := _BLANK_RUN.sub(_one_break, text.translate(_MENDED).strip()):
+            if text := _BLANK_RUN.sub(_one_break, _mended(text).strip()):
                 found += _fitting(Sequel(text, place, opening or joint))
                 opening = ""
     return found

@@ -1,7 +1,7 @@
 """Tell the encoding of bytes that hold text."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
 
 SAMPLE_BYTES = 200_000
 # None with one byte to a character: those fit any bytes, so a damaged file would read as nonsense.
@@ -13,6 +13,8 @@ _WORDS = re.compile(rb"[\x80-\xff][^<>\n]*")
 
 
 def detect_encoding(start: bytes) -> str:
+    if _is_clearly_utf8(start[:SAMPLE_BYTES]):
+        return "utf-8"  # chardet would first load its models of languages, for a tenth of a second.
     import chardet
 
     has_enough = sum(byte > 0x7F for byte in start[:10_000]) >= _ENOUGH_FOR_BIG5
@@ -25,6 +27,15 @@ def detect_encoding(start: bytes) -> str:
     )
     # The caller takes off the byte-order mark, and a second one is text.
     return (found["encoding"] or "utf-8").removesuffix("-sig")
+
+
+def _is_clearly_utf8(start: bytes) -> bool:
+    """A few characters of GBK may also be valid UTF-8, but hardly as Chinese."""
+    try:
+        text = getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in start and (start.isascii() or max(text, default="") >= "\u3000")
 
 
 def decode_markup(content: bytes, label: str = "") -> str:

@@ -29,9 +29,12 @@ _IN_ALL = re.compile(r"(?:[合总小累]计|共|总[^\W\d]{0,2}[额价资款])[^
 _SUMS_UP = re.compile(
     r"[^。\n]{0,12}?[，,；;]\s*(?:以上|上述)?(?:.[项笔者])?[合共总]计[^。，,；;]{0,8}"
 )
+_PAYS = re.compile("[付收退还還缴繳]|结清|转[入出]")  # 支付合同余额 is a payment.
 _RUNNING = re.compile("累计(?!折旧|摊销)")
+# Not the 余额 of a price, which is still to be paid.
 _SAYS_BALANCE = re.compile(
-    r"(?:余额|[结結][余餘存]|餘額)(?:[（(][^（()）]*[）)])?[\s为是约：:]*(?:人民币)?\Z"
+    r"(?:[账帐賬]户|[存贷貸借]款|[期年月][初末底])(?:[余餘][额額]|[结結][余餘存])"
+    r"(?:[（(][^（()）]*[）)])?[\s为是约：:]*(?:人民币)?\Z"
 )
 #: In characters: the words before a sum that name it, and the gap between two paragraphs.
 _LEAD, _NEXT_BLOCK = 16, 4
@@ -116,7 +119,9 @@ def _is_balance(text: str, one: _StatedSums) -> bool:
     if not one.is_in_a_column and _SAYS_BALANCE.search(text, max(start - _LEAD, 0), start):
         return True
     headings = mention.heading.split(" / ")
-    return any(map(names_balance, (*headings, mention.row))) or any(map(_RUNNING.search, headings))
+    if any(names_balance(own) or _RUNNING.search(own) for own in headings):
+        return True
+    return names_balance(mention.row) and not _PAYS.search(mention.row)
 
 
 def _neighbours(text: str, sums: list[_StatedSums]) -> Iterator[list[_StatedSums]]:

@@ -1,4 +1,7 @@
-"""Choose a file's reader by what the file holds, and say what is wrong where none fits."""
+"""Choose a file's reader by what the file holds, and say what is wrong where none fits.
+
+A reader is imported for the first file of its kind, since its libraries take long to load.
+"""
 
 import io
 import os
@@ -23,6 +26,7 @@ from ..text import Cell, Content, FilledCell, Paragraph, Table, paragraphs_in
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|BM....\0\0|RIFF....WEBP", re.DOTALL)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_MIME = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type):", re.I)
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x1a]")
 
 
@@ -118,9 +122,7 @@ class _Chooser:
         if not head:
             raise MpbcnerError("files:empty")
         if head.startswith(b"PK\3\4"):
-            with zipfile.ZipFile(path) as archive:
-                is_ofd = any(name.lstrip("/").lower() == "ofd.xml" for name in archive.namelist())
-            return self._ofd(path) if is_ofd else self._package(path)
+            return self._package(path)
         if head.startswith(_COMPOUND_FILE):
             return self._compound_file(path)
         if _PICTURE.match(head):
@@ -134,18 +136,22 @@ class _Chooser:
         return self._markup(path, head)
 
     def _package(self, file: Path | IO[bytes]) -> Iterator[Content]:
-        from .excel.xlsx import read_workbook
         from .office import Package
-        from .word.body import read_word
 
         with zipfile.ZipFile(file) as archive:
             if self.depth:
                 self.unpacked += sum(part.file_size for part in archive.infolist())
                 limits.refuse_past(limits.WORD_BYTES, self.unpacked, "files:unpacked_bytes")
             package = Package(archive)
-            if package.main.endswith("workbook.xml"):
+            if isinstance(file, Path) and (package.has("ofd.xml") or package.has("/ofd.xml")):
+                yield from self._ofd(file)
+            elif package.main.endswith("workbook.xml"):
+                from .excel.xlsx import read_workbook
+
                 yield from read_workbook(package, self.notes, self.with_hidden)
             elif "document" in package.main:
+                from .word.body import read_word
+
                 yield from read_word(package, self.notes, self._chunk)
             else:
                 raise MpbcnerError("files:other_package")
@@ -175,9 +181,6 @@ class _Chooser:
 
     def _compound_file(self, path: Path) -> Iterator[Content]:
         """Old Office files have this wrapping, and so do new ones that are encrypted."""
-        from .excel.xls import read_old_workbook
-        from .word.old_format import convert_old_word
-
         limits.refuse_past(limits.EXCEL_BYTES, path.stat().st_size, "files:bytes")
         content = path.read_bytes()
         if "EncryptedPackage".encode("utf-16-le") in content:
@@ -185,33 +188,43 @@ class _Chooser:
         # Either kind may have the other embedded in it, and then only the name tells them apart.
         word, book = (name.encode("utf-16-le") in content for name in ("WordDocument", "Workbook"))
         if book if word != book else path.suffix.lower() in OLD_WORKBOOKS:
+            from .excel.xls import read_old_workbook
+
             yield from read_old_workbook(content, self.notes, self.with_hidden)
             return
+        from .word.old_format import convert_old_word
+
         limits.refuse_past(limits.MARKUP_BYTES, len(content), "files:bytes")
         with TemporaryDirectory() as scratch:
             yield from self._package(convert_old_word(path, Path(scratch), self.notes))
 
     def _markup(self, path: Path, head: bytes) -> Iterable[Content]:
-        from .excel.delimited import read_delimited
-        from .html.saved import from_file, from_mime, is_mime
-        from .html.web_page import read_html
-        from .rtf.converting import convert_rtf
-
         # Whatever its encoding, markup begins in ASCII.
         start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         suffix, is_text = path.suffix.lower(), not _BINARY.search(decode_markup(head))
         if is_text or start.startswith((b"<", b"{")):
             limits.refuse_past(limits.MARKUP_BYTES, path.stat().st_size, "files:bytes")
         if start.startswith(b"{\\rtf"):
+            from .rtf.converting import convert_rtf
+
             content = path.read_bytes()
             return self._package(convert_rtf(content[content.index(b"{") :]))
         if root := office_xml_root(start):
             return self._office_xml(path, root)
-        if is_mime(start):
-            return read_html(from_mime(path.read_bytes()), self.notes)
-        if start.startswith(b"<") or (is_text and suffix in WEB_PAGES):
-            return read_html(from_file(path), self.notes)
+        if (
+            (is_mime := _MIME.match(start))
+            or start[:1] == b"<"
+            or (is_text and suffix in WEB_PAGES)
+        ):
+            from .html.saved import from_file, from_mime
+            from .html.web_page import read_html
+
+            return read_html(
+                from_mime(path.read_bytes()) if is_mime else from_file(path), self.notes
+            )
         if is_text and suffix in OLD_WORKBOOKS | DELIMITED:
+            from .excel.delimited import read_delimited
+
             text = decode_markup(path.read_bytes())
             return [read_delimited(text, path.stem, is_sure=suffix in DELIMITED)]
         raise MpbcnerError("files:unknown_kind")

@@ -35,8 +35,9 @@ def parse(file: IO[bytes], **settings: Any) -> Element:
 
 def stream(file: IO[bytes], *names: str) -> Iterator[Element]:
     """Each element of these names, forgotten once the next is asked for."""
-    for _, element in etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE):
-        yield _without_doctype(element)
+    elements = etree.iterparse(file, tag=["{*}" + one for one in names], **_SAFE)
+    for count, (_, element) in enumerate(elements):
+        yield element if count else _without_doctype(element)
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]

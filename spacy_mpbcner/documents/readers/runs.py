@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...core.blocks import Place
 from ...core.meaning import Caveat
-from ...core.messages import Message
-from ..places import place_message
 from ..text import CELL_BREAK
 
 
@@ -53,7 +49,6 @@ _FIGURE = re.compile(r"[\d.,]+")
 _TOUCHING_FIGURES = re.compile(r"\d[.,]?\0[.,]?\d")
 #: In points. Smaller print is a speck beside ordinary text.
 SMALLEST_PRINT = 2
-_FAINTEST = 6  # In levels of 255.
 _CONTEXT = 4  # Characters on either side that the rules look at.
 
 
@@ -63,25 +58,6 @@ def look_at_height(rise: float, size: float, usual_size: float) -> Look:
     if rise > 0.18 * usual_size:
         return Look.RAISED if is_small else Look.LIFTED
     return Look.LOWERED if is_small and rise < -0.07 * usual_size else Look.PLAIN
-
-
-def look_alike(colour: str, other: str) -> bool:
-    """Whether the eye cannot tell them apart. A colour that is not RRGGBB is only like itself."""
-    if not re.fullmatch("[0-9A-F]{12}", colour + other) or len(colour) != len(other):
-        return colour == other
-    pairs = zip(bytes.fromhex(colour), bytes.fromhex(other), strict=True)
-    return all(abs(one - two) <= _FAINTEST for one, two in pairs)
-
-
-def are_red(red: Any, green: Any, blue: Any) -> Any:
-    """For levels of 255, or arrays of them."""
-    return (red >= 128) & (red > 2 * green) & (red > 2 * blue)
-
-
-@lru_cache(maxsize=256)
-def is_red(colour: str) -> bool:
-    """Of a colour that begins with RRGGBB."""
-    return bool(re.match("[0-9A-F]{6}", colour)) and are_red(*bytes.fromhex(colour[:6]))
 
 
 def has_unseen(runs: Iterable[Run]) -> bool:
@@ -152,21 +128,3 @@ def _is_note_mark(text: str, before: str, after: str) -> bool:
     if _UNIT.match(after):
         return text.isdigit() and before[-1:].isdigit() and not _TEN.search(before)
     return text.isdigit() and not _BASE.search(before)
-
-
-class LeftOut:
-    """Counts the places that hold text which the page does not show."""
-
-    def __init__(self) -> None:
-        self._count = 0
-        self._first: Place = {}
-
-    def add(self, place: Place) -> None:
-        self._count += 1
-        self._first = self._first or place
-
-    def notes(self, remedy: Message) -> list[Message]:
-        if not self._count:
-            return []
-        first = place_message(self._first)
-        return [Message("office:left_out", count=self._count, first=first, remedy=remedy)]

@@ -30,7 +30,9 @@ def gather(rows: Sequence[NamedRow]) -> tuple[list[list[Term]], set[int]]:
         for cell in row.cells:
             if cell.holds in ("label", "date"):
                 continue
-            if figure := read_figure(cell.plain):
+            if cell.holds == "ratio" or cell.plain.endswith("%"):
+                unreadable.add(cell.column)
+            elif figure := read_figure(cell.plain):
                 size = Decimal(cell.stored) if cell.stored else figure[0]
                 columns[cell.column].append(Term(at, cell, size))
                 units[cell.column].add(figure[1] or (cell.unit and cell.unit.words))
@@ -44,8 +46,7 @@ def gather(rows: Sequence[NamedRow]) -> tuple[list[list[Term]], set[int]]:
 def _is_summed(cell: NamedCell, is_ledger: bool) -> bool:
     if is_ledger and cell.headings[-1:] == ("余额",):  # It runs on from row to row.
         return False
-    is_ratio = cell.holds == "ratio" or cell.plain.endswith("%")
-    return not (is_ratio or _NOT_SUMMED.search("".join(cell.headings)))
+    return not _NOT_SUMMED.search("".join(cell.headings))
 
 
 def agree(total: Decimal, parts: Decimal, count: int) -> bool:

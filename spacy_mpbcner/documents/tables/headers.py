@@ -8,7 +8,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -81,17 +81,24 @@ def describe(cells: Sequence[GridCell], grams: dict[str, list[float]]) -> tuple[
     top, left, bottom, right = np.array([one[1:] for one in cells]).T
     neighbours = np.array(find_neighbours(cells))
     flags = [bottom - top > 1, right - left > 1, right - left == right.max(), top == 0, left == 0]
-    for side, other in enumerate(neighbours):
-        start, end, near, far = (
-            (left, right, top, bottom) if side < 2 else (top, bottom, left, right)
-        )
-        touches = (near[other] == far) | (far[other] == near)
-        is_level = (start[other] == start) & (end[other] == end)
-        is_wider = end[other] - start[other] > end - start
-        alike = [shape[other] == shape, own[other] == own]
-        flags += [(other >= 0) & flag for flag in (True, touches, is_level, is_wider, *alike)]
-    shapes = np.eye(len(_SHAPES), dtype=bool)[shape]
-    features = np.hstack([worded[:, :-1], shapes, np.array(flags).T], dtype=np.float32)
+    # Each (4, cells): a cell's edges across the way to that neighbour, and along it.
+    start, end, near, far = edges = (
+        np.array([[left, right, top, bottom], [top, bottom, left, right]])
+        .repeat(2, axis=0)
+        .swapaxes(0, 1)
+    )
+    its_start, its_end, its_near, its_far = edges[:, np.arange(4)[:, None], neighbours]
+    towards = [
+        neighbours >= 0,
+        (its_near == far) | (its_far == near),
+        (its_start == start) & (its_end == end),
+        its_end - its_start > end - start,
+        shape[neighbours] == shape,
+        own[neighbours] == own,
+    ]
+    by_side = (np.array(towards) & towards[0]).T.reshape(len(cells), -1)
+    shapes = shape[:, None] == np.arange(len(_SHAPES))
+    features = np.hstack([worded[:, :-1], shapes, np.array(flags).T, by_side], dtype=np.float32)
     return features, Links(neighbours, np.array([top, left]))
 
 
@@ -109,18 +116,19 @@ def score_cells(cells: Sequence[GridCell], weights: Weights) -> np.ndarray:
     first, *middle, last = weights.layers
     state = np.maximum(features @ first[:-1] + first[-1], 0)
     for layer in middle:
-        parts = zip(_hear(state, links), np.split(layer[:-1], 7), strict=True)
-        state = state + np.maximum(sum((heard @ own for heard, own in parts), layer[-1]), 0)
+        state = state + np.maximum(_hear(state, links) @ layer[:-1] + layer[-1], 0)
     scores = state @ last[:-1] + last[-1]
     chances = np.exp(scores - scores.max(1, keepdims=True))
     return chances / chances.sum(1, keepdims=True)
 
 
-def _hear(state: np.ndarray, links: Links) -> Iterator[np.ndarray]:
-    """Seven of (cells, width): its own, each neighbour's, and the means of its row and column."""
-    yield state
-    padded = np.vstack([state, np.zeros_like(state[:1])])
-    yield from (padded[one] for one in links.neighbours)
+def _hear(state: np.ndarray, links: Links) -> np.ndarray:
+    """(cells, 7 widths): its own state, each neighbour's, and the means of its row and column."""
+    count, width = state.shape
+    padded = np.concatenate([state, np.zeros((1, width), np.float32)])
+    heard = [state, padded[links.neighbours.T].reshape(count, -1)]
     for line in links.lines:
-        sums = np.array([np.bincount(line, one) for one in state.T]).T
-        yield (sums / np.bincount(line)[:, None]).astype(np.float32)[line]
+        slots = (line[:, None] * width + np.arange(width)).ravel()
+        sums = np.bincount(slots, state.ravel()).reshape(-1, width)
+        heard.append((sums[line] / np.bincount(line)[line, None]).astype(np.float32))
+    return np.concatenate(heard, axis=1)

@@ -33,6 +33,7 @@ _DECLARED_CURRENCY = re.compile(rf"(?:币[种别]|货币(?:单位)?)(?:均?为:?
 _FOR_ALL_BELOW = re.compile(
     r"下同|除.{0,8}(?:注明|说明|指明)|[如若]无.{0,4}(?:注明|说明)|本报告|本文|以下各"
 )
+_MAY_STATE = re.compile("[单單币幣（(]|列示|['’]000|^千.元$")
 _FOR_ABOVE = re.compile(r"以上|上述|上表|^\(?(?:备?注|说明)\d?:")
 _IN_LABEL = re.compile(
     rf"(?:(?<=[(\[,;])|(?<=单位)|(?<=[^中]:))(?:{_UNIT})(?=[)\],;]|:?$)|(?<=[^!-~]/)(?:{_UNIT})(?=:?$)"
@@ -107,7 +108,7 @@ def find_label_unit(label: str) -> Stated | None:
 
 
 def find_statement(line: str) -> Statement | None:
-    if not re.search("[单單币幣（(]|列示|['’]000|^千.元$", line):
+    if not _MAY_STATE.search(line):
         return None
     words = _spell_out(re.sub(r"(?<=[元币幣%])\s+(?=\w)", ";", line))
     if _CURRENCY.search(words) and (lone := read_lone_unit(words)) and lone.words:

@@ -8,7 +8,10 @@ from .statements import Stated, Statement
 
 #: So many lines may stand between a statement and its table.
 _REACH = 3
-_GOES_ON = re.compile(r"[(（]?(?:续上?[表页]?|[接承]上[表页])[)）:：]?$|.{0,30}[(（]续[)）]$")
+_GOES_ON = re.compile(
+    r"(?:[(（]?(?:[续續]\s?[上前]?(?:[表页頁][\s\d.()（）—-]{0,8}|[表页頁].)?|[接承][上前][表页頁])[)）:：]?"
+    r"|.{0,30}[(（][续續].{0,2}[)）])$"
+)
 
 
 class InForce(NamedTuple):

@@ -152,7 +152,8 @@ class _List:
                 if min(rooms) >= 0:
                     fitting.add(at)
                 elif at > start:
-                    if all(one.get(at, 0) <= most for one, most in zip(own, largest, strict=True)):
+                    fits = (one.get(at, 0) <= most for one, most in zip(own, largest, strict=True))
+                    if all(fits) and at + 1 not in self._parts:  # Or it is the next whole.
                         overflowing.add(at)
                     break
         return fitting, overflowing

@@ -1,16 +1,16 @@
 """Read a workbook in Excel's XML of 2003, which web systems export as .xls."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ....core.messages import Message
 from ...text import Content, Paragraph
+from ..colours import WHITE
 from ..office import Element, attribute, name_of
 from ..runs import Look
-from .formats import BUILT_IN, EPOCH
-from .sheet import COLUMNS, TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
+from .formats import BUILT_IN, as_number
+from .sheet import COLUMNS, TRUTH, Address, Font, Sheet, Style, WorkbookTally
 
 #: The elements that `read_excel_xml` takes, each as it ends.
 STREAMED = ("Style", "Column", "Row", "Worksheet")
@@ -94,21 +94,11 @@ class _Filling:
                 self.sheet.add_uncalculated(at)
         elif kind == "Boolean":
             self.sheet.add_value(at, TRUTH[value.strip() == "1"], style)
-        elif (number := _as_number(value, kind)) is None:
+        elif kind == "String" or (number := as_number(value, kind == "DateTime")) is None:
             self.sheet.add_text(at, list(_runs(data, style.font)), style)
         else:
             code = style.code or (BUILT_IN[22 if number % 1 else 14] if kind == "DateTime" else "")
             self.sheet.add_number(at, number, style._replace(code=code))
-
-
-def _as_number(value: str, kind: str) -> float | None:
-    try:
-        if kind == "DateTime":
-            moment = datetime.fromisoformat(value.strip()).replace(tzinfo=None)
-            return (moment - EPOCH) / timedelta(days=1)
-        return float(value) if kind == "Number" else None
-    except ValueError:
-        return None
 
 
 def _runs(element: Element, font: Font) -> Iterator[tuple[str, Font]]:

@@ -87,6 +87,17 @@ Section = tuple[tuple[str, str], ...]
 _AS_GENERAL: Section = (("general", ""),)
 
 
+def as_number(value: str, is_date: bool, epoch: datetime = EPOCH) -> float | None:
+    """A cell's value as XML has it. None if it is only text."""
+    try:
+        if is_date:
+            moment = datetime.fromisoformat(value.strip()).replace(tzinfo=None)
+            return (moment - epoch) / timedelta(days=1)
+        return float(value)
+    except ValueError:
+        return None
+
+
 def show_number(number: float, code: str, epoch: datetime = EPOCH) -> str:
     """Empty if the format hides the number."""
     if not math.isfinite(number):
@@ -113,14 +124,11 @@ def show_whole(number: float, code: str, epoch: datetime = EPOCH) -> str:
         day = show_number(number, BUILT_IN[14], epoch)
         is_whole = parts.startswith("ymd") or (parts == "ym" and day.endswith("/1"))
         return shown if is_whole and day[:4] in shown else day
-    if parts or len(figures := _SHOWN_FIGURE.findall(shown)) != 1:
-        return shown
-    stored, figure = _general(abs(number) * (100 if "%" in shown else 1)), figures[0]
-    if Decimal(stored) == (rounded := Decimal(figure.replace(",", ""))):
-        return shown
-    is_scaled = abs(Decimal(stored) - rounded) >= 1
-    signed = shown if "-" in shown or number > 0 else f"-{shown}"
-    return _general(number) if is_scaled else signed.replace(figure, stored)
+    if _scale_of(tokens) not in (0, 1, 100) and len(_SHOWN_FIGURE.findall(shown)) == 1:
+        return _general(number)
+    if stored := stored_figure(number, code, shown):
+        return _with_sign(_SHOWN_FIGURE.sub(stored.removeprefix("-"), shown), number < 0)
+    return shown
 
 
 def stored_figure(number: float, code: str, shown: str) -> str:

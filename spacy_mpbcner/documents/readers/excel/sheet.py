@@ -13,12 +13,13 @@ from ....core.meaning import Caveat
 from ....core.messages import Message
 from ... import limits
 from ...text import Cell, Paragraph, Table
-from ..runs import UNSEEN, LeftOut, Look, Run, caveat_of, has_unseen, is_red, join_runs, look_alike
+from ..colours import WHITE, is_red, look_alike
+from ..counting import LeftOut
+from ..runs import UNSEEN, Look, Run, caveat_of, has_unseen, join_runs
 from ..symbols import in_font
 from .formats import EPOCH, show_number, show_text, show_whole, stored_figure, turns_red
 
 TRUTH = ("FALSE", "TRUE")
-WHITE = "FFFFFF"
 COLUMNS = 16_384
 
 Address = tuple[int, int]  # Its row and column, from 0.

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 
+from ..colours import BLACK, WHITE
 from ..office import Element, Package, name_of
 from ..runs import SCRIPTS, Look
 from .formats import BUILT_IN
-from .sheet import WHITE, Font, Style
+from .sheet import Font, Style
 
 Palette = Mapping[str, str]
 
-_BLACK, _RED = "000000", "FF0000"
-_USUAL: Palette = {"theme 0": WHITE, "theme 1": _BLACK, "indexed 9": WHITE, "indexed 8": _BLACK} | {
-    "indexed 2": _RED,
-    "indexed 10": _RED,
-    "indexed 16": "800000",
-}
+_USUAL = {"theme 0": WHITE, "theme 1": BLACK, "indexed 9": WHITE, "indexed 8": BLACK}
+_USUAL |= {"indexed 2": "FF0000", "indexed 10": "FF0000", "indexed 16": "800000"}
 
 
 def is_true(value: str | None) -> bool:
@@ -23,8 +20,10 @@ def is_true(value: str | None) -> bool:
 
 def read_styles(package: Package, part: str) -> dict[str, Style]:
     """By the number that cells know them by."""
-    palette = {**_USUAL, **dict(_accents(package))}
     root = package.tree(part)
+    themed = (one.get("theme") for one in root.iterfind("{*}fonts//{*}color"))
+    has_accents = any(one not in (None, "0", "1") for one in themed)
+    palette = {**_USUAL, **dict(_accents(package) if has_accents else ())}
     codes = BUILT_IN | {
         int(one.get("numFmtId")): one.get("formatCode", "")
         for one in root.iterfind("{*}numFmts/{*}numFmt")

@@ -13,9 +13,10 @@ from xlrd.formatting import std_format_strings
 from ....core.errors import MpbcnerError
 from ....core.messages import Message
 from ...text import Content
+from ..colours import WHITE
 from ..runs import Look
 from .formats import BUILT_IN, EPOCH, EPOCH_1904
-from .sheet import TRUTH, WHITE, Address, Font, Sheet, Style, WorkbookTally
+from .sheet import TRUTH, Address, Font, Sheet, Style, WorkbookTally
 
 _SCRIPTS = {1: Look.RAISED, 2: Look.LOWERED}
 _SOLID, _CENTRED_ACROSS = 1, 6

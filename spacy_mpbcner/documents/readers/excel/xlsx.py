@@ -6,7 +6,6 @@ the process.
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from xlsxwriter.utility import xl_cell_to_rowcol
 
@@ -16,7 +15,7 @@ from ... import limits
 from ...text import Content, Paragraph
 from ..office import Element, Package, attribute, name_of
 from ..runs import Look, has_unseen, join_runs
-from .formats import EPOCH, EPOCH_1904
+from .formats import EPOCH, EPOCH_1904, as_number
 from .sheet import COLUMNS, TRUTH, Address, Font, Sheet, Style, WorkbookTally
 from .styles import is_true, read_font, read_styles
 
@@ -113,19 +112,12 @@ class _Cells:
             sheet.add_value(at, TRUTH[is_true(value)], style)
         elif kind == "e":
             sheet.add_value(at, value, style)
-        elif (number := self._number(value, kind)) is None:
+        elif (
+            kind not in ("n", "d") or (number := as_number(value, kind == "d", self._epoch)) is None
+        ):
             sheet.add_text(at, [(_unescaped(value), None)], style)
         else:
             sheet.add_number(at, number, style, self._epoch)
-
-    def _number(self, value: str, kind: str) -> float | None:
-        try:
-            if kind == "d":
-                moment = datetime.fromisoformat(value).replace(tzinfo=None)
-                return (moment - self._epoch) / timedelta(days=1)
-            return float(value) if kind == "n" else None
-        except ValueError:
-            return None
 
 
 def _is_folded(row_or_column: Element, size: str) -> bool:

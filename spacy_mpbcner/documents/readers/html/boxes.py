@@ -10,11 +10,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ....core.meaning import Caveat
 from ... import limits
-from ..pages.page import WIDE
+from ..colours import WHITE
 from ..runs import GAP, Look, Run, caveat_of, has_unseen, join_runs
 from ..symbols import in_font
+from ..widths import is_wide
 from .css import Cascade, Properties, holds_on_screen
-from .looks import UNKNOWN, WHITE, Setting, is_gone, set_within, with_markup
+from .looks import UNKNOWN, Setting, is_gone, set_within, with_markup
 from .saved import Resource, SavedPage
 
 Attributes = Mapping[str, str | None]
@@ -45,7 +46,6 @@ _NOSCRIPT = re.compile("<(/?)noscript", re.I)
 _WRAP, _SPACE = "\r", "\f"
 _BLANKS = re.compile(r"[ \t\n\r\f]+")
 _MARKED_BLANKS = re.compile(f"[{_WRAP}{_SPACE}]+")
-_WIDE_PAIR = re.compile(f"[{WIDE}]{{2}}")
 
 
 class HtmlLine(NamedTuple):
@@ -279,10 +279,8 @@ def span_of(attributes: Attributes, name: str, most: int = 1000, zero: int = 1) 
 def _one_blank(blank: re.Match[str]) -> str:
     """Markup that is wrapped within Chinese has no space there."""
     text, (start, end) = blank.string, blank.span()
-    is_within = _WRAP in blank[0] and _WIDE_PAIR.match(
-        text[start - 1 : start] + text[end : end + 1]
-    )
-    return "" if is_within else " "
+    sides = text[start - 1 : start] + text[end : end + 1]
+    return "" if _WRAP in blank[0] and sum(map(is_wide, sides)) == 2 else " "
 
 
 def _refuse_unclosed(markup: str) -> None:

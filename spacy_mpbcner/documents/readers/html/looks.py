@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from tinycss2.color3 import RGBA, parse_color
 
-from ..runs import SMALLEST_PRINT, Look, is_red, look_alike
+from ..colours import BLACK, is_red, look_alike
+from ..runs import SMALLEST_PRINT, Look
 from .css import Properties
 
-WHITE, UNKNOWN = "FFFFFF", "?"
+UNKNOWN = "?"
 _BY_TAG: dict[str, Properties] = {
     **{tag: {"text-decoration": "line-through"} for tag in ("s", "strike", "del")},
     **{tag: {"white-space": "pre"} for tag in ("pre", "textarea", "xmp")},
@@ -30,7 +31,7 @@ class Setting(NamedTuple):
     """What an element hands down to those inside it."""
 
     behind: str
-    colour: str = "000000"
+    colour: str = BLACK
     font: str = ""
     script: Look = Look.PLAIN
     is_gone: bool = False

@@ -2,7 +2,6 @@
 
 import email
 import os
-import re
 from collections.abc import Callable
 from email.message import Message as MimePart
 from pathlib import Path
@@ -61,13 +60,6 @@ def from_file(path: Path) -> SavedPage:
         return file.read_bytes(), ""
 
     return SavedPage("/", find)
-
-
-def is_mime(start: bytes) -> bool:
-    return (
-        re.match(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type):", start, re.I)
-        is not None
-    )
 
 
 def from_mime(content: bytes) -> SavedPage:

@@ -1,14 +1,13 @@
 """Read a web page as paragraphs and tables."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH, Place
 from ....core.messages import Message
 from ...text import Cell, Content, Paragraph, Table
+from ..counting import LeftOut, Places
 from ..excel.formats import stored_figure
-from ..runs import LeftOut
 from .boxes import HtmlBox, HtmlLine, Layout
 from .cell_slots import beside_rows, is_head_of, is_layout, slots_of
 from .furniture import remove_furniture
@@ -40,7 +39,7 @@ class _Collector:
     def __init__(self) -> None:
         self.left_out = LeftOut()
         self.is_garbled = False
-        self._counts: Counter[str] = Counter()
+        self._places = Places()
 
     def contents(
         self, items: Iterable[HtmlBox | HtmlLine], within: Place | None
@@ -63,13 +62,15 @@ class _Collector:
 
     def _paragraphs(self, line: HtmlLine, kind: _Kind, within: Place | None) -> Iterator[Paragraph]:
         if line.is_cut:
-            self.left_out.add(within or {"paragraph": self._counts["paragraph"] + 1})
+            self.left_out.add(within or self._places.peek("paragraph"))
         self.is_garbled |= "\ufffd" in line.text
         for text in filter(None, _BLANK_LINE.split(line.text)):
-            yield Paragraph(text, within or self._next("paragraph"), *kind, caveat=line.caveat)
+            yield Paragraph(
+                text, within or self._places.take("paragraph"), *kind, caveat=line.caveat
+            )
 
     def _table(self, parts: list[HtmlBox]) -> Table:
-        table, cells, ordinal = self._next("table"), list[Cell](), 0
+        table, cells, ordinal = self._places.take("table"), list[Cell](), 0
         for slot in slots_of(parts):
             ordinal = ordinal + 1 if cells and cells[-1].row == slot.row else 1
             place = {**table, "row": slot.row + 1, "column": ordinal}
@@ -81,10 +82,6 @@ class _Collector:
                 self.left_out.add(place)
             cells.append(Cell(content, *slot[1:]))
         return Table(cells)
-
-    def _next(self, kind: str) -> Place:
-        self._counts[kind] += 1
-        return {kind: self._counts[kind]}
 
 
 def _with_stored(content: list[Content], cell: HtmlBox) -> list[Content]:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice, repeat
 
+from pypdfium2 import PdfMatrix
+
 from ... import limits
 from ..office import Element, name_of
-from ..pages.page import ems
+from ..widths import ems
 from .sketch import Matrix, Sketch, spelt
 
 _UNNAMED = re.compile("[\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -138,13 +140,4 @@ def _steps(text: str) -> Iterator[float]:
 
 
 def _times(first: Matrix, then: Matrix) -> Matrix:
-    a, b, c, d, e, f = first
-    g, h, i, j, x, y = then
-    return (
-        a * g + b * i,
-        a * h + b * j,
-        c * g + d * i,
-        c * h + d * j,
-        e * g + f * i + x,
-        e * h + f * j + y,
-    )
+    return PdfMatrix(*first).multiply(PdfMatrix(*then)).get()

@@ -3,7 +3,7 @@
 import zlib
 from typing import IO, Any
 
-from ..pages.page import ems
+from ..widths import ems
 
 Matrix = tuple[float, ...]
 

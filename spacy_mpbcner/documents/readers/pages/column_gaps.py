@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from operator import attrgetter
 from typing import NamedTuple
 
-from .page import TextLine, is_wide
+from ..widths import is_wide
+from .page import TextLine
 
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 

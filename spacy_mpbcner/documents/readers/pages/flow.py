@@ -1,9 +1,10 @@
 """From pages of lines to a document's paragraphs and tables, in reading order."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
+from ...tables.statements import find_statement
+from ...tables.surroundings import says_continued
 from ...text import Content
 from .grids import Grid, LongTable
 from .page import Box, Page, TextLine
@@ -14,9 +15,6 @@ from .unruled import find_unruled
 from .wrapping import Margins, close_gaps
 
 _FURTHEST_MOVE = 100  # In lines.
-_CONTINUED = re.compile(
-    r"[(（]?续.?表.{0,8}|.{0,30}[(（]续.{0,2}[)）]|[(（]?(?:金额)?单位[:：].{1,12}"
-)
 
 _Part = Grid | list[Portion]  # A table, or a paragraph and those beside it.
 
@@ -110,13 +108,11 @@ def _link(
     """Join what the end of a page has cut."""
     if not (earlier and later):
         return
-    skipped = [
-        one[0].lines[0].text
-        for one in takewhile(_may_stand_over_rest, later[:2])
-        if isinstance(one, list)
-    ]
-    is_continued = len(later) > len(skipped) and "续" in "".join(skipped)
-    first = later[len(skipped) if is_continued else 0]
+    # The unit may come again, before or after 续表.
+    opening = [one[0].lines[0].text for one in later[:2] if isinstance(one, list)]
+    skipped = [*takewhile(lambda text: says_continued(text) or find_statement(text), opening)]
+    is_continued = isinstance(later[0], list) and any(map(says_continued, skipped))
+    first = later[len(skipped) if is_continued and later[len(skipped) :] else 0]
     size = (first.lines()[0] if isinstance(first, Grid) else first[0].lines[0]).size
     # Footnotes, in smaller print, stand between the two halves.
     smallest = size * (0.75 if page.ocr else 0.92)
@@ -127,8 +123,3 @@ def _link(
             tables[first] = tables[last]
     elif isinstance(last, list) and isinstance(later[0], list):
         last[-1].link(later[0][0])
-
-
-def _may_stand_over_rest(part: _Part) -> bool:
-    """As 续表 does, and the unit that comes again with it."""
-    return isinstance(part, list) and _CONTINUED.fullmatch(part[0].lines[0].text) is not None

@@ -2,14 +2,14 @@
 
 import ctypes
 import re
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as pdfium
 
 from ... import limits
-from ..runs import are_red
+from ..colours import are_red
 from ..symbols import in_font, is_private
 from .bulk import address_of, ask, fill, object_at
 from .drawing import Drawing
@@ -65,19 +65,18 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, drawing: Drawing) -> Gl
     indices, characters, spaced = _characters(text_page)
     if not indices:
         return Glyphs({}, [])
-    left, top, right, bottom = fill("FPDFText_GetLooseCharBox", np.float32, 4, handle, indices).T
-    # Each call costs, so the rest is asked only where the line or the font changes.
-    is_new = np.r_[True, (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])]
+    boxes = fill("FPDFText_GetLooseCharBox", np.float32, 4, handle, indices)
+    left, top, right, bottom = boxes.T
+    objects = np.array(ask("FPDFText_GetTextObject", handle, indices), np.uint64)
+    is_first, rises = _changes(objects), abs(np.diff(bottom, prepend=0))
+    # Each call costs, so the rest is asked only where the line or the font may change.
+    is_new = (_changes(top) | _changes(bottom)) & (is_first | (2 * rises > abs(top - bottom)))
     firsts, settings = np.array(indices)[is_new].tolist(), np.cumsum(is_new) - 1
     turns, x, y, sizes = (one[settings] for one in _settings(handle, firsts))
-    is_step = np.r_[True, y[1:] != y[:-1], True]
+    is_step = np.append(_changes(y), True)
     is_end = is_step[:-1] | is_step[1:]  # Of a line, which is bold if both its ends are.
-    objects = np.array(ask("FPDFText_GetTextObject", handle, indices), np.uint64)
     is_bold = np.array(_are_bold(objects[is_end].tolist()))[np.cumsum(is_end) - 1]
-    spaced &= ~_are_past_their_space(
-        handle, indices, spaced, characters, np.c_[left, top, right, bottom], sizes
-    )
-    is_first = np.r_[True, np.diff(objects) != 0]
+    spaced &= ~_are_past_their_space(handle, indices, spaced, characters, boxes, sizes)
     red = drawing.writings["address"][are_red(*drawing.writings["colour"].T[:3])]
     is_red = np.isin(objects, red) if len(red) else np.zeros(len(objects), bool)
     seen, nudges = np.full(len(indices), Seen.SHOWN), np.zeros((2, len(indices)))
@@ -98,10 +97,14 @@ def read_glyphs(text_page: Any, page: Box, sight: Sight, drawing: Drawing) -> Gl
         is_shown = (centre >= 0) & (centre <= width) & (middle >= 0) & (middle <= height)
         middle += (nudges[1], -nudges[0], -nudges[1], nudges[0])[turn]
         looks = spaced, np.where(is_shown, seen, np.array(Seen.CLIPPED)), is_bold, is_red, is_first
-        facts = np.array(characters, object), box.left, box.right, middle, size, *looks
-        rows = zip(*(np.asarray(one)[turns == turn].tolist() for one in facts), strict=True)
+        facts = (np.asarray(one).tolist() for one in (box.left, box.right, middle, size, *looks))
+        rows = compress(zip(characters, *facts, strict=True), (turns == turn).tolist())
         by_turn[turn] = [*map(tuple.__new__, repeat(Glyph), rows)]
     return Glyphs(by_turn, [*map(object_at, objects[turns < 0].tolist())])
+
+
+def _changes(values: np.ndarray) -> np.ndarray:
+    return np.append(True, values[1:] != values[:-1])
 
 
 def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
@@ -116,7 +119,7 @@ def _characters(text_page: Any) -> tuple[list[int], list[str], np.ndarray]:
     spaced = np.zeros(len(indices) + 1, bool)
     spaced[np.searchsorted(indices, spaces[is_typed])] = True
     characters = [*"".join(text.split()).replace("\0", UNKNOWN)]
-    if private := set(filter(is_private, set(text))):
+    if private := {one for one in set(text) if one >= "\uf000" and is_private(one)}:
         for at, character in enumerate(characters):
             if character in private:
                 characters[at] = _as_drawn(character, text_page, indices[at])

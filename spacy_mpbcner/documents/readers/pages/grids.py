@@ -7,7 +7,8 @@ from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
 from ...text import CELL_BREAK, Cell, Content, Table
-from .page import Box, TextLine, is_wide, level_rows
+from ..widths import is_wide
+from .page import Box, TextLine, level_rows
 from .paragraphs import as_paragraph
 from .wrapping import ENDED, is_figure, is_prose, wraps_in_cell
 

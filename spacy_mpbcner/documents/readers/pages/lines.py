@@ -5,21 +5,20 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
-from ...radicals import USUAL_CHARACTERS
+from ...radicals import mender
 from ..runs import Look, Run, caveat_of, join_runs, look_at_height
+from ..widths import is_wide
 from .blanks import fill_blanks
 from .glyphs import ABOVE_BASELINE, Glyph
-from .page import Box, Strokes, TextLine, is_wide, level_rows
+from .page import Box, Strokes, TextLine, level_rows
 from .seams import find_seams
 from .sight import Seen
 from .touching import part_touching
 
-_MENDED = {
-    **USUAL_CHARACTERS,
-    **dict.fromkeys((0xF06C, 0xF06E, 0xF075, 0xF0A7, 0xF0B2, 0xF0B7, 0xF0D8, 0xF0FC), "•"),
-    **dict.fromkeys((0x2, 0xAD, 0xFFFE), "-"),  # A hyphen at the end of a line.
-}
-_TO_MEND = re.compile("[\x02\xad\u2e80-\u2fdf\ud800-\ufb06\ufffe]")
+_mended = mender(
+    dict.fromkeys((0xF06C, 0xF06E, 0xF075, 0xF0A7, 0xF0B2, 0xF0B7, 0xF0D8, 0xF0FC), "•")
+    | dict.fromkeys((0x2, 0xAD, 0xFFFE), "-")  # A hyphen at the end of a line.
+)
 # Gaps, in font sizes.
 _WORD_GAP, _FIGURE_GAP, _CELL_GAP, _SPACED_CELL_GAP = 0.17, 0.5, 0.8, 1.7
 _SCRIPT_GAP, _LONGEST_SCRIPT = 0.35, 12
@@ -49,7 +48,7 @@ def to_lines(glyphs: list[Glyph], strokes: Strokes, *, is_ocr: bool) -> list[Tex
             continue
         whole: list[TextLine] = []
         underlines: list[Box] = []
-        for parts in _touching(level, order, parted):
+        for parts in _abutting(level, order, parted):
             parts.sort(key=order.__getitem__)
             if parts[1:] and (own := _interleaved([drawn[one] for one in parts], underlines)):
                 first = min(map(order.pop, parts))
@@ -103,6 +102,8 @@ def _line(row: _Row, is_ocr: bool) -> TextLine | None:
         looks = [Look.PLAIN] * len(glyphs) if is_ocr else _looks(glyphs, usual)
         runs = groupby(zip(looks, texts, strict=True), lambda pair: pair[0])
         text = join_runs([Run("".join(one for _, one in run), look) for look, run in runs])
+    # pdfium gives a rare character as two UTF-16 units.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if not (text := _mended(text).strip()):
         return None
     is_bold = glyphs[0].is_bold and glyphs[-1].is_bold
@@ -112,7 +113,7 @@ def _line(row: _Row, is_ocr: bool) -> TextLine | None:
     return line
 
 
-def _touching(
+def _abutting(
     level: list[TextLine], order: dict[TextLine, float], parted: Container[TextLine | None]
 ) -> list[list[TextLine]]:
     groups, end = [[level[0]]], level[0].right
@@ -207,10 +208,3 @@ def _between(before: Glyph, after: Glyph, strokes: Strokes) -> str | None:
         if not any(map(is_wide, pair)) and (gap > 0.3 or pair.strip("0123456789.,")):
             return " "
     return " " if after.spaced else ""
-
-
-def _mended(text: str) -> str:
-    """pdfium gives a rare character as two UTF-16 units."""
-    if not _TO_MEND.search(text):
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_MENDED)

@@ -12,15 +12,16 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ..runs import are_red
+from ..colours import are_red
+from ..widths import ems
 from .cleaning import Tones, lift_seals
 from .ink import find_ink, find_strokes, inked_runs, slant_of
-from .page import WIDE, Page, Strokes, TextLine, ems, level_rows
+from .page import Page, Strokes, TextLine, level_rows
 from .troubles import Troubles
 
 _PIXELS = 2_800_000  # An A4 page at 170 dpi.
 _SHORTEST_SIDE, _LONGEST_SIDE = 736, 8000  # RapidOCR blows a narrower picture up to this.
-_STRAY_SPACE = re.compile(rf"(?<=\d) (?=[{WIDE}])|(?<=[{WIDE}]) (?=\d)|(?<=\d[,.]) (?=\d)")
+_STRAY_SPACE = re.compile(r"(?<=\d) (?=[^ -~])|(?<=[^ -~]) (?=\d)|(?<=\d[,.]) (?=\d)")
 _AIRY = re.compile(
     "[，。、；：！？（）《》“”,;:()](?<![,:](?=\\d))"
 )  # These have white space round them.

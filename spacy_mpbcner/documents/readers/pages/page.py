@@ -1,6 +1,5 @@
 """A printed page, upright, with y growing downwards. Its unit does not matter."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -9,19 +8,7 @@ from typing import NamedTuple
 from ....core.blocks import Place
 from ....core.meaning import Caveat
 
-WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff“”‘’—…"
-_WIDE = re.compile(f"[{WIDE}]")
 _EDGES = attrgetter("left", "top", "right", "bottom")
-
-
-def is_wide(character: str) -> bool:
-    """Whether it is Chinese or is set like it: a square, with no space to part words."""
-    return _WIDE.match(character) is not None
-
-
-def ems(text: str) -> float:
-    """About how wide the text is, in font sizes."""
-    return (len(text) + len(_WIDE.findall(text))) / 2
 
 
 class Box(NamedTuple):
@@ -76,8 +63,8 @@ class TextLine:
         return (self.left + self.right) / 2
 
 
-def box_around(lines: Iterable[TextLine]) -> Box:
-    lefts, tops, rights, bottoms = zip(*map(_EDGES, lines), strict=True)
+def box_around(parts: Iterable[TextLine | Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*map(_EDGES, parts), strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -15,12 +15,13 @@ from ....core.errors import MpbcnerError
 from ....core.messages import Message
 from ... import limits
 from ...text import Content
+from ..widths import ems
 from .annotations import TypedValue, load_flat, open_form
 from .drawing import Drawing
 from .flow import join_pages
 from .glyphs import UNKNOWN, Glyph, Glyphs, read_glyphs, upright
 from .lines import to_lines
-from .page import Box, Page, Strokes, ems
+from .page import Box, Page, Strokes
 from .sight import Seen, Sight
 from .troubles import Troubles
 from .unseen import hides_any, mark_specks, mark_struck, without_unseen
@@ -43,10 +44,12 @@ def read_pdf(path: Path, notes: list[Message]) -> Iterator[Content]:
         count = len(document)
         limits.refuse_past(limits.PAGES, count, "files:pages")
         pages, length = [], 0
+        page = None
         for number in range(1, count + 1):
-            page, fields = load_flat(document, form, number - 1)
-            with closing(page):
-                found = _read_page(page, fields, number, troubles)
+            # While a page is open, pdfium keeps its fonts, which the next would have to load again.
+            with closing(page) if page else nullcontext():
+                page, fields = load_flat(document, form, number - 1)
+            found = _read_page(page, fields, number, troubles)
             pages += found
             length += sum(len(line.text) for one in found for line in one.lines)
             limits.refuse_past(limits.CHARACTERS, length, "files:characters")

@@ -4,10 +4,8 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate, pairwise, product
 from statistics import median
 
-import tablers
-
 from .grids import Grid, PrintedCell, in_reading_order
-from .page import Box, Page, TextLine, level_rows
+from .page import Box, Page, TextLine, box_around, level_rows
 from .row_lines import rows_by_height
 from .wrapping import is_figure, wraps_in_cell
 
@@ -22,7 +20,7 @@ def find_ruled(page: Page) -> list[Grid]:
     em = median(line.size for line in page.lines)
     grids: list[Grid] = []
     free = page.lines
-    for boxes in sorted(_cell_boxes(page, _SNAP * em), key=lambda own: _around(own).area):
+    for boxes in sorted(_cell_boxes(page, _SNAP * em), key=lambda own: box_around(own).area):
         frame = _Frame(boxes)
         inside = [line for line in free if frame.take(line.centre, line.middle, line)]
         if not inside:
@@ -48,6 +46,8 @@ def _cell_boxes(page: Page, snap: float) -> list[list[Box]]:
     crossings = len({one[1] // snap for one in level}) * len({one[0] // snap for one in upright})
     if not 0 < crossings <= _MOST_CROSSINGS:
         return []
+    import tablers  # It loads a pdfium of its own.
+
     for end, outermost in (1, min), (3, max):  # A page's end leaves a table open.
         y = outermost(one[end] for one in upright)
         xs = [one[0] for one in upright if abs(one[end] - y) < snap]
@@ -66,11 +66,6 @@ def _cell_boxes(page: Page, snap: float) -> list[list[Box]]:
         **tolerances,
     )
     return [[Box(*cell.bbox) for cell in table.cells] for table in found]
-
-
-def _around(boxes: list[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 class _Frame:

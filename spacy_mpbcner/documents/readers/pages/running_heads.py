@@ -7,14 +7,9 @@ from itertools import chain, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from ..page_numbers import is_page_number
 from .page import Page, TextLine, level_rows
 
-_DASH = "[-–—－一·~]*"
-_PAGE_NUMBER = re.compile(
-    rf"{_DASH}(?:\d{{1,3}}(?:/\d+)?|[ivxⅠ-ⅻ]{{1,4}}|page\d+(?:of\d+)?"
-    rf"|(?:共\d+页[,，/]?)?第[\d一二三四五六七八九十]*页(?:[,，/（(]?共\d+页[）)]?)?){_DASH}",
-    re.IGNORECASE,
-)
 _NUMBER = re.compile(r"\d{1,9}")
 # In shares of the page's height. An official paper's page number stands at 0.11, and the body
 # of a page with Word's usual margins begins at 0.09.
@@ -29,10 +24,6 @@ _PAYMENT = re.compile(
 )
 # A date or a voucher's number may also rise by one from page to page.
 _COUNTED = re.compile(r"\d+(?=[年月日号期])|[:：]\d[-\d./]*+(?!页)|\d{4}[-\d./]*")
-
-
-def is_page_number(text: str) -> bool:
-    return _PAGE_NUMBER.fullmatch("".join(text.split())) is not None
 
 
 class _MarginRow(NamedTuple):

@@ -16,14 +16,15 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from ..colours import FAINTEST
 from .bulk import object_at
 from .drawing import Colour, Drawing, Paint, matrix_of
-from .page import Box
+from .page import Box, box_around
 
 _SCALE, _PIXELS = 2, 3_000_000
 _PAPER: Colour = (255, 255, 255, 255)
 # In levels of 255.
-_ALIKE, _FAINTEST, _DARK = 24, 6, 200
+_ALIKE, _DARK = 24, 200
 _MOST_OF_IT = 0.6  # Of a character's box.
 _MOST_COVERS, _MOST_DEPTHS = 64, 3
 _NUDGE = 0.65  # In font sizes. pdfium shuffles characters that lie closer, or takes them for one.
@@ -76,14 +77,13 @@ class Sight:
         self.has_ocr_layer = layer > 0.1 * _areas(drawing).sum()
 
     def _test(self, suspects: list[_Suspect]) -> None:
-        left, top, right, bottom = zip(*(one.box for one in suspects), strict=True)
-        rows, columns = self._pixels(Box(min(left), min(top), max(right), max(bottom)), 2)
+        rows, columns = self._pixels(box_around(one.box for one in suspects), 2)
         self._left, self._top = columns.start, rows.start
         size = max(columns.stop - columns.start, 1), max(rows.stop - rows.start, 1)
         self._shown = self._draw(size, [])
         for depth in {one.depth for one in suspects if not one.is_layer}:
             without = self._draw(size, [one for one in suspects if one.depth == depth])
-            self._changes[depth] = np.abs(without - self._shown) > _FAINTEST
+            self._changes[depth] = np.abs(without - self._shown) > FAINTEST
 
     def _draw(self, size: tuple[int, int], without: list[_Suspect]) -> np.ndarray:
         frame, rotation = self._frame, self._page.get_rotation()

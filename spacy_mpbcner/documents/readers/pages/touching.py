@@ -12,8 +12,9 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..widths import is_wide
 from .glyphs import Glyph
-from .page import Strokes, is_wide
+from .page import Strokes
 from .seams import COLUMN_REACH, HAIR
 
 _FIGURES = re.compile(r"[-(¥￥]?\d[-\d.,%()]*[\d%)](?:[万亿]?元|[万亿])?")

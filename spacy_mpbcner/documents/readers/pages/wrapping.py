@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from .page import WIDE, Page, TextLine, ems, is_wide, level_rows
+from ..widths import ems, is_wide
+from .page import Page, TextLine, level_rows
 
 _NUMERAL = "[一二三四五六七八九十百零〇]+"
-BULLET = "[•●○■□◆◇▪►➢√※]"
+_BULLET = "[•●○■□◆◇▪►➢√※]"
 MARKER = re.compile(
-    rf"{BULLET}|[①-⒛㈠-㈩]|[-–*](?=\s|$)|[（(](?:{_NUMERAL}|\d{{1,2}}|[a-z])[）)]|{_NUMERAL}、"
+    rf"{_BULLET}|[①-⒛㈠-㈩]|[-–*](?=\s|$)|[（(](?:{_NUMERAL}|\d{{1,2}}|[a-z])[）)]|{_NUMERAL}、"
     rf"|(?:\d{{1,2}}[.．])+(?:\d{{1,2}}(?=\s))?(?!\d)|\d{{1,2}}[.．](?=\d{{4}}年)|\d{{1,2}}[、）)]"
     rf"|[a-zA-Z][.)](?=\s|$)|第(?:{_NUMERAL}|\d+)[章节条](?=\s|$)"
 )
@@ -17,8 +18,9 @@ KEY = re.compile(r"[^，。：:]{1,14}(?:：|:(?!\d\d))")
 ENDED = re.compile(r"[。！？；：!?;:][”’」』）)]*$|[a-z]{3}\.$")
 _PROSE = re.compile(r"[，。；]|[a-z], |(?: [a-z]+){4}")
 # What has to move to the next line as a whole.
+_NARROW = "[!-~¡-ӿ–‰℃−≤≥]"
 _FIRST_WORD = re.compile(
-    rf"[（《“‘「(]*(?:[^\s{WIDE}]+|.(?:[,.;:)][^\s{WIDE}]*)?)(?:[，。、；：！？）》”’」]+\d*)?"
+    rf"[（《“‘「(]*(?:{_NARROW}+|.(?:[,.;:)]{_NARROW}*)?)(?:[，。、；：！？）》”’」]+\d*)?"
 )
 _AMOUNT = re.compile(r"[-(（¥￥]?[\d,]+\.\d\d[%)）]?")
 LEADERS = re.compile(r"[.…·]{4}\s*\d+$")
@@ -195,7 +197,7 @@ class Margins:
             return True  # A name, and its translation.
         # In running text, a line may begin with （二） or 3、 by chance.
         return MARKER.match(after.text) is not None and bool(
-            re.match(BULLET, after.text)
+            re.match(_BULLET, after.text)
             or ENDED.search(last.text)
             or not any(map(is_prose, lines[-3:]))
             or (MARKER.match(lines[0].text) and after.left > lines[0].left - last.size / 2)

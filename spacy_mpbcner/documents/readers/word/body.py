@@ -1,6 +1,5 @@
 """Read a .docx as it looks with its tracked changes accepted."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -8,9 +7,10 @@ from ....core.blocks import Place
 from ....core.messages import Message
 from ... import limits
 from ...text import Content, Paragraph, paragraphs_in
+from ..counting import LeftOut, Places
 from ..office import Element, Package, attribute, name_of
-from ..pages.running_heads import is_page_number
-from ..runs import LeftOut, Run, caveat_of, has_unseen, join_runs
+from ..page_numbers import is_page_number
+from ..runs import Run, caveat_of, has_unseen, join_runs
 from .chunks import ChunkReader, placed
 from .merged_cells import WordGrid
 from .paragraph_runs import Inline, find
@@ -54,16 +54,15 @@ class _WordStory:
 
     def __init__(self, shared: _SharedState) -> None:
         self._shared = shared
-        self._counts: Counter[str] = Counter()
+        self._places = Places()
 
     def contents(self, parent: Element, within: Place | None = None) -> Iterator[Content]:
         """All that stands in a note or a text box has its place, `within`."""
         for runs, outline, inserts in self._paragraphs(parent):
             if has_unseen(runs):
-                next_one: Place = {"paragraph": self._counts["paragraph"] + 1}
-                self._shared.left_out.add(within or next_one)
+                self._shared.left_out.add(within or self._places.peek("paragraph"))
             if (text := join_runs(runs)).strip():
-                yield Paragraph(text, within or self._next("paragraph"), *outline)
+                yield Paragraph(text, within or self._places.take("paragraph"), *outline)
             yield from self._inserts(inserts, within)
 
     def _inserts(self, inserts: list[Element], within: Place | None) -> Iterator[Content]:
@@ -73,18 +72,20 @@ class _WordStory:
             elif name_of(insert) == "altChunk":
                 yield from self._chunk(insert, within)
             else:
-                yield from self.contents(insert, within or self._next("text_box"))
+                yield from self.contents(insert, within or self._places.take("text_box"))
 
     def _chunk(self, link: Element, within: Place | None) -> Iterable[Content]:
         package = self._shared.package
         if (part := package.related(package.main, "aFChunk").get(attribute(link, "id"))) is None:
             self._shared.unread_fields += 1
             return []
-        return placed(self._shared.read_chunk(part, package.content(part)), self._next, within)
+        return placed(
+            self._shared.read_chunk(part, package.content(part)), self._places.take, within
+        )
 
     def _table(self, table: Element, within: Place | None) -> Iterator[Content]:
         """The table, and then the text boxes that are anchored in it."""
-        table_place = within or self._next("table")
+        table_place = within or self._places.take("table")
         grid, boxes = WordGrid(table), list[Element]()
         for number, row in enumerate(grid.rows):
             row_place = within or {**table_place, "row": number + 1}
@@ -119,7 +120,7 @@ class _WordStory:
         inserts: list[Element] = []
         for element in find(parent, {"p", "tbl", "altChunk"}):
             if name_of(element) != "p":
-                inserts.append(element)
+                yield runs, OutlinePlace(), [*inserts, element]
             else:
                 inline = Inline(element, self._shared.styles)
                 runs += inline.runs
@@ -128,13 +129,9 @@ class _WordStory:
                 self._shared.unread_fields += inline.unread_fields
                 if element.find("{*}pPr/{*}rPr/{*}del") is not None:
                     continue  # The paragraph's end was deleted, so it runs on.
-            yield runs, self._shared.styles.outline(element), inserts
+                yield runs, inline.outline, inserts
             runs, inserts = [], []
         yield runs, OutlinePlace(), inserts
-
-    def _next(self, kind: str) -> Place:
-        self._counts[kind] += 1
-        return {kind: self._counts[kind]}
 
 
 def _notes(shared: _SharedState, kind: str) -> Iterator[Content]:

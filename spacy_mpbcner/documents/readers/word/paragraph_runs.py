@@ -52,6 +52,7 @@ class Inline:
         self._plain = RunFormat(Look.PLAIN, "", 0, 0)
         self._visit(paragraph, self._plain)
         self.runs = self._as_runs(self._found)
+        self.outline = styles.outline(paragraph, self._style)
 
     def _visit(self, parent: Element, setting: RunFormat) -> None:
         for child in parent:

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from ....core.blocks import HEADING, LIST_ITEM, PARAGRAPH
+from ..colours import BLACK, WHITE, is_red, look_alike
 from ..office import Element, Package, attribute, name_of
-from ..runs import SCRIPTS, SMALLEST_PRINT, UNSEEN, Look, is_red, look_alike
+from ..runs import SCRIPTS, SMALLEST_PRINT, UNSEEN, Look
 
 Properties = dict[str, Element]
 
-_WHITE, _BLACK = "FFFFFF", "000000"
-_HIGHLIGHTS = {"white": _WHITE, "black": _BLACK}
+_HIGHLIGHTS = {"white": WHITE, "black": BLACK}
 _SHADINGS = {"tc": "{*}tcPr/{*}shd", "tr": "{*}tblPrEx/{*}shd", "tbl": "{*}tblPr/{*}shd"}
 _SHADED = ["{*}" + name for name in _SHADINGS]
 _LENGTH = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
@@ -60,14 +60,13 @@ class Styles:
         self._has_backdrop = any(
             one.get("behindDoc") in ("1", "true") or "z-index:-" in one.get("style", "")
             for one in document.iter("{*}anchor", "{*}shape", "{*}rect")
-        ) or any(attribute(one, "color") != _WHITE for one in document.iterfind("{*}background"))
+        ) or any(attribute(one, "color") != WHITE for one in document.iterfind("{*}background"))
 
     def of_paragraph(self, paragraph: Element) -> str:
         return value_at(paragraph, "{*}pPr/{*}pStyle") or self._normal
 
-    def outline(self, paragraph: Element) -> OutlinePlace:
+    def outline(self, paragraph: Element, style: str) -> OutlinePlace:
         """A numbered heading is a heading. The document's title has no level."""
-        style = self.of_paragraph(paragraph)
         found = self._of(style, "pPr") | _properties(paragraph, "{*}pPr/*")
         if "outlineLvl" in found:
             if level := _LEVELS.get(_value(found["outlineLvl"])):
@@ -110,7 +109,7 @@ class Styles:
             look = Look.HIDDEN
         elif has("strike") or has("dstrike"):
             look = Look.STRUCK
-        elif behind and look_alike(colour or _BLACK * bool(highlight), behind):
+        elif behind and look_alike(colour or BLACK * bool(highlight), behind):
             look = Look.BLANK
         else:
             look = SCRIPTS.get(_value(found.get("vertAlign")), Look.PLAIN)
@@ -140,7 +139,7 @@ class Styles:
     def _behind(self, holder: Element | None) -> str:
         """The colour behind a paragraph, a cell, a row or a table. Empty if it is not known."""
         if holder is None:
-            return "" if self._has_backdrop else _WHITE
+            return "" if self._has_backdrop else WHITE
         if holder not in self._backgrounds:
             own = self._own_fill(holder)
             outer = next(holder.iterancestors("{*}p", "{*}txbxContent", *_SHADED), None)
@@ -172,7 +171,7 @@ def _fill(shading: Element | None) -> str:
     if shading is None or (pattern := _value(shading)) == "nil":
         return ""
     if pattern == "solid":
-        return (attribute(shading, "color") or "auto").upper().replace("AUTO", _BLACK)
+        return (attribute(shading, "color") or "auto").upper().replace("AUTO", BLACK)
     fill = attribute(shading, "fill").upper().replace("AUTO", "")
     return fill if pattern in ("", "clear") else pattern
 
