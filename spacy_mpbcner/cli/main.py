@@ -34,6 +34,7 @@ from . import (
 )
 from .parsing import HelpFormatter, translated_argparse
 from .terminal import escaped, guarded
+from .wildcards import expanded
 
 _COMMANDS = {
     "label": label,
@@ -53,6 +54,7 @@ _COMMANDS = {
 _ALIASES = {"distil": ["distill"]}
 # The arguments that name what is written. Every other path is read.
 _OUTPUTS = ("output", "html", "checkpoints")
+_STOPS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -86,6 +88,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     with guarded(), _stopping_cleanly():
         try:
             arguments = _parse(sys.argv[1:] if argv is None else argv)
+            for name in vars(arguments).keys() - _OUTPUTS:
+                setattr(arguments, name, expanded(getattr(arguments, name)))
             _refuse_inputs(vars(arguments))
             status = arguments.run(arguments) or 0
             sys.stdout.flush()
@@ -125,13 +129,13 @@ def _show_traceback(*error: Any) -> None:
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """Take `kill` and a closed terminal as Ctrl-C, so that the scratch files are removed."""
+    """Take `kill`, Ctrl-Break and a closed terminal as Ctrl-C, so that scratch files go."""
 
     def stop(number: int, _: object) -> None:
         raise KeyboardInterrupt(number)
 
     is_main = threading.current_thread() is threading.main_thread()
-    ours = [one for one in signal.Signals if is_main and one.name in ("SIGTERM", "SIGHUP")]
+    ours = [one for one in signal.Signals if is_main and one.name in _STOPS]
     ours = [one for one in ours if signal.getsignal(one) == signal.SIG_DFL]  # Not under nohup.
     for one in ours:
         signal.signal(one, stop)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..core.long_paths import unlimited
 from ..corpus.source import ReadOptions
 
 
@@ -25,4 +26,4 @@ class Session:
     @property
     def added(self) -> Path:
         """The copies of the files that were added in the page."""
-        return self.folder.absolute() / "added-documents"
+        return unlimited(self.folder.absolute()) / "added-documents"

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from ...core.entities import Record
 from ...core.errors import MpbcnerError
+from ...core.long_paths import unlimited
 from ...core.messages import Message
 from ...corpus.source import ReadOptions
 from ..as_corpus import read_input
@@ -86,7 +87,7 @@ class _Scan:
 
     def _is_wanted(self, file: str) -> bool:
         """`file` is empty for all of an origin that is one file."""
-        name, stamp = stored_name(file), _stamp_of(self._path / file)
+        name, stamp = stored_name(file), _stamp_of(unlimited(self._path) / file)
         if self._only is None:
             is_held = name in self._held if name else self._held
             is_wanted = not is_held or stamp != self._stamps.get(name)

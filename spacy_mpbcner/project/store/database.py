@@ -1,11 +1,13 @@
 """The project's file, its tables and its transactions."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ...core.errors import MpbcnerError
 from ...core.project_folder import PROJECT_FILE
@@ -121,7 +123,8 @@ def connected(folder: Path, *, durable: bool = True) -> Iterator[Database]:
     """Without `durable`, a power cut may undo the last writes, but they hold up nobody else's."""
     path = (folder / PROJECT_FILE).absolute()
     try:
-        address = f"{path.as_uri()}?mode=rw"
+        # Not `as_uri`, which makes a share's server a host. SQLite refuses any host.
+        address = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
         # One request opens a project, and another, in another thread, closes it.
         db = sqlite3.connect(
             address, _SECONDS_FOR_A_LOCK, isolation_level=None, check_same_thread=False, uri=True

@@ -16,6 +16,13 @@ _ROUTES = (project_routes, document_routes, marking_routes, result_routes, row_r
 _MOST_BYTES = 67_000_000
 _LARGER = {"/api/upload": 500_000_000}
 _STATUSES = {"disk": 507, "no_passage": 404, "type_length": 400}
+# Python asks Windows' registry, where any program may have put a type that browsers then refuse.
+_FILE_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 def make_app(site: Site, opener: Opener) -> FastAPI:
@@ -26,8 +33,8 @@ def make_app(site: Site, opener: Opener) -> FastAPI:
     app.state.opener = opener
     for routes in _ROUTES:
         app.include_router(routes.router, prefix="/api")
-    # Windows may call it plain text, which a browser will not run.
-    mimetypes.add_type("text/javascript", ".js")
+    for suffix, kind in _FILE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 

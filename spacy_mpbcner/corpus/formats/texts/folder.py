@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from ....core.entities import Record
 from ....core.errors import MpbcnerError, warn
+from ....core.long_paths import unlimited
 from ....core.messages import Message
 from ....core.project_folder import is_project
 from ....documents import is_document, is_lock_file
@@ -45,7 +46,7 @@ def read(path: Path, options: ReadOptions, *, as_document: bool = False) -> Iter
     as_document |= is_delimited(path) and os.path.isfile(path)
     reading = _Reading(path, options, as_document)
     if os.path.isdir(path):
-        yield from reading.folder(_Folder(path))
+        yield from reading.folder(_Folder(unlimited(path)))
     elif is_archive(path):
         yield from reading.archive(path, _Folder(path.parent))
     elif as_document or is_document(path):
@@ -87,7 +88,7 @@ class _Reading:
     def archive(self, file: Path, holder: _Folder) -> Iterator[Record]:
         name, depth = holder.name_of(file), holder.depth + 1
         unpacker = holder.unpacker if holder.depth else Unpacker()
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory(dir=unlimited(Path(gettempdir()))) as scratch:
             try:
                 unpacker.unpack(file, Path(scratch), depth)
             except MpbcnerError as error:
