@@ -1,0 +1,1 @@
+"""The portable archive for Windows. Build it with `python -m bundle`."""
