@@ -213,6 +213,11 @@ def test_the_download_given_again_leaves_unchecked_rows_unchecked(db, give):
     assert [name for name, state in states(db).items() if state == "guessed"] == ["6.txt", "8.txt"]
 
 
+def test_a_row_that_still_has_our_note_is_not_checked(db, give):
+    give(sheet_of([*begun(6), [*right_rows(6)[0], "得分低"]], [*HEADINGS, "待核事项"]))
+    assert downloaded(db, "6.txt") == [[*right_rows(6)[0], f"{UNCHECKED}\n得分低"]]
+
+
 def test_rows_wait_for_their_document_and_those_with_only_a_remark_are_filled_in(db, give):
     give([*begun(6), ["7", "", "", "", "", "催办"], *right_rows(20)])
     assert showing.table_overview(db, "en")["unplaced"] == {"count": 1, "names": ["20.txt"]}

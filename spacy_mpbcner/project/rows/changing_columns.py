@@ -14,25 +14,30 @@ from .columns import Column, Columns, load_columns
 from .work import load_work
 
 _MOST_COLUMNS, _LONGEST_NAME = 100, 200
+_FILE = Message("sheet:file")
 
 
 def name_columns(db: Database, version: int, named: Sequence[tuple[int | None, str]]) -> None:
     """These become the columns. Each has its id, unless it is new."""
-    files = {Message("sheet:file").words(lang) for lang in LANGUAGES}
     with transaction(db):
         if (columns := load_columns(db)).version != version:
             raise ProjectRefusal("project:columns_conflict")
-        known, shown = {one.id: one for one in columns.shown}, []
+        known = {one.id: one for one in columns.shown}
+        shown: list[tuple[Column | None, UserColumn]] = []
         for number, typed in named:
             name = " ".join(typed.split())
             old = known.pop(number or 0, None)
-            if not old and name in files and columns.document_column in ("", name):
+            if not old and name in _headings(_FILE) and columns.document_column in ("", name):
                 columns = replace(columns, document_column=name, document_position=len(shown))
             else:
                 # A unit that stood above the header, or after each figure, outlives a new name.
                 kept = old.unit if old and not unit_in(old.name) else ""
                 shown.append((old, UserColumn(name, unit_in(name) or kept)))
         save_columns(db, with_columns(columns, shown))
+
+
+def _headings(heading: Message) -> list[str]:
+    return [heading.words(lang) for lang in LANGUAGES]
 
 
 def with_columns(columns: Columns, named: Sequence[tuple[Column | None, UserColumn]]) -> Columns:
@@ -52,7 +57,8 @@ def save_columns(db: Database, columns: Columns) -> None:
     names = [one.name for one in columns.shown]
     if not (0 < len(names) <= _MOST_COLUMNS and all(0 < len(n) <= _LONGEST_NAME for n in names)):
         raise ProjectRefusal("project:column_limits", most=_MOST_COLUMNS, longest=_LONGEST_NAME)
-    ours = [columns.document_column, *(NOTE_HEADING.words(lang) for lang in LANGUAGES)]
+    ours = _headings(NOTE_HEADING)
+    ours += [columns.document_column] if columns.document_column else _headings(_FILE)
     if twice := [name for name, count in Counter(names + ours).items() if count > 1]:
         raise ProjectRefusal("sheet:heading_twice", heading=twice[0])
     write_note(db, "columns", astuple(replace(columns, version=columns.version + 1)))

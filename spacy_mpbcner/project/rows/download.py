@@ -84,4 +84,6 @@ def _cell(cell: Cell, column: Column, columns: Columns, text: str, lang: str) ->
     if cell.mention and cell.is_left_out(column, shown):
         doubts += (AS_TEXT,)
     rivals = tuple(map(quote, cell.rivals)) if doubts else ()
-    return ResultCell(shown, cell.source and quote(cell.source), reasons_in(lang, doubts), rivals)
+    return ResultCell(
+        shown, quote(cell.source) if cell.source else None, reasons_in(lang, doubts), rivals
+    )

@@ -1,6 +1,6 @@
 """What the user does to a document's rows. Each step is stored whole, as a new version."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from decimal import Decimal
 from typing import Literal
 
@@ -32,6 +32,10 @@ class Edit:
     start: int = 0
     end: int = 0
     text: str = ""
+
+    def __post_init__(self) -> None:
+        if not all(0 <= one < 2**53 for one in astuple(self) if isinstance(one, int)):
+            raise ProjectRefusal("project:rows_conflict")
 
 
 def open_rows(db: Database, document: int) -> int:
@@ -80,7 +84,7 @@ def _edited(db: Database, document: int, work: Work, edit: Edit, columns: Column
         return _confirmed(work, columns)
     rows, at = [*work.rows], edit.row
     column = next((one for one in columns.shown if one.id == edit.column), None)
-    if not (column and 0 <= at < len(rows)):
+    if not (column and at < len(rows)):
         raise ProjectRefusal("project:rows_conflict")
     if edit.action == "add_row":
         rows.insert(at + 1, TableRow(_begun_like(rows[at], columns), rows[at].number))
@@ -110,7 +114,7 @@ def _changed(
             column,
             columns.formats[column.id],
         )
-    if edit.action == "pick" and 0 <= edit.which < len(cell.rivals):
+    if edit.action == "pick" and edit.which < len(cell.rivals):
         mention = cell.rivals[edit.which]
     elif edit.action == "select" and (
         span := trimmed((record := load_document(db, document)).text, edit.start, edit.end)

@@ -61,10 +61,12 @@ def _is_on(shelf: Shelf, one: store.Listed) -> bool:
 
 
 def next_document(db: Database, shelf: Shelf, after: int | None, step: int = 1) -> int | None:
-    """Round the table, and so at last the same one again."""
+    """Round the table, and so at last the same one again. Past the shelf, any that is unchecked."""
     listed = store.list_documents(db)[::step]
     at = next((at for at, one in enumerate(listed, 1) if one.id == after), 0)
-    return next((one.id for one in listed[at:] + listed[:at] if _is_on(shelf, one)), None)
+    shelves: list[Shelf] = [shelf, "unchecked"]
+    found = (one.id for own in shelves for one in listed[at:] + listed[:at] if _is_on(own, one))
+    return next(found, None)
 
 
 def table_page(

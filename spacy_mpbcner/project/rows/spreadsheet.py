@@ -146,6 +146,10 @@ def _take(db: Database, document: int, given: Work, columns: Columns, winner: Wi
         numbers += numbers[-1:] * len(work.rows)
         rows = [row._replace(number=n) for row, n in zip(work.rows, numbers, strict=False)]
         given = work._replace(rows=rows, listed_as=given.listed_as, listed=given.listed)
+    elif any(row.note for row in given.rows) and not (
+        work.checked and _only_adds(given, work, columns)
+    ):
+        given = given._replace(checked=frozenset())  # They have not dealt with our note.
     save_work(db, document, given, columns)
     return True
 

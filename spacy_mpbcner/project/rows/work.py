@@ -81,7 +81,8 @@ class Work(NamedTuple):
             for cells, *rest in keys["rows"]
         ]
         own: dict[str, Any] = {key: frozenset(keys[key]) for key in ("sought", "checked")}
-        return cls(**keys | own | {"rows": rows})
+        own["rows"] = rows
+        return cls(**keys | own)
 
 
 def guessed_work(filled: FilledRows, asked: UserTable, columns: Columns) -> Work:

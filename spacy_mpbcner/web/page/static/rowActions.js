@@ -23,7 +23,7 @@ export const pickRival = (which) =>
   onOpen(async () => {
     if (activeCell()?.rivals[which] && (await edit({ action: "pick", which }))) toAmber();
   });
-export const typeIn = (text) => correct({ action: "type", text });
+export const typeIn = (typed) => correct({ action: "type", ...typed });
 export const emptyCell = () =>
   onOpen(async () => {
     const { text, amber } = activeCell() ?? {};

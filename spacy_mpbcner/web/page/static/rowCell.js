@@ -15,12 +15,13 @@ export const once = (action) => (event) => event.detail < 2 && action();
 
 export function startTyping() {
   if (!rows.open || rows.failure || isTyping()) return;
-  const was = activeCell()?.text ?? "";
+  const was = activeCell()?.text ?? "",
+    { row, column } = rows;
   let isOver = false;
   function finish(saves) {
     if (isOver) return;
     isOver = true;
-    if (saves && input.value !== was) typeIn(input.value);
+    if (saves && input.value !== was) typeIn({ row, column, text: input.value });
     draw();
   }
   const input = h("input", {

@@ -93,6 +93,7 @@ async function follow() {
 function emptiness({ rows: table, running }) {
   if (rows.open === undefined || running.intake)
     return h(".empty", h("i.spinner"), h("h2", t("reading")));
+  if (table.total > table.states.checked) return null;
   if (table.total) return h(".empty", h("h2", t("rows.allDone", table.total)));
   const add = button(t("rows.addDocuments"), () => show("documents"), { kind: "primary" });
   return h(".empty", h("h2", t("rows.noDocuments")), add);
@@ -112,7 +113,7 @@ watch(
     table &&
     (rows.open
       ? [rows.open.state, rows.open.unchecked, rows.open.notes]
-      : [rows.open === null, table.total, running.intake]),
+      : [rows.open === null, table.total, table.states.checked, running.intake]),
   (overview) => overview.rows && fill(notes, rows.open ? remarks(rows.open) : emptiness(overview)),
 );
 watch(

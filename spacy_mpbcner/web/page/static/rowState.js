@@ -37,7 +37,8 @@ export function inTurn(task) {
     try {
       if (!rows.failure) await task();
     } catch (error) {
-      rows.failure = { message: error.message, task };
+      if (error.isUnsaved) rows.failure = { message: error.message, task };
+      else toast(error.message);
     }
     pending--;
     changed();
@@ -116,7 +117,7 @@ async function send(step) {
     take(await api("PATCH", `rows/${id}`, { version, columns: columnsSeen, row, column, ...step }));
     return true;
   } catch (error) {
-    if (!/^(rows|cell)_/.test(error.code)) throw error;
+    if (!/^(rows|cell)_/.test(error.code)) throw Object.assign(error, { isUnsaved: true });
     toast(step.text ? t("rows.notTyped", error.message, step.text) : error.message);
     await refresh();
     await reload();
