@@ -17,8 +17,8 @@ from .projects import mentions_in, new_project
 PATIENCE = 240_000  # The learner imports torch, perhaps on a busy machine.
 expect.set_options(timeout=PATIENCE)
 # The box of a string's first or last character, among the passage's lines.
-EDGE = """([found, last]) => {
-  const node = [...document.querySelectorAll("#text p")].map((p) => p.firstChild)
+EDGE = """([found, last, within = "#text"]) => {
+  const node = [...document.querySelectorAll(`${within} p`)].map((p) => p.firstChild)
     .find((one) => one.data.includes(found));
   node.parentElement.scrollIntoView({ block: "nearest" });
   const letter = [...found].at(last ? -1 : 0), range = new Range();
@@ -70,11 +70,11 @@ def no_learner(monkeypatch):
     monkeypatch.setattr(Workers, "learn", lambda self: None)
 
 
-def select(page, first, last=None):
-    expect(page.locator("#text")).to_contain_text(first)
-    page.mouse.move(*page.evaluate(EDGE, [first, False]))
+def select(page, first, last=None, within="#text"):
+    expect(page.locator(within)).to_contain_text(first)
+    page.mouse.move(*page.evaluate(EDGE, [first, False, within]))
     page.mouse.down()
-    page.mouse.move(*page.evaluate(EDGE, [last or first, True]), steps=2)
+    page.mouse.move(*page.evaluate(EDGE, [last or first, True, within]), steps=2)
     page.mouse.up()
 
 

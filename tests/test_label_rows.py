@@ -208,9 +208,17 @@ def test_the_download_given_again_leaves_unchecked_rows_unchecked(db, give):
     edit(db, "7.txt", "type", column="备注", text="=1+1")
     edit(db, "7.txt", "confirm")
     before = downloaded(db, "7.txt")
-    [note] = give(table_workbook(db, "zh"), name="结果.xlsx")
+    [note] = give(table_workbook(db, "zh")[0], name="结果.xlsx")
     assert ": 2." in note and downloaded(db, "7.txt") == before
     assert [name for name, state in states(db).items() if state == "guessed"] == ["6.txt", "8.txt"]
+
+
+def test_the_download_tells_of_a_copy_that_was_confirmed_too(db):
+    put_documents(db, TEXTS | {"copy.txt": f"副本\n\n{TEXTS['0.txt']}"})
+    learn(db)
+    edit(db, "copy.txt", "confirm")
+    [note] = table_workbook(db, "en")[1]
+    assert "copy.txt" in str(note)
 
 
 def test_a_row_that_still_has_our_note_is_not_checked(db, give):

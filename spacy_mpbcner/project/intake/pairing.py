@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from ...documents.file_names import has_document_suffix
+from ..rows.spreadsheet import place_waiting_rows
 from ..store import documents, sources, versions
 from ..store.database import Database, transaction
 from ..store.documents import Filed
@@ -65,6 +66,7 @@ def settle(
             if keep != "both":
                 carry_work(db, [gone], [kept])
             sources.remove_files(db, [] if keep == "both" else [(gone.origin, gone.name)])
+    place_waiting_rows(db)
 
 
 def _keys(document: Filed) -> Iterator[object]:

@@ -18,11 +18,13 @@ from .work import load_work, save_work
 def carry_rows(db: Database, old: int, new: int, alignment: Alignment, is_namesake: bool) -> None:
     """With other words it must be checked again. With another name as well, it is another."""
     is_same, work = alignment.old == alignment.new, load_work(db, old)
-    if not (work and store.has_work(db, old) and (is_same or is_namesake)) or store.has_work(
-        db, new
-    ):
+    if not (work and store.has_work(db, old) and (is_same or is_namesake)):
         return
     columns = load_columns(db)
+    if store.has_work(db, new):
+        if work.listed_as:  # Or else the download would have both.
+            save_work(db, old, work._replace(listed_as=""), columns)
+        return
     if not is_same:
         was, now = (
             Figures(one.text, one.blocks) for one in (load_document(db, n) for n in (old, new))

@@ -20,16 +20,22 @@ from ...register.own_table.writing import table_bytes
 from ..store import rows as store
 from ..store.database import Database, transaction
 from ..store.documents import load_document
+from ..store.versions import require_settled
 from .cells import Cell, reasons_in
 from .columns import Column, Columns, load_columns
-from .spreadsheet import NOT_CHECKED, waiting_rows
+from .spreadsheet import MOST_NAMED, NOT_CHECKED, waiting_rows
 from .work import Work, current_work, load_work
 
 
-def table_workbook(db: Database, lang: str) -> bytes:
-    table = load_columns(db).table
+def table_workbook(db: Database, lang: str) -> tuple[bytes, list[Message]]:
+    """With what to tell of the doubts that only the whole table shows."""
+    require_settled(db)
+    table, lines = load_columns(db).table, table_lines(db, lang)
     result = Result(table, {one.name: one.name for one in table.columns}, lang)
-    return b"".join(table_bytes(result, [*doubting_earlier_lines(table_lines(db, lang), result)]))
+    doubted = [*doubting_earlier_lines(lines, result)]
+    names = [new.document for old, new in zip(lines, doubted, strict=True) if new.note != old.note]
+    note = Message("project:rows_repeated", count=len(names), names=names[:MOST_NAMED])
+    return b"".join(table_bytes(result, doubted)), [note] if names else []
 
 
 def table_lines(db: Database, lang: str) -> list[Line]:

@@ -22,7 +22,7 @@ from .work import BY_PAGE, BY_SHEET, TableRow, Work, load_work, save_work
 
 #: The download's note on the rows of a document that nobody has confirmed.
 NOT_CHECKED = Message("project:not_checked")
-_MOST_ROWS, _MOST_NAMED, _SAMPLES = 50_000, 8, 20
+_MOST_ROWS, MOST_NAMED, _SAMPLES = 50_000, 8, 20
 
 #: Whose rows stand, where the spreadsheet and the page differ.
 Winner = Literal["sheet", "page"] | None
@@ -45,7 +45,7 @@ def take_table(db: Database, table: UserTable, winner: Winner = None) -> list[Me
         spared = placed.keys() | _place(db, [Work(listed_as=one) for one in unchecked])[0].keys()
         differing += _unlist(db, spared, both, winner)
         if differing and not winner:
-            names = [store.present_name(db, one) for one in differing[:_MOST_NAMED]]
+            names = [store.present_name(db, one) for one in differing[:MOST_NAMED]]
             raise ProjectRefusal("project:rows_differ", count=len(differing), names=names)
         _keep_waiting(db, waiting)
         kept = _in_use(db, lacking)
@@ -73,7 +73,7 @@ def waiting_rows(db: Database) -> list[Work]:
 def _keep_waiting(db: Database, waiting: Sequence[Work]) -> None:
     write_note(db, "waiting_rows", [one.to_json() for one in waiting])
     names = [one.listed_as for one in waiting]
-    write_note(db, "waiting_names", {"count": len(names), "names": names[:_MOST_NAMED]})
+    write_note(db, "waiting_names", {"count": len(names), "names": names[:MOST_NAMED]})
 
 
 def _columns_of(table: UserTable, before: Columns) -> Columns:

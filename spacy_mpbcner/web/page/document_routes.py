@@ -15,6 +15,7 @@ from ...project.intake.scanning import read_again
 from ...project.intake.uploads import OnClash, keep_upload, place_for
 from ...project.review.file_list import list_files, require_listed
 from ...project.review.reading import document_json
+from ...project.rows.spreadsheet import place_waiting_rows
 from ...project.store import sources
 from ...project.store.database import connected
 from ...workflow.files.outputs import writing
@@ -82,6 +83,7 @@ def remove_file(project: Opened, origin: Text, name: Text) -> None:
     with connected(project.session.folder) as db:
         require_listed(db, project.session.added, (origin, name))
         sources.remove_files(db, [(origin, name)])
+        place_waiting_rows(db)  # A name that fitted two documents may now fit one.
 
 
 @router.post("/files/settle")

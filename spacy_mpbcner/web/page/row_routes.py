@@ -1,5 +1,6 @@
 """The requests of the user's own table."""
 
+import json
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
@@ -75,7 +76,9 @@ def open_document(project: Opened, opening: Opening, request: Request) -> Respon
 @router.post("/download")
 def download(project: Opened, request: Request) -> Response:
     with connected(project.session.folder) as db:
-        return Response(table_workbook(db, language_of(request)))
+        content, notes = table_workbook(db, language_of(request))
+    shown = [words_for(request, one) for one in notes]
+    return Response(content, headers={"X-Notes": json.dumps(shown)})
 
 
 @router.patch("/{number}")

@@ -1,7 +1,7 @@
 // The labelling view, around the passage.
 
 import { activeSpan, makeRule, markAll, nudge, remove, replace } from "./actions.js";
-import { $, button, fill, h } from "./dom.js";
+import { $, button, fill, h, once } from "./dom.js";
 import { edit, editor, finish, goBack, redo, undo } from "./editor.js";
 import { confirm } from "./keys.js";
 import { t } from "./language.js";
@@ -20,9 +20,6 @@ const chip = (span, text) =>
     h("span", textOf(text, span)),
     h("small", typeOf(span.type)?.name),
   );
-
-// The second click of a double click would land on the next passage, which nobody has read.
-const once = (action) => (event) => event.detail < 2 && action();
 
 function notices({ unchecked, is_revised, is_example }) {
   const names = unchecked.map((id) => typeOf(id)?.name).join(t("comma"));

@@ -34,6 +34,9 @@ export function button(label, onclick, properties = {}) {
   );
 }
 
+/** The second click of a double click would land on what the first one brought, unread. */
+export const once = (action) => (event) => event.detail < 2 && action();
+
 export function form(onsubmit, ...children) {
   const handlers = {
     onsubmit(event) {

@@ -4,7 +4,7 @@ import { button, choice, closeDialog, field, fill, form, h, showDialog } from ".
 import { t } from "./language.js";
 import { act, store } from "./store.js";
 
-const MOST_BYTES = 50e6;
+export const MOST_BYTES = 50e6;
 
 export const encoded = (file) =>
   new Promise((resolve, reject) => {

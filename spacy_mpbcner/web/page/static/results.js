@@ -1,11 +1,12 @@
 // The way out: the final run, the register, the labels and the rules.
 
-import { $, button, choice, closeDialog, fill, h, showDialog, toast } from "./dom.js";
+import { $, button, choice, fill, h, toast } from "./dom.js";
 import { showImport } from "./importing.js";
 import { language, t } from "./language.js";
 import { hasRegister, mentions } from "./mentions.js";
 import { activity, order, trouble } from "./model.js";
 import { ruleRow } from "./rules.js";
+import { saveAs } from "./saving.js";
 import { showShelf } from "./shelf.js";
 import { api, request, show, store, typeOf, watch } from "./store.js";
 
@@ -34,15 +35,8 @@ function downloader(what, suffix, more) {
           format: format.value,
           lang: language(),
         });
-        const href = URL.createObjectURL(await response.blob());
-        h("a", {
-          href,
-          download: `${store.overview.name}-${t(`file.${what}`)}.${suffix ?? FORMATS[format.value][1]}`,
-        }).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
-        const notes = JSON.parse(response.headers.get("X-Notes")).map((note) => h("p.note", note));
-        if (notes.length)
-          showDialog(t("downloadNotes"), notes, h(".buttons", button(t("close"), closeDialog)));
+        const ending = suffix ?? FORMATS[format.value][1];
+        await saveAs(`${store.overview.name}-${t(`file.${what}`)}.${ending}`, response);
       } catch (error) {
         toast(error.message);
       }

@@ -1,6 +1,6 @@
 // Under the table: why the active cell is amber, its evidence, its rivals, and how to change it.
 
-import { button, fill, form, h } from "./dom.js";
+import { button, fill, form, h, once } from "./dom.js";
 import { t } from "./language.js";
 import { addRow, emptyCell, pickRival, removeRow, typeIn } from "./rowActions.js";
 import { activeCell, columns, rows, settleFailure } from "./rowState.js";
@@ -9,9 +9,6 @@ import { watch } from "./store.js";
 export const cellPane = h(".cell");
 
 export const isTyping = () => Boolean(cellPane.querySelector("input"));
-
-// The second click of a double click would land on whatever the first one brought.
-export const once = (action) => (event) => event.detail < 2 && action();
 
 export function startTyping() {
   if (!rows.open || rows.failure || isTyping()) return;
@@ -28,7 +25,9 @@ export function startTyping() {
     value: was,
     ariaLabel: columnName(),
     onblur: () => finish(true),
-    onkeydown: (event) => event.key === "Escape" && !event.isComposing && finish(false),
+    onkeydown(event) {
+      if (event.key === "Escape" && !event.isComposing) finish(false);
+    },
   });
   fill(
     cellPane.querySelector(".value"),

@@ -1,12 +1,10 @@
 // The table's columns: from the user's spreadsheet, or by name.
 
 import { button, closeDialog, fill, form, h, showDialog, toast } from "./dom.js";
-import { encoded } from "./importing.js";
+import { encoded, MOST_BYTES } from "./importing.js";
 import { t } from "./language.js";
 import { columns, inTurn, load, settled } from "./rowState.js";
 import { act, store } from "./store.js";
-
-const MOST_BYTES = 50e6;
 
 const namesIn = (text) =>
   text

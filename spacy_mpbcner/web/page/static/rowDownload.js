@@ -3,6 +3,7 @@
 import { button, closeDialog, h, showDialog, toast } from "./dom.js";
 import { t } from "./language.js";
 import { rows, settled } from "./rowState.js";
+import { saveAs } from "./saving.js";
 import { refresh, request, store } from "./store.js";
 
 /** What is in the user's spreadsheet or was worked on, and has no document. */
@@ -19,11 +20,10 @@ export function strays({ unplaced, gone }) {
 }
 
 async function save() {
-  closeDialog();
+  showDialog(t("rows.download"), h("p.legend", h("i.spinner"), t("rows.writing")));
   try {
-    const href = URL.createObjectURL(await (await request("POST", "rows/download")).blob());
-    h("a", { href, download: `${store.overview.name}-${t("rows.file")}.xlsx` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const response = await request("POST", "rows/download").finally(closeDialog);
+    await saveAs(`${store.overview.name}-${t("rows.file")}.xlsx`, response);
   } catch (error) {
     toast(error.message);
   }
@@ -32,17 +32,18 @@ async function save() {
 export async function download() {
   await settled();
   await refresh();
-  const { running, rows: table } = store.overview,
+  const { reading, counts, versions, unfinished, rows: table } = store.overview,
     { total, states, amber } = table;
   const caveats = [
     total > states.checked && t("rows.holdsUnchecked", total - states.checked, amber),
     states.revised && t("rows.holdsRevised", states.revised),
     states.waiting && t("rows.holdsUnread", states.waiting),
-    running.intake && t("rows.holdsReading"),
+    (reading?.length || counts.blank) && t("rows.holdsUnreadable"),
     rows.failure && t("rows.holdsUnsaved"),
     ...strays(table),
   ].filter(Boolean);
-  if (!caveats.length) return save();
+  // With documents that may count twice, the server refuses and says why.
+  if (!caveats.length || versions || unfinished) return save();
   showDialog(
     t("rows.download"),
     h("p", t("rows.holdsChecked", states.checked, total)),

@@ -19,6 +19,8 @@ let page = { documents: [], total: 0, skip: 0, page: 1 },
   shown = [],
   /** The id of the document under the mouse. */
   pointed = 0,
+  /** The `open` document, if the server has since had something else to show for it. */
+  outdated = null,
   latest = 0;
 
 /** In em. It depends on nothing that the model does, so that columns stay where they are. */
@@ -142,9 +144,17 @@ async function fetchPage() {
   const isBehind = open
     ? open.is_coming || open.columns !== store.overview.rows.version || fresh.is_overtaken
     : store.overview.rows.states.checked < store.overview.rows.total;
-  if ((isBehind || open === undefined) && open === rows.open && !isSaving() && !isTyping())
-    inTurn(reload);
+  outdated = isBehind || open === undefined ? { open } : null;
+  changed();
 }
+
+const mustReload = () =>
+  outdated !== null && outdated.open === rows.open && !isSaving() && !isTyping();
+watch(mustReload, () => {
+  if (!mustReload()) return;
+  outdated = null;
+  inTurn(reload);
+});
 
 table.addEventListener("mousedown", (event) => {
   const cell = event.target.closest("tbody :is(td, th)");
@@ -172,9 +182,9 @@ watch(
   ({ rows: own }) => own && drawHead(own),
 );
 watch(
-  ({ rows: own }) =>
+  ({ rows: own, filings }) =>
     store.view === "rows" &&
-    own && [own.changes, own.total, own.gone, rows.open?.id, rows.shelf, rows.skip, store.offline],
+    own && [own.changes, own.total, filings, rows.open?.id, rows.shelf, rows.skip, store.offline],
   ({ rows: own }) => store.view === "rows" && own && fetchPage(),
 );
 watch(

@@ -140,10 +140,11 @@ export const ROW_WORDS = {
     "其中 {0} 份模型还没有读到，只有空行。",
     "Of those, {0} {0|is|are} not read yet, and {0|has|have} an empty row.",
   ],
-  "rows.holdsReading": [
-    "文档还在读取，未读到的不在表中。",
-    "Documents are still being read. The rest are not in it.",
+  "rows.holdsUnreadable": [
+    "有些文件没有读到或没有读全，请查看“文档”。",
+    "Some files were not read, or only in part. See Documents.",
   ],
+  "rows.writing": ["正在生成表格…", "Writing the workbook…"],
   "rows.holdsUnsaved": [
     "你的最后一步没有保存，不在表中。",
     "Your last step was not saved, and is not in it.",

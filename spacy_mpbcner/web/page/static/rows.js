@@ -1,11 +1,11 @@
 // The view of the user's own table: its bar, its keys, and the panes in their places.
 
-import { $, button, closeDialog, fill, h, showDialog } from "./dom.js";
+import { $, button, closeDialog, fill, h, once, showDialog } from "./dom.js";
 import { onKeys } from "./keyboard.js";
 import { t } from "./language.js";
 import { order } from "./model.js";
 import * as does from "./rowActions.js";
-import { cellPane, isTyping, once, startTyping } from "./rowCell.js";
+import { cellPane, isTyping, startTyping } from "./rowCell.js";
 import { beginning, chooseSpreadsheet, showColumns } from "./rowColumns.js";
 import { documentPane, selectedText, unselectText } from "./rowDocument.js";
 import { download, strays } from "./rowDownload.js";
