@@ -1,9 +1,7 @@
 """Whether real notices open, and how many of their right amounts are among their values."""
 
 import argparse
-import csv
 import json
-from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -14,9 +12,10 @@ from spacy_mpbcner.corpus.source import ReadOptions
 from spacy_mpbcner.register.values.figures import Figures
 
 from .markdown import format_markdown
+from .row_sets import read_award_rows
 
 RESULTS = Path(__file__).with_name("awards.json")
-_FILE, _AMOUNT = "文件", "中标金额"
+_AMOUNT = "中标金额"
 _CENT = Decimal("0.01")
 
 
@@ -31,11 +30,10 @@ def values_in(path: Path) -> list[Decimal]:
 
 
 def measure(folder: Path) -> dict[str, Any]:
-    right = defaultdict(list)
-    with (folder / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
-        for row in csv.DictReader(file):
-            if row[_AMOUNT]:
-                right[row[_FILE]].append(Decimal(row[_AMOUNT]))
+    right = {
+        file: [Decimal(row[_AMOUNT].text) for row in rows if _AMOUNT in row]
+        for file, rows in read_award_rows(folder)[1].items()
+    }
     paths, refused, missed = sorted((folder / "documents").iterdir()), [], []
     for path in paths:
         try:
@@ -43,7 +41,7 @@ def measure(folder: Path) -> dict[str, Any]:
         except MpbcnerError:
             refused.append(path.name)
             values = []
-        own = right[path.name]
+        own = right.get(path.name, [])
         missed += [path.name for one in own if all(abs(one - value) > _CENT for value in values)]
     amounts = sum(map(len, right.values()))
     return {"notices": len(paths), "refused": refused, "amounts": amounts, "missed_in": missed}

@@ -1,8 +1,6 @@
 """Score the columns' names alone on award notices, with and without each window's lead."""
 
 import argparse
-import csv
-import unicodedata
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -12,23 +10,23 @@ from spacy.language import Language
 from spacy_mpbcner import MpbcnerWarning, fit
 from spacy_mpbcner.core.entities import Record
 from spacy_mpbcner.corpus.opening import read_corpus
+from spacy_mpbcner.register.rows.scoring import plain
 from spacy_mpbcner.workflow.files.loading import find_component
 from spacy_mpbcner.workflow.predict.prediction import predict_records
 
 from .markdown import format_markdown
+from .row_sets import read_award_rows
 
 _SPLITS = {"dev": slice(0, 40), "test": slice(40, None)}
 Answer = tuple[str, str, str | float]
 
 
 def read_answers(folder: Path) -> set[Answer]:
-    with (folder / "rows.csv").open(encoding="utf-8-sig") as file:
-        rows = list(csv.DictReader(file))
     return {
-        (row["文件"], column, round(float(cell), 2) if column == "中标金额" else _plain(cell))
+        (file, column, round(float(one.text), 2) if column == "中标金额" else plain(one.text))
+        for file, rows in read_award_rows(folder)[1].items()
         for row in rows
-        for column, cell in row.items()
-        if cell and column != "文件"
+        for column, one in row.items()
     }
 
 
@@ -37,16 +35,12 @@ def find_answers(nlp: Language, records: list[Record]) -> set[Answer]:
     found: set[Answer] = set()
     for record in predict_records(nlp, records):
         for entity in record.entities:
-            answer: str | float = _plain(record.text[entity.start : entity.end])
+            answer: str | float = plain(record.text[entity.start : entity.end])
             value = record.details[entity.key].get("value")
             if entity.label == "中标金额" and isinstance(value, int | float):
                 answer = round(value, 2)
             found.add((record.extra["file"], entity.label, answer))
     return found
-
-
-def _plain(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).split())
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -8,7 +8,6 @@ import random
 import shutil
 import tempfile
 import time
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby, pairwise
@@ -19,6 +18,7 @@ import pypdfium2
 
 from spacy_mpbcner.documents.readers.pages.pdf import read_pdf
 from spacy_mpbcner.documents.text import Table, paragraphs_in
+from spacy_mpbcner.register.rows.scoring import plain
 
 from .markdown import format_markdown
 
@@ -113,11 +113,7 @@ def neighbours(grids: Iterable[Grid]) -> Counter[tuple[str, ...]]:
             for line in lines:
                 filled = (cell for cell, _ in groupby(line) if cell[1])
                 pairs |= {(index, way, *pair) for pair in pairwise(filled)}
-    return Counter((way, _plain(one), _plain(other)) for _, way, (_, one), (_, other) in pairs)
-
-
-def _plain(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).split())
+    return Counter((way, plain(one), plain(other)) for _, way, (_, one), (_, other) in pairs)
 
 
 def score(name: str, grids: list[Grid], paths: Iterable[Path]) -> list[str]:

@@ -56,11 +56,17 @@ def read_set(folder: Path, name: str) -> RowSet:
     return RowSet(columns, documents[:_MOST_TAUGHT], dev, documents[-scored:])
 
 
-def _awards(folder: Path) -> tuple[list[UserColumn], list[Answered]]:
+def read_award_rows(folder: Path) -> tuple[list[UserColumn], dict[str, list[Answers]]]:
+    """The columns of `rows.csv`, and each file's rows."""
     head, *lines = csv.reader((folder / "rows.csv").read_text("utf-8-sig").splitlines())
     columns, rows = [*map(UserColumn, head[1:])], defaultdict(list)
     for file, *cells in lines:
         rows[file].append(_answers(columns, cells))
+    return columns, rows
+
+
+def _awards(folder: Path) -> tuple[list[UserColumn], list[Answered]]:
+    columns, rows = read_award_rows(folder)
     records = read_input(folder / "documents", ReadOptions(labelled=False))
     return columns, [(record, rows[record.extra["file"]]) for record in records]
 

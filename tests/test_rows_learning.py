@@ -184,7 +184,7 @@ def test_names_alone_give_a_draft_with_every_cell_flagged():
     filler, lessons = learn_rows(TABLE, [])
     text = "承租方：青岚河有限公司\n\n押金：3万元\n\n租金：86万元"
     [row] = fill(filler, text, [Entity(4, 11, "承租方", 0.9)]).rows
-    assert row["承租方"].mention.name == "青岚河有限公司"
+    assert row["承租方"].mention.name == "青岚河有限公司" and "序号" not in filler.columns
     assert row[RENT].mention.value.value == Decimal(860000)
     assert all(one.mention.checks for one in row.values()) and lessons.expected is None
 
@@ -236,12 +236,20 @@ def test_rows_that_share_their_opening_value_stay_apart(learned, cases, anchors)
     assert len({row[RENT].mention.entity.start for row in rows}) == len(cases)
 
 
-def test_a_sum_that_is_restated_opens_one_row_and_one_that_two_rows_share_is_flagged(learned):
-    filler, line = replace(learned[0], anchors=(RENT, "承租方")), "租给岚澄沐有限公司，"
+@pytest.mark.parametrize("anchors", [(RENT, "承租方"), ("承租方", RENT)])
+def test_a_restated_sum_opens_one_row_and_one_that_two_rows_share_is_flagged(learned, anchors):
+    filler, line = replace(learned[0], anchors=anchors), "租给岚澄沐有限公司，"
     rent, text = "押金2万元，年租金50万元。", lease(100, 1)[0].text
     assert len(fill(filler, re.sub("租给.*", f"{line}{rent}\n{line}{rent}", text)).rows) == 1
     rows = fill(filler, re.sub("租给.*", f"{line}租给珩栩骁有限公司，{rent}", text)).rows
     assert ["may be counted twice" in row[RENT].mention.checks for row in rows] == [True, True]
+
+
+def test_a_figure_of_a_table_that_equals_the_sum_of_others_keeps_its_row(learned):
+    rents = iter(["100000", "200000", "300000", "100000"])
+    text = re.sub(r"\d\d0000(?=\t2033)", lambda _: next(rents), lease(101, 4)[0].text)
+    rows = fill(replace(learned[0], anchors=[RENT]), text).rows
+    assert [row[RENT].mention.yuan / 10000 for row in rows] == [10, 20, 30, 10]
 
 
 def test_slips_in_the_users_rows_do_not_get_every_cell_flagged():

@@ -30,7 +30,6 @@ _EXCEL_ERROR = re.compile(r"#?N/A|NaN|#[A-Z/0]+[!?]", re.IGNORECASE)
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,15})?E[+-]\d\d", re.IGNORECASE)
 _DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:\.\d+)?")  # From 1954 to 2091, as Excel counts days.
 _PACKED_DAY = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
-_COUNTER = re.compile(r"序号?|行号|#|no\.?", re.IGNORECASE)
 
 
 class _SheetLine(NamedTuple):
@@ -133,7 +132,7 @@ def _is_begun(line: _SheetLine, header: Header) -> bool:
 
 
 def _is_serial(heading: str, text: str) -> bool:
-    return bool(_COUNTER.fullmatch(plain(heading)) and SERIAL.fullmatch(text))
+    return UserColumn(heading).counts_rows and bool(SERIAL.fullmatch(text))
 
 
 def _typed_unit(lines: Sequence[_SheetLine], column: int) -> str:

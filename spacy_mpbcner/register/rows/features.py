@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from math import log
 from operator import itemgetter
+from typing import NamedTuple
 
 from ...core.blocks import CELL, block_at, meaning_at
 from ...core.entities import Entity
@@ -60,6 +61,15 @@ class Outline:
         return bisect_right(self._stops, self.offsets[offset] - 1)
 
 
+class Spot(NamedTuple):
+    """Under no heading, `table` and `column` are 0, and `line` is its sentence, not its row."""
+
+    table: int
+    column: int
+    line: int
+    sentence: int
+
+
 class Evidence:
     """A document's candidates, and their features."""
 
@@ -86,21 +96,23 @@ class Evidence:
         symbols = [one for one in symbols if one[2]]
         self.outline = Outline(self.text, symbols + [(*one[:2], "§") for one in self._names])
         self._inside_names = {at for one in self._names for at in range(one.start + 1, one.end)}
-        self._ranks: dict[Candidate, int] = {}
-        seen: Counter[str] = Counter()
-        for own in self._alike.values():
-            self._ranks[own[0]] = seen[_symbol(own[0])]
-            seen[_symbol(own[0])] += 1
+        counters: dict[str, Iterator[int]] = defaultdict(count)
+        self._ranks = {own[0]: next(counters[_symbol(own[0])]) for own in self._alike.values()}
         self._at_edges: dict[tuple[str, int, str], float] = defaultdict(float)
         for start, end, label, score in entities:
             for key in (("start", start, label), ("end", end, label)):
                 self._at_edges[key] = max(self._at_edges[key], score or 1)
-        self._wholes = [one for one in self.candidates if not one.sources.isdisjoint(_WHOLE)]
-        self._inside_wholes = {at for one in self._wholes for at in range(one.start + 1, one.end)}
-        self._whole_ones = {self.alike[one] for one in self._wholes}
+        wholes = [one for one in self.candidates if not one.sources.isdisjoint(_WHOLE)]
+        self._inside_wholes = {at for one in wholes for at in range(one.start + 1, one.end)}
         self._elsewhere: dict[int, Features] = {}
         self._extremes = _extremes(self.candidates)
         self._common: dict[Candidate, tuple[dict[str, float], tuple[str, str, str]]] = {}
+
+    def spot(self, one: Candidate) -> Spot:
+        block, sentence = block_at(self.figures.blocks, one.start), self.outline.sentence(one.start)
+        if block and block.meaning.headings:
+            return Spot(block.table, block.column, block.row, sentence)
+        return Spot(0, 0, sentence, sentence)
 
     def features(
         self, column: UserColumn, kinds: Collection[str], columns: Sequence[UserColumn]
@@ -144,14 +156,14 @@ class Evidence:
         yield from ((f"from {source}", 1) for source in sorted(one.sources))
         yield from ((name, 1) for name in self._shape(one))
         yield from self._words_around(one)
-        yield from self._place(one)
+        yield from self._meaning(one)
         yield from self._of_all_places(self.alike[one]).items()
 
     def _of_all_places(self, number: int) -> Features:
         """What stands at any place of a text counts for all, as 董事会 after a signature does."""
         if number not in self._elsewhere:
             alike = self._alike[number]
-            found = {"whole somewhere": float(number in self._whole_ones)}
+            found = {"whole somewhere": float(any(one.sources & _WHOLE for one in alike))}
             for one in alike[:_MOST_REPEATS]:
                 before, after = self.outline.before(one.start), self.outline.after(one.end)
                 found[f"ever before{QUOTE}{before[-2:]}"] = 0.5
@@ -201,14 +213,12 @@ class Evidence:
         yield from _pairs("earlier", before, 0.5)
         yield from _pairs("later", _SENTENCE_END.split(after)[0], 0.3)
         if TEXT in one.kinds:
-            inside = self.outline.text[self.outline.offsets[one.start] :][: one.end - one.start]
-            inside = inside[: self.outline.offsets[one.end] - self.outline.offsets[one.start]]
-            yield from _pairs("inside", inside[:_FAR], 0.3)
+            length = self.outline.offsets[one.end] - self.outline.offsets[one.start]
+            yield from _pairs("inside", self.outline.after(one.start)[:length], 0.3)
 
-    def _place(self, one: Candidate) -> Iterator[tuple[str, float]]:
+    def _meaning(self, one: Candidate) -> Iterator[tuple[str, float]]:
         meaning = meaning_at(self.figures.blocks, one.start)
-        block = block_at(self.figures.blocks, one.start)
-        if block and block.kind == CELL:
+        if meaning.role:
             yield f"role {meaning.role}", 1
         if meaning.holds:
             yield f"holds {meaning.holds}", 1
@@ -240,8 +250,7 @@ def _extremes(candidates: Sequence[Candidate]) -> dict[object, list[str]]:
 
 
 def _best(candidates: Sequence[Candidate]) -> dict[str, float]:
-    scores = sorted(pair for one in candidates for pair in one.scores.items())
-    return dict(scores)
+    return dict(sorted(pair for one in candidates for pair in one.scores.items()))
 
 
 def _strength(score: float) -> float:

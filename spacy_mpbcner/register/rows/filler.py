@@ -112,7 +112,7 @@ class RowFiller:
             likely[column] = sure or [one for one in own[:1] if one[1] >= _FIRST_ROW]
         anchor, rows = "", list[tuple[Offer, float]]()
         for column in likely:
-            partners = [[one for one, _ in likely[name]] for name in likely if name != column]
+            partners = [one for name in likely if name != column for one, _ in likely[name]]
             found = [
                 (at, own) for one, own in likely[column] for at in offers.repeats(one, partners)
             ]

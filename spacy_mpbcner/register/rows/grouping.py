@@ -9,7 +9,8 @@ from math import exp, log1p
 
 import numpy as np
 
-from ...core.blocks import CELL, block_at, meaning_at
+from ...core.blocks import meaning_at
+from ...core.meaning import Meaning
 from ...documents.tables.heading_words import names_total
 from ..mentions import SHORT_NAME
 from .candidates import Candidate
@@ -36,8 +37,6 @@ PAIRING_PRIOR = {
     "is the anchor": -4.0,
     "same sentence": 1.0,
     "another row's sentence": -1.5,
-    "before": 0.0,
-    "after": 0.0,
     "same table row": 3.0,
     "other table row": -2.0,
     "distance": -0.3,
@@ -72,9 +71,10 @@ class _Places:
     shares: Floats
     starts: np.ndarray
     ends: np.ndarray
-    sentences: np.ndarray
     tables: np.ndarray
-    rows: np.ndarray
+    columns: np.ndarray
+    lines: np.ndarray
+    sentences: np.ndarray
 
 
 class Offers:
@@ -98,11 +98,13 @@ class Offers:
         covered: set[int] = set()
         for rank, offer in enumerate(offers):
             first = offer.candidates[0]
+            # A table says which of its cells are totals. The others add up by chance.
+            is_listed = self.evidence.spot(first).table and self._meaning(first).role == "data"
             features = self._alone(column, rank) | {
                 "behind the best": min(offers[0].score - offer.score, 8),
                 "worded as the best": rank and self._worded_alike(first, offers[0].candidates[0]),
                 "overlaps a better": not covered.isdisjoint(range(first.start, first.end)),
-                "adds up others": rank in totals,
+                "adds up others": rank in totals and not is_listed,
                 "adds up to another": rank in parts,
             }
             covered.update(at for one in offer.candidates for at in range(one.start, one.end))
@@ -127,7 +129,7 @@ class Offers:
         trust = [chance(_FAR_BEHIND + one.score - offers[0].score) for one in offers]
         for number, opener in enumerate(anchors):
             near = _nearness(own, theirs, number, len(offers), several=len(anchors) > 1)
-            fit = scores + sum(PAIRING_PRIOR[name] * values for name, values in near.items())
+            fit = scores + sum(PAIRING_PRIOR.get(name, 0) * values for name, values in near.items())
             found = {}
             for rank in np.argsort(-fit, kind="stable")[:_MOST_PAIRED].tolist():
                 pair = {name: values[rank] * trust[rank] for name, values in near.items()}
@@ -140,55 +142,40 @@ class Offers:
             yield found
 
     def beside(self, offer: Offer, anchor: Offer) -> Offer:
-        """With only the place that is in the anchor's table row or sentence, if one is."""
-        for line in (self._table_row, self._sentence):
-            wanted = line(anchor.candidates[0])
-            for one, own in zip(offer.candidates, offer.scores, strict=True):
-                if wanted and line(one) == wanted and SHORT_NAME not in one.sources:
-                    return Offer([one], [own], offer.score)
+        """With only the place that is on the anchor's line, if one is."""
+        line = self._line(anchor.candidates[0])
+        for one, own in zip(offer.candidates, offer.scores, strict=True):
+            if self._line(one) == line and SHORT_NAME not in one.sources:
+                return Offer([one], [own], offer.score)
         return offer
 
-    def _table_row(self, one: Candidate) -> tuple[int, int] | None:
-        block = block_at(self.evidence.figures.blocks, one.start)
-        return (block.table, block.row) if block and block.meaning.headings else None
-
-    def _sentence(self, one: Candidate) -> int:
-        """From 1."""
-        return self.evidence.outline.sentence(one.start) + 1
-
-    def _line(self, one: Candidate) -> object:
-        return self._table_row(one) or self._sentence(one)
-
-    def repeats(self, offer: Offer, partners: Iterable[Sequence[Offer]]) -> list[Offer]:
-        """It, once for each row that it opens. `partners` are the other anchors' likely offers.
+    def repeats(self, offer: Offer, partners: Iterable[Offer]) -> list[Offer]:
+        """It, once for each row that it opens. `partners` are the other anchor's likely offers.
 
         Two rows of a table may hold the same figure, and two sentences may give it to two names.
         """
-        first, lines = offer.candidates[0], [self._by_line(own) for own in partners]
-
-        def are_two(one: Candidate, other: Candidate) -> bool:
-            here, there = self._line(one), self._line(other)
-            if one.value and self._table_row(one) and self._worded_alike(one, other) == 1:
-                return here != there
-            return any(own[here] and own[there] and not own[here] & own[there] for own in lines)
-
-        found: list[Offer] = []
+        on_lines = defaultdict(set)
+        for partner in partners:
+            for one in partner.candidates:
+                on_lines[self._line(one)].add(partner)
+        first, found, met = self.evidence.spot(offer.candidates[0]), {}, set[Offer]()
         for one, own in zip(offer.candidates, offer.scores, strict=True):
-            meaning = meaning_at(self.evidence.figures.blocks, one.start)
-            if one is first or (
-                not names_total(meaning.row_name)
-                and own > offer.scores[0] - _FAR_BEHIND
-                and all(are_two(one, other.candidates[0]) for other in found)
-            ):
-                found.append(Offer([one], [own], offer.score))
-        return found if len(found) > 1 else [offer]
+            spot, line = self.evidence.spot(one), self._line(one)
+            is_below = one.value and spot.table and spot[:2] == first[:2]
+            is_anothers = met and on_lines[line] and met.isdisjoint(on_lines[line])
+            is_likely = own > offer.scores[0] - _FAR_BEHIND
+            is_total = names_total(self._meaning(one).row_name)
+            if not found or ((is_below or is_anothers) and is_likely and not is_total):
+                found.setdefault(line, Offer([one], [own], offer.score))
+                met |= on_lines[line]
+        return [*found.values()] if len(found) > 1 else [offer]
 
-    def _by_line(self, offers: Sequence[Offer]) -> dict[object, set[Offer]]:
-        lines = defaultdict(set)
-        for offer in offers:
-            for one in offer.candidates:
-                lines[self._line(one)].add(offer)
-        return lines
+    def _line(self, one: Candidate) -> tuple[int, int]:
+        spot = self.evidence.spot(one)
+        return spot.table, spot.line
+
+    def _meaning(self, one: Candidate) -> Meaning:
+        return meaning_at(self.evidence.figures.blocks, one.start)
 
     def _ranks(self, offers: Sequence[Offer], count: int) -> dict[int, int]:
         """If just as many are likely, or worded as the best, as there are rows: their order."""
@@ -221,10 +208,9 @@ class Offers:
         return self.evidence.alike[offer.candidates[0]]
 
     def _worded_alike(self, one: Candidate, other: Candidate) -> float:
-        blocks = [block_at(self.evidence.figures.blocks, at.start) for at in (one, other)]
-        first, second = blocks
-        if first and second and first.kind == second.kind == CELL and first.meaning.headings:
-            return (first.table, first.column) == (second.table, second.column)
+        first, second = self.evidence.spot(one), self.evidence.spot(other)
+        if first.table and second.table:
+            return first[:2] == second[:2]
         before = [self.evidence.outline.before(at.start)[:-7:-1] for at in (one, other)]
         return sum(a == b for a, b in zip(*before, strict=False)) / 6
 
@@ -233,9 +219,8 @@ class Offers:
         for number, offer in enumerate(offers):
             scores = offer.scores[:most]
             for one, own in zip(offer.candidates, scores, strict=False):
-                cell, sentence = self._table_row(one) or (0, 0), self._sentence(one)
                 share = exp((own - scores[0]) * _EVENNESS)
-                places.append((number, share, one.start, one.end, sentence, *cell))
+                places.append((number, share, one.start, one.end, *self.evidence.spot(one)))
         return _Places(*map(np.array, zip(*places, strict=True)))
 
 
@@ -247,7 +232,7 @@ def _nearness(
     starts, ends = anchors.starts[mine][:, None], anchors.ends[mine][:, None]
     gaps = np.maximum(np.maximum(own.starts - ends, starts - own.ends), 0)
     same_table = (anchors.tables[mine][:, None] == own.tables) & (own.tables > 0)
-    same_row = same_table & (anchors.rows[mine][:, None] == own.rows)
+    same_row = same_table & (anchors.lines[mine][:, None] == own.lines)
     facts = {
         "same sentence": anchors.sentences[mine][:, None] == own.sentences,
         "same table row": same_row,
@@ -270,7 +255,7 @@ def _nearness(
             "next before": (between == 0) & (own.starts < starts),
             "next after": (between == 0) & (own.starts > starts),
         }
-    fit = sum(PAIRING_PRIOR[name] * values for name, values in facts.items())
+    fit = sum(PAIRING_PRIOR.get(name, 0) * values for name, values in facts.items())
     fit = fit + np.log(anchors.shares[mine][:, None] * own.shares + 1e-9)
     best_anchor = fit.argmax(axis=0)
     order = np.lexsort((-fit.max(axis=0), own.offers))

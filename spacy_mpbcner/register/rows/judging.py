@@ -100,10 +100,18 @@ def _choice(
         checks = [TWO_STATEMENTS]
     if not (checks or (filler.calibration and sureness >= SURE)):
         checks.append(DOUBTFUL_ROW if draft.chance < min(own, SURE) else LOW_SCORE)
-    if mention.is_amount and column in filler.anchors[:1] and _is_shared(drafts, offer, column):
+    if _is_added_up(filler, mention) and _is_shared(drafts, offer, column):
         checks.append(MAY_COUNT_TWICE)
     rivals = _rivals(filler, offers, column, others, shows_first=TWO_STATEMENTS in checks)
     return Choice(replace(mention, checks=(*dict.fromkeys((*mention.checks, *checks)),)), rivals)
+
+
+def _is_added_up(filler: RowFiller, mention: Mention) -> bool:
+    """The figure that opens the rows is, and any money that the user's own rows do not repeat."""
+    column = mention.entity.label
+    if mention.value and mention.value.is_money:
+        return not filler.columns[column].is_shared
+    return mention.is_amount and column in filler.anchors[:1]
 
 
 def _is_shared(drafts: Sequence[Draft], offer: Offer, column: str) -> bool:

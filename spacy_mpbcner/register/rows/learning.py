@@ -1,6 +1,7 @@
 """Learn from the rows that a user filled in. Each step learns from held-out results of the last."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from . import choosing, grouping
 from .calibrating import calibrate
@@ -37,11 +38,8 @@ def learn_rows(table: UserTable, taught: Sequence[Taught]) -> tuple[RowFiller, L
         models[column.name], offers = _learn_column(column, table.columns, documents, folds)
         for number, own in offers.items():
             held_out[number][column.name] = own
-    names = [name for name, one in models.items() if FIGURE not in one.kinds]
-    are_alike = any(
-        len({(*map(row.get, names),) for row in d.rows}) < len(d.rows) for d in documents
-    )
-    filler = RowFiller(table, models, _anchors(models, documents), edges, has_alike_rows=are_alike)
+    filler = RowFiller(table, models, _anchors(models, documents), edges)
+    filler = replace(filler, has_alike_rows=_has_alike_rows(models, documents))
     offered = [Offers(one.evidence, own) for one, own in zip(documents, held_out, strict=True)]
     filler, fillers = learn_grouping(filler, documents, offered, folds)
     expected = None
@@ -52,7 +50,7 @@ def learn_rows(table: UserTable, taught: Sequence[Taught]) -> tuple[RowFiller, L
 
 def _from_names(table: UserTable) -> RowFiller:
     models, anchors = {}, []
-    for column in table.columns:
+    for column in (one for one in table.columns if not one.counts_rows):
         holds = column.holds
         kind = _KINDS.get(holds or "", TEXT)
         units = {"money": {"unit CNY": 1.5, "unit %": -4}, "ratio": {"unit %": 2, "bias": -8.5}}
@@ -97,6 +95,13 @@ def _learn_column(
     several = [own for one in documents if len(own := one.of(column.name)) > 1]
     is_shared = len(several) >= _FEWEST_TO_JUDGE and all(len({*own}) == 1 for own in several)
     return ColumnModel(sorted(kinds), weights, filled, sorted(units), is_shared), offers
+
+
+def _has_alike_rows(models: Mapping[str, ColumnModel], documents: Sequence[Located]) -> bool:
+    names = [name for name, one in models.items() if FIGURE not in one.kinds]
+    return any(
+        len({(*map(row.get, names),) for row in one.rows}) < len(one.rows) for one in documents
+    )
 
 
 def _anchors(models: Mapping[str, ColumnModel], documents: Sequence[Located]) -> list[str]:

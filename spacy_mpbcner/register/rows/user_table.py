@@ -7,11 +7,12 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ...core.meaning import Holds
-from ...documents.tables.heading_words import find_holds
+from ...documents.tables.heading_words import find_holds, plain
 from ..values.alone import value_of
 from ..values.value import Value
 
 _REMARK = re.compile(r"[(（][^()（）]*[)）]")
+_COUNTER = re.compile(r"序号?|行号|#|no\.?", re.IGNORECASE)
 # With a leading zero it is a code.
 BARE_FIGURE = re.compile(r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]*)(?:\.[0-9]+)?")
 
@@ -26,6 +27,10 @@ class UserColumn(NamedTuple):
     def words(self) -> str:
         """What the model is asked for."""
         return "".join(_REMARK.sub("", self.name).split()) or self.name
+
+    @property
+    def counts_rows(self) -> bool:
+        return bool(_COUNTER.fullmatch(plain(self.name)))
 
     @property
     def holds(self) -> Holds | None:
