@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import Literal
 
 EPOCH = datetime(1899, 12, 30)
 EPOCH_1904 = datetime(1904, 1, 1)
@@ -103,13 +104,12 @@ def show_number(number: float, code: str, epoch: datetime = EPOCH) -> str:
     if not math.isfinite(number):
         return str(number)
     section = _section_for(number, code)
-    tokens = {token for token, _ in section}
-    if not tokens & _DIGITS and not tokens & _GENERAL and any(map(_OF_TIME.fullmatch, tokens)):
+    if (kind := _kind_of(section)) == "time":
         in_calendar = 0 <= number < (datetime.max - epoch).days
         return _show_time(number, section, epoch) if in_calendar else _general(number)
-    if tokens & _GENERAL:
+    if kind == "general":
         shown = "".join(_general(abs(number)) if t in _GENERAL else text for t, text in section)
-    elif tokens & _DIGITS:
+    elif kind == "digits":
         shown = _show_digits(abs(number), section)
     else:
         return "".join(text for _, text in section).strip()
@@ -135,14 +135,16 @@ def stored_figure(number: float, code: str, shown: str) -> str:
     """The number on the scale of the one figure in `shown`. Empty if that tells all of it."""
     if len(figures := _SHOWN_FIGURE.findall(shown)) != 1:
         return ""
-    figure = Decimal(figures[0].replace(",", ""))
+    figure = Decimal(figures[0].replace(",", "")) * (-1 if "-" in shown else 1)
+    if float(figure) == number:
+        return ""
     exact = (Decimal(f"{number:.15g}") * _scale_of(_section_for(number, code))).normalize()
-    if abs(abs(exact) - figure) >= Decimal(1).scaleb(int(figure.as_tuple().exponent)):
+    if abs(abs(exact) - abs(figure)) >= Decimal(1).scaleb(int(figure.as_tuple().exponent)):
         return ""  # It is a date, or has digits that the format added.
     # Only a calculation fills a float's digits, and its last ones are noise.
     is_typed = len(exact.as_tuple().digits) < 14
     exact = _rounded(exact, _MOST_DECIMALS if is_typed else _general_decimals(exact))
-    return "" if exact == (-figure if "-" in shown else figure) else f"{exact.normalize():f}"
+    return "" if exact == figure else f"{exact.normalize():f}"
 
 
 def turns_red(code: str) -> bool:
@@ -160,18 +162,25 @@ def show_text(text: str, code: str) -> str:
 
 
 @lru_cache(maxsize=1024)
+def _kind_of(section: Section) -> Literal["general", "digits", "time", "text"]:
+    tokens = {token for token, _ in section}
+    if tokens & _GENERAL or tokens & _DIGITS:
+        return "general" if tokens & _GENERAL else "digits"
+    return "time" if any(map(_OF_TIME.fullmatch, tokens)) else "text"
+
+
+@lru_cache(maxsize=1024)
 def _scale_of(section: Section) -> Decimal:
     """How many times the stored number its figure is, as 100 for a percentage. 0 for a time."""
-    tokens = {token for token, _ in section}
-    if tokens & _GENERAL or not tokens & _DIGITS:
-        return Decimal(bool(tokens & _GENERAL))
+    if (kind := _kind_of(section)) != "digits":
+        return Decimal(kind == "general")
     figures = _SHOWN_FIGURE.findall(_show_digits(1e15, section))
     return Decimal(figures[0].replace(",", "")).scaleb(-15)
 
 
 def _with_sign(shown: str, is_negative: bool) -> str:
     """A bracket or a triangle has other meanings too, and a colour is lost in text."""
-    for drawn, without in _DRAWN_SIGNS:
+    for drawn, without in _DRAWN_SIGNS if shown.strip("0123456789,.") else ():
         shown = drawn.sub(without, shown).strip()
     return _SIGNS_PLACE.sub("-", shown, count=1) if is_negative else shown
 
