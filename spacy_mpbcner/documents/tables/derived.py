@@ -112,12 +112,11 @@ def _count_outcomes(lines: list[Sizes]) -> int:
     So round sums count for little, as do multiples of one price, and a tax in step with its sum.
     """
     places = [own for own in zip(*lines, strict=True) if own[-1]][:REACH]
-    *before, last = [
-        *zip(*([abs(int(one.scaleb(10))) for one in own] for own in places), strict=True)
-    ] or [()]
-    if last in before:
-        return 0  # The others cancel.
-    in_steps = {
-        tuple(one // (gcd(*own) or 1) for one in own) for own in zip(*before, last, strict=True)
-    }
+    in_steps = set()
+    for own in places:
+        wholes = [abs(int(one.scaleb(10))) for one in own]
+        step = gcd(*wholes) or 1
+        in_steps.add(tuple(one // step for one in wholes))
+    if any(all(own[at] == own[-1] for own in in_steps) for at in range(len(lines) - 1)):
+        return 0  # It repeats one of the others, and the rest cancel.
     return prod(own[-1] for own in in_steps)

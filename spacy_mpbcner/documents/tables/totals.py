@@ -177,6 +177,8 @@ class _List:
         if not found or (shown := self._left_out_by_totals(lasts)) == set():
             return set()
         for first, last, is_rest, is_sure in found:
+            # An entry with its own date or number may really pay out what came in before it.
+            is_sure &= not any(one.holds in ("date", "label") for one in self._rows[last].cells)
             if is_sure or shown:
                 (self._parts if is_rest and not shown else self._derived).add(last)
             if not shown and (is_rest or not is_sure):
