@@ -1,6 +1,8 @@
 """The `mpbcner` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -85,6 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # Or Python searches all of torch's objects before it exits.
     with guarded(), _stopping_cleanly():
         try:
             arguments = _parse(sys.argv[1:] if argv is None else argv)

@@ -9,5 +9,5 @@ def progress_bar(items: Iterable[Any] | None, *, shown: bool = True, **options: 
     """tqdm's, with its `options`, on a terminal or in a notebook, and never in a pipe or a log."""
     from tqdm import tqdm
 
-    is_watched = options.get("file", sys.stderr).isatty() or "ipykernel" in sys.modules
+    is_watched = (options.get("file") or sys.stderr).isatty() or "ipykernel" in sys.modules
     return tqdm(items, disable=not (shown and is_watched), **options)
