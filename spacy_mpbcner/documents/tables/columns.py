@@ -58,7 +58,7 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
         if cell.role != "key" and not NOTHING.fullmatch(cell.plain):
             by_place[cell.column, cell.headings].append(cell)
     read = cache(read_labels)  # Each column asks about every row again.
-    columns = [_Column(cells, read) for cells in by_place.values()]
+    columns = [_ColumnSoFar(cells, read) for cells in by_place.values()]
     has_money = any(one.said.holds == "money" for one in columns)
     unknown = sum(one.is_unknown for one in columns)
     for column in columns:
@@ -75,7 +75,7 @@ def give_units(rows: Sequence[NamedRow], outer: InForce | None) -> None:
                 cell.unit = Unit("元", "heading", headings[-1], is_clear=False)
 
 
-class _Column:
+class _ColumnSoFar:
     def __init__(self, cells: list[NamedCell], read: _Reader) -> None:
         self.said = UNSAID if cells[0].key else read_labels(labels_of(cells[0]))
         self.figures = [one.plain for one in cells if is_figure(one.plain)]

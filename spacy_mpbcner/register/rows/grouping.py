@@ -64,7 +64,7 @@ def variance(feature: str, is_in_several: bool, is_on_right: bool) -> float:
 
 
 @dataclass(frozen=True)
-class _Places:
+class _Whereabouts:
     """Where the likeliest candidates of some offers stand. Each array has an item for each."""
 
     offers: np.ndarray
@@ -214,18 +214,18 @@ class Offers:
         before = [self.evidence.outline.before(at.start)[:-7:-1] for at in (one, other)]
         return sum(a == b for a, b in zip(*before, strict=False)) / 6
 
-    def _places(self, offers: Sequence[Offer], most: int | None = None) -> _Places:
+    def _places(self, offers: Sequence[Offer], most: int | None = None) -> _Whereabouts:
         places = []
         for number, offer in enumerate(offers):
             scores = offer.scores[:most]
             for one, own in zip(offer.candidates, scores, strict=False):
                 share = exp((own - scores[0]) * _EVENNESS)
                 places.append((number, share, one.start, one.end, *self.evidence.spot(one)))
-        return _Places(*map(np.array, zip(*places, strict=True)))
+        return _Whereabouts(*map(np.array, zip(*places, strict=True)))
 
 
 def _nearness(
-    own: _Places, anchors: _Places, number: int, count: int, *, several: bool
+    own: _Whereabouts, anchors: _Whereabouts, number: int, count: int, *, several: bool
 ) -> dict[str, Floats]:
     """How each offer stands to one anchor, by the two places of theirs that fit best."""
     mine = anchors.offers == number
