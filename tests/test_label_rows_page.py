@@ -29,6 +29,7 @@ from .row_projects import (
 )
 
 TEXTS = leases(9)
+IS_LIT = "(words) => [...CSS.highlights.get('active')].join() === words"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -86,11 +87,7 @@ def test_from_a_begun_spreadsheet_to_the_download(project, visit, encoder, start
         cell(page, "7.txt", RENT, 1).click()
         expect(page.locator(".quote mark")).to_have_text(f"{right_rows(7)[1][4]}0000")
         cell(page, "0.txt", RENT).click()
-        lit = "[...CSS.highlights.get('active')].join()"
-        for _ in range(200):
-            if page.evaluate(lit) != f"{right_rows(0)[0][4]}万元":
-                page.wait_for_timeout(100)
-        assert page.evaluate(lit) == f"{right_rows(0)[0][4]}万元"
+        page.wait_for_function(IS_LIT, arg=f"{right_rows(0)[0][4]}万元")
         click(page, "下载表格")
         expect(page.locator("dialog")).to_contain_text("其中 7 份已核对")
         with page.expect_download() as download:
@@ -117,6 +114,10 @@ def test_correcting_with_keys_a_selection_and_an_input_method(taught, visit):
     with serving(opener) as site:
         page = visit(site.url)
         see_active(page, "6.txt", "出租方")
+        click(page, "English")
+        expect(page.locator(".reasons")).to_have_text("low score")
+        click(page, "中文")
+        expect(page.locator(".reasons")).to_have_text("得分低")
         press(page, "Enter", "1")
         see_active(page, "6.txt", RENT)
         select(page, f"{right[4]}万元", within=".paper")

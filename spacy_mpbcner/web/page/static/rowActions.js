@@ -15,7 +15,7 @@ import {
   toAmber,
   toStart,
 } from "./rowState.js";
-import { show, store } from "./store.js";
+import { store } from "./store.js";
 
 const correct = (step) => onOpen(async () => (await edit(step)) && toAmber());
 
@@ -77,11 +77,6 @@ export const goTo = (id, row, column) =>
     if (rows.open?.id !== id) await load({ id });
     if (column && rows.open?.rows[row]) Object.assign(rows, { row, column });
   });
-
-export function openRows(id) {
-  show("rows");
-  goTo(id);
-}
 
 export const moveAcross = (by) =>
   onOpen(() => {

@@ -51,8 +51,12 @@ function paint() {
     rival: activeCell()?.rivals ?? [],
     active,
   };
-  for (const [kind, spans] of Object.entries(kinds))
-    CSS.highlights.set(kind, new Highlight(...spans.flatMap(rangesAt)));
+  for (const [kind, spans] of Object.entries(kinds)) {
+    if (!CSS.highlights.has(kind)) CSS.highlights.set(kind, new Highlight());
+    const highlight = CSS.highlights.get(kind);
+    highlight.clear();
+    for (const range of spans.flatMap(rangesAt)) highlight.add(range);
+  }
 }
 
 /** It only scrolls if the words are out of sight. */

@@ -9,7 +9,7 @@ import { cellPane, isTyping, startTyping } from "./rowCell.js";
 import { beginning, chooseSpreadsheet, showColumns } from "./rowColumns.js";
 import { documentPane, selectedText, unselectText } from "./rowDocument.js";
 import { download, strays } from "./rowDownload.js";
-import { activeCell, isChecked, isSaving, redo, rows, undo } from "./rowState.js";
+import { activeCell, inTurn, isChecked, isSaving, redo, reload, rows, undo } from "./rowState.js";
 import { tablePane } from "./rowTable.js";
 import { changed, store, watch } from "./store.js";
 
@@ -141,6 +141,12 @@ watch(
         button(t(mainStep()), once(does.goOn), { kind: "primary", key: "Enter" }),
       ],
     ),
+);
+
+// The server words the reasons, so another language needs them again.
+watch(
+  () => null,
+  () => rows.open && inTurn(reload),
 );
 
 const digits = [..."123456789"].map((digit) => [
