@@ -6,7 +6,7 @@ from dataclasses import replace
 from .contests import Contests
 from .filler import RowFiller
 from .grouping import Offers
-from .judging import CALIBRATION_PRIOR, doubt_features, judge
+from .judging import CALIBRATION_PRIOR, RowJudge, judge
 from .scoring import RowScores, paired
 from .taught import Located
 
@@ -20,12 +20,12 @@ def calibrate(
     """`fillers` has, for each document, one that did not see it. The scores are theirs too."""
     contests, expected = Contests(), RowScores()
     for number, (document, offers) in enumerate(zip(documents, offered, strict=True)):
-        rows, drafts = judge(fillers[number], offers).rows, fillers[number].drafts(offers)
-        of_rows = dict(zip(map(id, rows), drafts, strict=True))
+        own = RowJudge(fillers[number], offers)
+        rows = own.filled().rows
+        drafts = dict(zip(map(id, rows), own.drafts, strict=True))
         for row, _, agreeing in paired(rows, document.answers, offers.evidence.text):
             for column in row:
-                features = doubt_features(offers, drafts, of_rows[id(row)], column)
-                option = [contests.add_option(number, features)]
+                option = [contests.add_option(number, own.doubt_features(drafts[id(row)], column))]
                 contests.add(number, *((option, ()) if column in agreeing else ((), option)))
     weights = contests.fit(CALIBRATION_PRIOR, _variance)
     for number, (document, offers) in enumerate(zip(documents, offered, strict=True)):

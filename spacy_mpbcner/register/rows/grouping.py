@@ -130,7 +130,7 @@ class Offers:
         for number, opener in enumerate(anchors):
             near = _nearness(own, theirs, number, len(offers), several=len(anchors) > 1)
             fit = scores + sum(PAIRING_PRIOR.get(name, 0) * values for name, values in near.items())
-            found = {}
+            found: dict[Offer, Features] = {}
             for rank in np.argsort(-fit, kind="stable")[:_MOST_PAIRED].tolist():
                 pair = {name: values[rank] * trust[rank] for name, values in near.items()}
                 pair["same rank"] = (ranks.get(rank) == number) * trust[rank]
@@ -158,7 +158,8 @@ class Offers:
         for partner in partners:
             for one in partner.candidates:
                 on_lines[self._line(one)].add(partner)
-        first, found, met = self.evidence.spot(offer.candidates[0]), {}, set[Offer]()
+        first, met = self.evidence.spot(offer.candidates[0]), set[Offer]()
+        found: dict[tuple[int, int], Offer] = {}
         for one, own in zip(offer.candidates, offer.scores, strict=True):
             spot, line = self.evidence.spot(one), self._line(one)
             is_below = one.value and spot.table and spot[:2] == first[:2]

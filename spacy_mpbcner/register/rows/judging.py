@@ -21,7 +21,6 @@ from .filled import (
     Choice,
     FilledRows,
     Gap,
-    Row,
 )
 from .filler import Draft, Ranked, RowFiller
 from .grouping import OWN, Offers, chance
@@ -33,91 +32,112 @@ SURE = 0.85
 _MOST_RIVALS, _FAINTEST_RIVAL, _CLOSE, _LIKELY_ROW, _USUALLY = 3, 0.03, 0.25, 0.25, 0.8
 
 
-def doubt_features(offers: Offers, drafts: Sequence[Draft], draft: Draft, column: str) -> Features:
-    offer, own = draft.cells[column][0]
-    own = min(max(own, 0.01), 0.995)
-    rival = next((one.score for one in offers.of[column] if one is not offer), -9)
-    return {
-        "bias": 1,
-        f"{column}{OWN}bias": 1,
-        "chance": log(own / (1 - own)),
-        "score": min(max(offer.score, -4), 6) / 2,
-        "lead": min(offer.score - rival, 6) / 3 * (len(drafts) == 1),
-        "row": 0 if column == draft.anchor else log(draft.chance),
-    }
-
-
 def judge(filler: RowFiller, offers: Offers) -> FilledRows:
-    drafts, rows, gaps = filler.drafts(offers), list[Row](), []
-    for number, draft in enumerate(drafts):
-        rows.append(
-            {
-                name: _choice(filler, offers, drafts, draft, name)
-                for name in offers.of
-                if name in draft.taken
-            }
-        )
-        for name, own in draft.cells.items():
-            if name not in draft.taken and filler.columns[name].filled >= _USUALLY:
-                gaps.append(Gap(number, name, USUALLY_FILLED, _rivals(filler, offers, name, own)))
-    rows = rows if filler.has_alike_rows else _doubting_alike(rows)
-    return FilledRows(rows, [*gaps, *_left_out(filler, offers, drafts)])
+    return RowJudge(filler, offers).filled()
 
 
-def _doubting_alike(rows: Sequence[Row]) -> list[Row]:
-    """Rows that only their figures tell apart may be one sum that was amended."""
+class RowJudge:
+    def __init__(self, filler: RowFiller, offers: Offers) -> None:
+        self._filler, self._offers, self.drafts = filler, offers, filler.drafts(offers)
+        self._alike = Counter(map(self._without_figures, self.drafts))
+        self._uses = Counter(one.cells[name][0][0] for one in self.drafts for name in one.taken)
 
-    def rest(row: Row) -> tuple[tuple[str, str], ...]:
-        return tuple((name, one.name) for name, (one, _) in row.items() if not one.is_amount)
+    def filled(self) -> FilledRows:
+        """A row for each of the `drafts`."""
+        rows = [
+            {name: self._choice(draft, name) for name in draft.cells if name in draft.taken}
+            for draft in self.drafts
+        ]
+        gaps = [
+            Gap(number, name, USUALLY_FILLED, self._rivals(name, own))
+            for number, draft in enumerate(self.drafts)
+            for name, own in draft.cells.items()
+            if name not in draft.taken and self._filler.columns[name].filled >= _USUALLY
+        ]
+        return FilledRows(rows, [*gaps, *self._left_out()])
 
-    def doubted(choice: Choice) -> Choice:
-        checks = dict.fromkeys((*choice.mention.checks, TWO_STATEMENTS))
-        return choice._replace(mention=replace(choice.mention, checks=(*checks,)))
-
-    counts = Counter(map(rest, rows))
-    return [
-        {
-            name: doubted(one) if counts[rest(row)] > 1 and one.mention.is_amount else one
-            for name, one in row.items()
+    def doubt_features(self, draft: Draft, column: str) -> Features:
+        offer, own = draft.cells[column][0]
+        own = min(max(own, 0.01), 0.995)
+        rival = next((one.score for one in self._offers.of[column] if one is not offer), -9)
+        return {
+            "bias": 1,
+            f"{column}{OWN}bias": 1,
+            "chance": log(own / (1 - own)),
+            "score": min(max(offer.score, -4), 6) / 2,
+            "lead": min(offer.score - rival, 6) / 3 * (len(self.drafts) == 1),
+            "row": 0 if column == draft.anchor else log(draft.chance),
         }
-        for row in rows
-    ]
 
+    def _choice(self, draft: Draft, column: str) -> Choice:
+        filler, ((offer, own), *others) = self._filler, draft.cells[column]
+        weights, is_shared = filler.calibration, filler.columns[column].is_shared
+        sureness = chance(score(weights or CALIBRATION_PRIOR, self.doubt_features(draft, column)))
+        shown = offer
+        if len(self.drafts) > 1 and not is_shared:
+            shown = self._offers.beside(offer, draft.cells[draft.anchor][0][0])
+        mention, checks = self._mention(column, shown, sureness), []
+        says_two = bool(len(self.drafts) == 1 and others and _is_said_too(offer, others[0][0]))
+        # Rows that only their figures tell apart may be one sum that was amended.
+        is_amended = self._alike[self._without_figures(draft)] > 1 and not filler.has_alike_rows
+        if says_two or (is_amended and mention.is_amount):
+            checks.append(TWO_STATEMENTS)
+        elif others and others[0][1] >= _CLOSE * own:
+            checks.append(CLOSE_RIVAL)
+        elif not weights or sureness < SURE:
+            checks.append(DOUBTFUL_ROW if draft.chance < min(own, SURE) else LOW_SCORE)
+        # A sum that fills more rows than it has places may be owed by each name, or by all.
+        is_money = mention.value and mention.value.is_money and not is_shared
+        is_added = is_money or (mention.is_amount and column in filler.anchors[:1])
+        if is_added and self._uses[offer] > len(offer.candidates):
+            checks.append(MAY_COUNT_TWICE)
+        mention = replace(mention, checks=(*dict.fromkeys((*mention.checks, *checks)),))
+        return Choice(mention, self._rivals(column, others, shows_first=says_two))
 
-def _choice(
-    filler: RowFiller, offers: Offers, drafts: Sequence[Draft], draft: Draft, column: str
-) -> Choice:
-    (offer, own), *others = draft.cells[column]
-    features = doubt_features(offers, drafts, draft, column)
-    sureness = chance(score(filler.calibration or CALIBRATION_PRIOR, features))
-    shown = offer
-    if len(drafts) > 1 and not filler.columns[column].is_shared:
-        shown = offers.beside(offer, draft.cells[draft.anchor][0][0])
-    mention, checks = _mention(filler, offers, column, shown, sureness), []
-    if others and others[0][1] >= _CLOSE * own:
-        checks.append(CLOSE_RIVAL)
-    if len(drafts) == 1 and others and _is_said_too(offer, others[0][0]):
-        checks = [TWO_STATEMENTS]
-    if not (checks or (filler.calibration and sureness >= SURE)):
-        checks.append(DOUBTFUL_ROW if draft.chance < min(own, SURE) else LOW_SCORE)
-    if _is_added_up(filler, mention) and _is_shared(drafts, offer, column):
-        checks.append(MAY_COUNT_TWICE)
-    rivals = _rivals(filler, offers, column, others, shows_first=TWO_STATEMENTS in checks)
-    return Choice(replace(mention, checks=(*dict.fromkeys((*mention.checks, *checks)),)), rivals)
+    def _without_figures(self, draft: Draft) -> frozenset[tuple[str, object]]:
+        return frozenset(
+            (name, draft.cells[name][0][0].candidates[0].identity)
+            for name in draft.taken
+            if FIGURE not in self._filler.columns[name].kinds
+        )
 
+    def _left_out(self) -> Iterator[Gap]:
+        for name in self._filler.anchors:
+            used = {one.cells[name][0][0].candidates[0] for one in self.drafts if name in one.taken}
+            for offer, own in self._filler.openings(self._offers, name):
+                if own >= _LIKELY_ROW and offer.candidates[0] not in used:
+                    yield Gap(None, name, ROW_LEFT_OUT, (self._mention(name, offer, own),))
 
-def _is_added_up(filler: RowFiller, mention: Mention) -> bool:
-    """The figure that opens the rows is, and any money that the user's own rows do not repeat."""
-    column = mention.entity.label
-    if mention.value and mention.value.is_money:
-        return not filler.columns[column].is_shared
-    return mention.is_amount and column in filler.anchors[:1]
+    def _rivals(
+        self, column: str, ranked: Ranked, shows_first: bool = False
+    ) -> tuple[Mention, ...]:
+        return tuple(
+            self._mention(column, offer, own)
+            for rank, (offer, own) in enumerate(ranked[:_MOST_RIVALS])
+            if own >= _FAINTEST_RIVAL or (shows_first and not rank)
+        )
 
-
-def _is_shared(drafts: Sequence[Draft], offer: Offer, column: str) -> bool:
-    """Whether it fills more rows than it has places, as a sum that two names owe may."""
-    rows = sum(column in one.taken and one.cells[column][0][0] is offer for one in drafts)
-    return rows > len(offer.candidates)
+    def _mention(self, column: str, offer: Offer, own: float) -> Mention:
+        figures, model = self._offers.evidence.figures, self._filler.columns[column]
+        one = min(offer.candidates, key=lambda one: SHORT_NAME in one.sources)
+        entity = Entity(one.start, one.end, column, round(own, 6))
+        details = {entity.key: {"source": RULE if RULE in one.sources else MODEL, "name": one.name}}
+        [mention] = describe(Record(figures.text, [entity], details=details), figures)
+        checks = [check for check in mention.checks if check != LOW_SCORE]
+        if DATE in one.kinds and one.value:
+            # One end of a range is read as that date alone.
+            return replace(
+                mention, name=one.name, written=one.name, value=one.value, checks=tuple(checks)
+            )
+        if FIGURE not in one.kinds or FIGURE not in model.kinds:
+            checks = [check for check in checks if check == BY_OCR]
+            return replace(mention, name=one.name, written="", value=None, checks=tuple(checks))
+        if check := _unit_check(one, column, model.units):
+            checks.append(check)
+        written = mention.written or one.name
+        return replace(
+            mention, written=written, value=one.value, checks=tuple(dict.fromkeys(checks))
+        )
 
 
 def _is_said_too(offer: Offer, rival: Offer) -> bool:
@@ -127,51 +147,6 @@ def _is_said_too(offer: Offer, rival: Offer) -> bool:
         for one in offer.candidates[:10]
         for other in rival.candidates[:10]
     )
-
-
-def _left_out(filler: RowFiller, offers: Offers, drafts: Sequence[Draft]) -> Iterator[Gap]:
-    for column in filler.anchors:
-        used = {one.cells[column][0][0].candidates[0] for one in drafts if column in one.taken}
-        for offer, own in filler.openings(offers, column):
-            if own >= _LIKELY_ROW and offer.candidates[0] not in used:
-                mention = _mention(filler, offers, column, offer, own)
-                yield Gap(None, column, ROW_LEFT_OUT, (mention,))
-
-
-def _rivals(
-    filler: RowFiller,
-    offers: Offers,
-    column: str,
-    ranked: Ranked,
-    *,
-    shows_first: bool = False,
-) -> tuple[Mention, ...]:
-    return tuple(
-        _mention(filler, offers, column, offer, own)
-        for rank, (offer, own) in enumerate(ranked[:_MOST_RIVALS])
-        if own >= _FAINTEST_RIVAL or (shows_first and not rank)
-    )
-
-
-def _mention(filler: RowFiller, offers: Offers, column: str, offer: Offer, own: float) -> Mention:
-    figures, model = offers.evidence.figures, filler.columns[column]
-    one = min(offer.candidates, key=lambda one: SHORT_NAME in one.sources)
-    entity = Entity(one.start, one.end, column, round(own, 6))
-    details = {entity.key: {"source": RULE if RULE in one.sources else MODEL, "name": one.name}}
-    [mention] = describe(Record(figures.text, [entity], details=details), figures)
-    checks = [check for check in mention.checks if check != LOW_SCORE]
-    if DATE in one.kinds and one.value:
-        # One end of a range is read as that date alone.
-        return replace(
-            mention, name=one.name, written=one.name, value=one.value, checks=tuple(checks)
-        )
-    if FIGURE not in one.kinds or FIGURE not in model.kinds:
-        checks = [check for check in checks if check == BY_OCR]
-        return replace(mention, name=one.name, written="", value=None, checks=tuple(checks))
-    if check := _unit_check(one, column, model.units):
-        checks.append(check)
-    written = mention.written or one.name
-    return replace(mention, written=written, value=one.value, checks=tuple(dict.fromkeys(checks)))
 
 
 def _unit_check(one: Candidate, column: str, units: Sequence[str]) -> str | None:

@@ -51,7 +51,7 @@ def _add_pairs(
         if column != anchor or not opened:
             anchors = [] if filler.columns[column].is_shared else [*opened]
             features = offers.pairing_features(column, anchor, anchors)
-            for rows, own in zip(opened.values() or [document.rows], features, strict=False):
+            for rows, own in zip(opened.values() or [[*document.rows]], features, strict=False):
                 answers = [row[column] for row in rows if column in row]
                 if all(answers):
                     _add(contests, number, own, frozenset().union(*answers))

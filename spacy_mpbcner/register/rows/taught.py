@@ -68,13 +68,10 @@ def locate(taught: Taught, edges: Edges) -> Located:
     record = taught.record
     evidence = Evidence(Figures(record.text, record.blocks), taught.entities, edges)
     places = {
-        answer: frozenset(stands_as(answer, record.text, evidence.candidates))
-        for answer in {one._replace(address="") for row in taught.rows for one in row.values()}
+        own: frozenset(stands_as(Answer(*own), record.text, evidence.candidates))
+        for own in {one[:2] for row in taught.rows for one in row.values()}
     }
-    rows = [
-        {name: places[answer._replace(address="")] for name, answer in row.items()}
-        for row in taught.rows
-    ]
+    rows = [{name: places[one[:2]] for name, one in row.items()} for row in taught.rows]
     return Located(evidence, taught.rows, rows)
 
 
