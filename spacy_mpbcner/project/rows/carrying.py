@@ -10,7 +10,7 @@ from ..intake.aligning import Alignment
 from ..store import rows as store
 from ..store.database import Database
 from ..store.documents import load_document
-from .cells import CHANGED, Cell, mention_at, places_of
+from .cells import CHANGED, RowCell, mention_at, places_of
 from .columns import Column, load_columns
 from .work import load_work, save_work
 
@@ -45,7 +45,9 @@ def carry_rows(db: Database, old: int, new: int, alignment: Alignment, is_namesa
     store.drop_work(db, old)
 
 
-def _moved(cell: Cell, column: Column, alignment: Alignment, was: Figures, now: Figures) -> Cell:
+def _moved(
+    cell: RowCell, column: Column, alignment: Alignment, was: Figures, now: Figures
+) -> RowCell:
     """A cell whose words or value changed keeps what it said, and turns amber."""
 
     def again(mention: Mention) -> Mention | None:
@@ -62,6 +64,6 @@ def _moved(cell: Cell, column: Column, alignment: Alignment, was: Figures, now: 
         return cell._replace(mention=mention, rivals=tuple(filter(None, map(again, cell.rivals))))
     if cell.mention:
         nowhere = replace(cell.mention, entity=Entity(0, 0, ""), place={})
-        return Cell(nowhere, (CHANGED,))
+        return RowCell(nowhere, (CHANGED,))
     is_lost = (answer := cell.answer()) and places_of(answer, was) and not places_of(answer, now)
     return cell._replace(doubts=(CHANGED,) if is_lost else cell.doubts, rivals=())

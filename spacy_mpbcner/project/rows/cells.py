@@ -31,7 +31,7 @@ _REASONS = {
 }
 
 
-class Cell(NamedTuple):
+class RowCell(NamedTuple):
     """It holds a mention, or what the user typed, or nothing. With `doubts` it is amber."""
 
     mention: Mention | None = None
@@ -102,17 +102,19 @@ def _mention_from(keys: dict[str, Any]) -> Mention:
     return Mention.from_json(Entity(keys["span"][0], keys["span"][1], ""), keys, "")
 
 
-def doubting(cell: Cell, column: Column, like: ColumnFormat) -> Cell:
+def doubting(cell: RowCell, column: Column, like: ColumnFormat) -> RowCell:
     """With the reasons to check what it holds."""
     mention, shown = cell.mention, cell.shown(column, like)
     doubts = (*mention.checks, *format_checks(mention, shown)) if mention else ()
     return cell._replace(doubts=doubts + (AS_TEXT,) * cell.is_left_out(column, shown))
 
 
-def typed_cell(text: str, column: Column) -> Cell:
+def typed_cell(text: str, column: Column) -> RowCell:
     """An input method may give a figure in full width."""
     text = usual if split_figure(usual := normalize("NFKC", text).strip()) else text.strip()
-    return Cell(typed=text, meant="" if NOTHING.fullmatch(plain(text)) else text, unit=column.unit)
+    return RowCell(
+        typed=text, meant="" if NOTHING.fullmatch(plain(text)) else text, unit=column.unit
+    )
 
 
 def mention_at(figures: Figures, start: int, end: int, column: Column) -> Mention:

@@ -21,7 +21,7 @@ from ..store import rows as store
 from ..store.database import Database, transaction
 from ..store.documents import load_document
 from ..store.versions import require_settled
-from .cells import Cell, reasons_in
+from .cells import RowCell, reasons_in
 from .columns import Column, Columns, load_columns
 from .spreadsheet import MOST_NAMED, NOT_CHECKED, waiting_rows
 from .work import Work, current_work, load_work
@@ -79,7 +79,7 @@ def _lines(
         yield row.number, Line(name, cells, note, is_own=row.number > 0)
 
 
-def _cell(cell: Cell, column: Column, columns: Columns, text: str, lang: str) -> ResultCell:
+def _cell(cell: RowCell, column: Column, columns: Columns, text: str, lang: str) -> ResultCell:
     like = columns.formats[column.id]
 
     def quote(mention: Mention) -> Quote:

@@ -9,7 +9,7 @@ from ...register.values.figures import Figures
 from ..store import rows as store
 from ..store.database import Database, ProjectRefusal, transaction, write_note
 from ..store.documents import load_document
-from .cells import COPIED, TO_FILL, Cell, doubting, mention_at, typed_cell
+from .cells import COPIED, TO_FILL, RowCell, doubting, mention_at, typed_cell
 from .columns import Column, Columns, load_columns
 from .work import BY_MODEL, BY_PAGE, TableRow, Work, current_work, load_work, save_work
 
@@ -91,7 +91,7 @@ def _edited(db: Database, document: int, work: Work, edit: Edit, columns: Column
     elif edit.action == "remove_row":
         del rows[at]
     else:
-        cells, cell = dict(rows[at].cells), rows[at].cells.get(column.id, Cell())
+        cells, cell = dict(rows[at].cells), rows[at].cells.get(column.id, RowCell())
         if at and edit.action == "pick" and not rows[at].is_filled(columns):
             cells = _begun_like(rows[at - 1], columns) | cells
         cells[column.id] = _changed(db, document, cell, edit, column, columns)
@@ -100,8 +100,8 @@ def _edited(db: Database, document: int, work: Work, edit: Edit, columns: Column
 
 
 def _changed(
-    db: Database, document: int, cell: Cell, edit: Edit, column: Column, columns: Columns
-) -> Cell:
+    db: Database, document: int, cell: RowCell, edit: Edit, column: Column, columns: Columns
+) -> RowCell:
     """What it held becomes its first rival."""
     if edit.action == "accept":
         return cell._replace(doubts=())
@@ -123,14 +123,14 @@ def _changed(
     else:
         raise ProjectRefusal("project:rows_conflict")
     rivals = tuple(one for one in rivals if one.entity != mention.entity)
-    return doubting(Cell(mention, (), rivals), column, columns.formats[column.id])
+    return doubting(RowCell(mention, (), rivals), column, columns.formats[column.id])
 
 
-def _begun_like(row: TableRow, columns: Columns) -> dict[int, Cell]:
+def _begun_like(row: TableRow, columns: Columns) -> dict[int, RowCell]:
     """Rows of one document share most names and dates. A figure must never be counted twice."""
     cells = {}
     for column in columns.shown:
-        if (cell := row.cells.get(column.id, Cell())).is_filled:
+        if (cell := row.cells.get(column.id, RowCell())).is_filled:
             stored = cell.shown(column, columns.formats[column.id]).stored
             is_figure = (
                 column.unit
@@ -138,7 +138,7 @@ def _begun_like(row: TableRow, columns: Columns) -> dict[int, Cell]:
                 or (cell.mention and cell.mention.is_amount)
             )
             doubts = (TO_FILL if is_figure else COPIED,)
-            cells[column.id] = (Cell(rivals=cell.rivals) if is_figure else cell)._replace(
+            cells[column.id] = (RowCell(rivals=cell.rivals) if is_figure else cell)._replace(
                 doubts=doubts
             )
     return cells

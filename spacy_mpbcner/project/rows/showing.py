@@ -13,7 +13,7 @@ from ...register.values.figures import Figures
 from ..store import rows as store
 from ..store.database import Database, read_note, transaction
 from ..store.documents import load_document
-from .cells import Cell, places_of, reasons_in
+from .cells import RowCell, places_of, reasons_in
 from .columns import Column, Columns, load_columns
 from .editing import is_behind
 from .work import BY_MODEL, TableRow, Work, current_work, load_work
@@ -117,7 +117,7 @@ def opened_rows(db: Database, document: int, lang: str) -> dict[str, Any]:
 def typed_places(db: Database, document: int, row: int, column: int) -> list[dict[str, int]]:
     """Where the answer of a typed cell stands."""
     rows = (load_work(db, document) or Work()).rows[row : row + 1]
-    if not (rows and (answer := rows[0].cells.get(column, Cell()).answer())):
+    if not (rows and (answer := rows[0].cells.get(column, RowCell()).answer())):
         return []
     record = load_document(db, document)
     places = places_of(answer, Figures(record.text, record.blocks))[:_MOST_PLACES]
@@ -149,7 +149,7 @@ def _row_json(row: TableRow, columns: Columns) -> dict[int, dict[str, Any]]:
 
 
 def _evidence(
-    cell: Cell, column: Column, columns: Columns, record: Record, lang: str
+    cell: RowCell, column: Column, columns: Columns, record: Record, lang: str
 ) -> dict[str, Any]:
     def quote(mention: Mention) -> dict[str, Any]:
         shown, (start, end, *_) = columns.formats[column.id].of_mention(mention), mention.entity

@@ -15,7 +15,7 @@ from ...register.rows.scoring import plain
 from ...register.rows.user_table import UserRow, UserTable
 from ..store import rows as store
 from ..store.database import Database, ProjectRefusal, read_note, transaction, write_note
-from .cells import Cell
+from .cells import RowCell
 from .changing_columns import save_columns, with_columns
 from .columns import Column, Columns, load_columns
 from .work import BY_PAGE, BY_SHEET, TableRow, Work, load_work, save_work
@@ -103,7 +103,7 @@ def _listed(rows: Sequence[UserRow], columns: Columns) -> list[Work]:
     for row in rows:
         meant = {name: one.text for name, one in row.answers.items()}
         cells = {
-            at: Cell(typed=row.typed.get(name, ""), meant=meant.get(name, ""), unit=unit)
+            at: RowCell(typed=row.typed.get(name, ""), meant=meant.get(name, ""), unit=unit)
             for at, name, unit, _ in columns.shown
             if name in row.typed or name in meant
         }

@@ -8,7 +8,7 @@ from ...register.rows.scoring import paired
 from ...register.rows.user_table import Answers, UserTable
 from ..store import rows as store
 from ..store.database import Database, count_up
-from .cells import CHANGED, NEW_COLUMN, Cell, doubting
+from .cells import CHANGED, NEW_COLUMN, RowCell, doubting
 from .columns import Columns
 
 #: Who last changed a document's rows.
@@ -17,13 +17,13 @@ BY_MODEL, BY_SHEET, BY_PAGE = "model", "sheet", "page"
 
 class TableRow(NamedTuple):
     #: By their columns' ids.
-    cells: Mapping[int, Cell]
+    cells: Mapping[int, RowCell]
     #: Its number in the user's spreadsheet, if it came from there, and what that noted of it.
     number: int = 0
     note: str = ""
 
     def answers(self, columns: Columns, *, with_amber: bool = False) -> Answers:
-        cells = ((one.name, self.cells.get(one.id, Cell())) for one in columns.shown)
+        cells = ((one.name, self.cells.get(one.id, RowCell())) for one in columns.shown)
         return {
             name: own
             for name, cell in cells
@@ -48,7 +48,7 @@ class Work(NamedTuple):
     listed_as: str = ""
     listed: str = ""
 
-    def cells(self, columns: Columns) -> Iterator[Cell]:
+    def cells(self, columns: Columns) -> Iterator[RowCell]:
         return (cell for row in self.rows for at, cell in row.cells.items() if at in columns.ids)
 
     def amber(self, columns: Columns) -> int:
@@ -77,7 +77,7 @@ class Work(NamedTuple):
     @classmethod
     def from_json(cls, keys: dict[str, Any]) -> Self:
         rows = [
-            TableRow({int(at): Cell.from_json(cell) for at, cell in cells.items()}, *rest)
+            TableRow({int(at): RowCell.from_json(cell) for at, cell in cells.items()}, *rest)
             for cells, *rest in keys["rows"]
         ]
         own: dict[str, Any] = {key: frozenset(keys[key]) for key in ("sought", "checked")}
@@ -90,7 +90,7 @@ def guessed_work(filled: FilledRows, asked: UserTable, columns: Columns) -> Work
     ids = {one.name: one.id for one in columns.shown}
     rows = [
         {
-            one.id: doubting(Cell(own.mention, (), own.rivals), one, columns.formats[one.id])
+            one.id: doubting(RowCell(own.mention, (), own.rivals), one, columns.formats[one.id])
             for one in columns.shown
             if (own := row.get(one.name))
         }
@@ -99,7 +99,7 @@ def guessed_work(filled: FilledRows, asked: UserTable, columns: Columns) -> Work
     for row, name, check, rivals in filled.gaps:
         if row is None:
             rows.append({})
-        rows[-1 if row is None else row][ids[name]] = Cell(None, (check,), rivals)
+        rows[-1 if row is None else row][ids[name]] = RowCell(None, (check,), rivals)
     return Work(
         [*map(TableRow, rows or [{}])], sought=frozenset(ids[one.name] for one in asked.columns)
     )
@@ -152,7 +152,9 @@ def completed(work: Work, guess: Work, columns: Columns) -> Work:
             if at in lacking and at not in cells:
                 is_new = work.sought and not cell.doubts
                 cells[at] = cell._replace(doubts=(NEW_COLUMN,)) if is_new else cell
-            elif cell.mention and CHANGED in cells.get(at, Cell()).doubts and not cells[at].rivals:
+            elif (
+                cell.mention and CHANGED in cells.get(at, RowCell()).doubts and not cells[at].rivals
+            ):
                 cells[at] = cells[at]._replace(rivals=(cell.mention, *cell.rivals))
         rows.append(row._replace(cells=cells))
     if not work.sought:
