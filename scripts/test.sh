@@ -3,11 +3,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Chromium and a Chinese font test the pages, and strace and ip that nothing leaves the machine.
+# Two browsers and a font test the pages, and strace and ip that nothing leaves the machine.
 # Without them those tests skip, but fail if CI is set. npm brings the checks of the page's script.
 install_tools() {
     command -v apt-get >/dev/null || return 0
-    local tools=(chromium fonts-noto-cjk iproute2 strace) missing=()
+    local tools=(chromium firefox-esr fonts-noto-cjk iproute2 strace) missing=()
     command -v npm >/dev/null || tools+=(npm)
     for tool in "${tools[@]}"; do
         [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$tool" 2>&1)" = installed ] ||
@@ -35,3 +35,4 @@ wait $!
 OMP_NUM_THREADS=1 .venv/bin/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder \
     --durations 25 "$@"
 wait $!
+[ $# != 0 ] || .venv/bin/python -m pytest --firefox tests/test_label_page.py -k with_the_mouse

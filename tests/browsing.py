@@ -44,7 +44,7 @@ def visit(browser):
             return page
 
         yield open_tab
-    assert not errors
+    assert not errors, [one.stack for one in errors]
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def test_marking_with_the_mouse_and_keys(serve, visit):
     put_guesses(db, 1, ("分行", "单位"), ("说", "地点"))
     page = visit(site.url)
     see_marks(page, "分行: 单位 (模型建议)", "说: 地点 (模型建议)")
-    expect(page.locator(".guess .line").first).to_have_css("border-top-style", "dashed")
+    expect(page.locator(".guess .stroke").first).to_have_css("border-bottom-style", "dashed")
     page.get_by_label("说: 地点").click()
     press(page, "Delete")
     select(page, "𠮷野")

@@ -55,7 +55,7 @@ def see_results(page, *rows):
     expect(page.locator(".mentions td:last-child")).to_have_text([source for _, source in rows])
 
 
-def test_from_the_first_screen_to_a_results_passage(visit, tmp_path):
+def test_from_the_first_screen_to_a_results_passage(visit, browser, tmp_path):
     files = {"台账.txt": LEDGER, "坏.docx": "PK\3\4", "~$坏.docx": "?"}
     with closing(Opener()) as opener, serving(opener) as site:
         page = visit(site.url)
@@ -65,7 +65,10 @@ def test_from_the_first_screen_to_a_results_passage(visit, tmp_path):
         page.get_by_label("项目名称").fill("审计")
         click(page, "新建")
         expect(page.get_by_text("把文件或文件夹拖到这里")).to_be_visible()
-        page.locator("[webkitdirectory]").set_input_files(write(tmp_path / "材料", files))
+        if browser.browser_type.name == "chromium":
+            page.locator("[webkitdirectory]").set_input_files(write(tmp_path / "材料", files))
+        else:  # Firefox's driver cannot choose a folder.
+            page.evaluate(DROP, {f"材料/{name}": text for name, text in files.items()})
         states = page.locator("#documents .badge")
         expect(states).to_have_text(["未能读取", "已读取"])
         expect(page.locator("#documents tr").first).to_contain_text("损坏")

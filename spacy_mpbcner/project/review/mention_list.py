@@ -14,8 +14,10 @@ from ..store.types import list_types
 from .results import register_records
 
 _PAGE = 50
-_SHOWN = ("document", "label", "text", "start", "end", "context", "place", "name", "row")
-_SHOWN += ("heading", "yuan", "amount", "amount to", "unit", "date", "date to", "role", "source")
+_SHOWN = (
+    *("document", "label", "text", "start", "end", "context", "place", "name", "row", "heading"),
+    *("yuan", "amount", "amount to", "unit", "date", "date to", "role", "source"),
+)
 _SEARCHED = ("document", "text", "name", "row", "heading", "yuan", "date")
 
 

@@ -6,7 +6,7 @@ export const $ = (selector) => document.querySelector(selector);
 export function h(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag || "div");
-  element.classList.add(...classes);
+  if (classes.length) element.className = classes.join(" ");
   if (children[0]?.constructor === Object) {
     for (const [key, value] of Object.entries(children.shift())) {
       if (key.startsWith("--")) element.style.setProperty(key, value);
@@ -14,7 +14,7 @@ export function h(name, ...children) {
       else element[key] = value;
     }
   }
-  return fill(element, children);
+  return children.length ? fill(element, children) : element;
 }
 
 export function fill(element, ...children) {

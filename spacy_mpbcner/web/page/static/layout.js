@@ -48,19 +48,22 @@ export function layOut(text, layout) {
   return { elements: layout.flatMap((part) => (part.rows ? table(part) : prose(part))), lines };
 }
 
-/** A `range` for each `line` that the span reaches. */
-export function rangesOf(lines, { start, end }) {
-  return lines
-    .filter((line) => line.start < end && start < line.start + line.letters.length)
-    .map((line) => {
-      const units = (offset) =>
-        line.letters.slice(0, Math.max(0, offset - line.start)).join("").length;
-      const range = new Range();
-      range.setStart(line.node, units(start));
-      range.setEnd(line.node, units(end));
-      return { line, range };
-    });
+export const linesOf = (lines, { start, end }) =>
+  lines.filter((line) => line.start < end && start < line.start + line.letters.length);
+
+export function rangeIn({ node, letters, start }, span, range = new Range()) {
+  const units = (offset) => {
+    const count = Math.min(Math.max(0, offset - start), letters.length);
+    return node.length === letters.length ? count : letters.slice(0, count).join("").length;
+  };
+  range.setStart(node, units(span.start));
+  range.setEnd(node, units(span.end));
+  return range;
 }
+
+/** A `range` for each `line` that the span reaches. */
+export const rangesOf = (lines, span) =>
+  linesOf(lines, span).map((line) => ({ line, range: rangeIn(line, span) }));
 
 /** The part of the selection that lies in these lines of `text`, without blanks at its ends. */
 export function selectedIn(text, lines) {

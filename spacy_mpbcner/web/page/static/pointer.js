@@ -4,7 +4,7 @@ import { activate, applyType, moveEdge } from "./actions.js";
 import { $, button, fill, h } from "./dom.js";
 import { editor } from "./editor.js";
 import { keyFor } from "./keys.js";
-import { draggedTo, drawMarks, markAt, placed } from "./marks.js";
+import { draggedTo, drawMarks, markAt, place } from "./marks.js";
 import { keyOf, without } from "./spans.js";
 import { changed, colourOf, store } from "./store.js";
 import { boxesOf, selected, unselect } from "./text.js";
@@ -57,7 +57,7 @@ function showSelection() {
   const box = selection && !passage.classList.contains("selecting") && boxes.at(-1);
   fill(
     $("#selection"),
-    boxes.map((one) => h("i", placed(one))),
+    boxes.map((one) => place(h("i"), one)),
   );
   picker.hidden = !box;
   if (!box) return;

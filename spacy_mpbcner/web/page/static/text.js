@@ -1,7 +1,7 @@
 // The open passage's text, and where its parts stand on the screen.
 
 import { $, fill } from "./dom.js";
-import { layOut, rangesOf, selectedIn } from "./layout.js";
+import { layOut, linesOf, rangeIn, selectedIn } from "./layout.js";
 
 let shown = "";
 export let lines = [];
@@ -12,21 +12,28 @@ export function showText(text, layout) {
   fill($("#text"), laid.elements);
 }
 
-/** A box for each row of the screen that the span takes, from the passage's corner. */
-export function boxesOf(span) {
+// Every range that is left about slows each later change to the page.
+const probe = new Range();
+
+/** For each span, a box for each row of the screen that it takes, from the passage's corner. */
+export function boxesOfAll(spans) {
   const corner = $("#passage").getBoundingClientRect();
-  return rangesOf(lines, span).flatMap(({ line, range }) =>
-    [...range.getClientRects()]
-      .filter((box) => box.width)
-      .map(({ x, y, width, height }) => ({
-        x: x - corner.x,
-        y: y - corner.y,
-        width,
-        height,
-        line,
-      })),
+  return spans.map((span) =>
+    linesOf(lines, span).flatMap((line) =>
+      [...rangeIn(line, span, probe).getClientRects()]
+        .filter((box) => box.width)
+        .map(({ x, y, width, height }) => ({
+          x: x - corner.x,
+          y: y - corner.y,
+          width,
+          height,
+          line,
+        })),
+    ),
   );
 }
+
+export const boxesOf = (span) => boxesOfAll([span])[0];
 
 export function pointOf(event) {
   const corner = $("#passage").getBoundingClientRect();
