@@ -23,6 +23,7 @@ const versions = new Map();
 let queue = Promise.resolve(),
   moves = 0;
 
+export const whenIdle = () => queue;
 export const canEdit = () => Boolean(editor.passage) && !moves;
 
 function inTurn(task, isMove = false) {
