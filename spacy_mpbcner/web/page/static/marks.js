@@ -11,8 +11,8 @@ const GAP = 3,
   PITCH = 20;
 
 /** By plain styles, since a browser takes far longer over variables. */
-export function place(element, { x, y, width, height }) {
-  const size = (name, value) => (value === undefined ? "" : `;${name}:${value}px`);
+export function place(element, { x, y, width = null, height = null }) {
+  const size = (name, value) => (value === null ? "" : `;${name}:${value}px`);
   element.style.cssText = `left:${x}px;top:${y}px${size("width", width)}${size("height", height)}`;
   return element;
 }
