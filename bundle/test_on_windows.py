@@ -75,6 +75,32 @@ def launched(*words):
                     one.kill()
 
 
+def test_the_page_ends_in_a_download_and_its_processes_end_with_it():
+    def click(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    with launched() as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(locale="zh-CN")
+        page.set_default_timeout(1000 * SECONDS)
+        page.goto(address)
+        page.get_by_label("项目名称").fill(f"审计 {os.getpid()}")
+        click("新建")
+        chooser = page.locator("#documents [type=file]:not([webkitdirectory])")
+        chooser.set_input_files(DOCUMENTS / "审计报告.docx")
+        expect(page.locator("#documents .badge")).to_have_text(["已读取"])
+        for name in ("前往标注", "+ 金额", "开始标注", "结果", "开始运行"):
+            click(name)
+        with page.expect_download() as download:
+            click("下载台账")
+        download.value.save_as("台账.xlsx")
+        server, *children = pythons()
+        server.kill()  # As closing its window does, with no time to stop the others.
+        assert children and not psutil.wait_procs(children, 60)[1]
+    titles, *rows = openpyxl.load_workbook("台账.xlsx").active.values
+    assert any(row[titles.index("金额（元）")] for row in rows)
+
+
 def test_training_and_a_register_of_every_kind_of_file():
     examples = BUNDLE / "assets" / "audit" / "tr*.jsonl"
     mpbcner("train", examples, "-o", "模型", "--preset", "fast", "--set", "training.max_steps=2")
@@ -86,7 +112,7 @@ def test_training_and_a_register_of_every_kind_of_file():
     assert "青审报〔2024〕12号" in [row[titles.index("原文")] for row in rows]
 
 
-@pytest.mark.parametrize("kind", ["pipeline", "export"])
+@pytest.mark.parametrize("kind", ["export", "pipeline"])
 def test_child_processes_give_the_spans_that_linux_gave(kind):
     def scores(path):
         spans = ((n, span) for n, record in enumerate(read_jsonl(path)) for span in record["spans"])
@@ -132,29 +158,3 @@ def test_ctrl_c_closes_the_project():
         server.send_signal(signal.SIGINT)
         assert len(running) > 1 and not psutil.wait_procs(running, SECONDS)[1]
     assert not [*project.glob("*-wal")]
-
-
-def test_the_page_ends_in_a_download_and_its_processes_end_with_it():
-    def click(name):
-        page.get_by_role("button", name=name, exact=True).click()
-
-    with launched() as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(locale="zh-CN")
-        page.set_default_timeout(1000 * SECONDS)
-        page.goto(address)
-        page.get_by_label("项目名称").fill(f"审计 {os.getpid()}")
-        click("新建")
-        chooser = page.locator("#documents [type=file]:not([webkitdirectory])")
-        chooser.set_input_files(DOCUMENTS / "审计报告.docx")
-        expect(page.locator("#documents .badge")).to_have_text(["已读取"])
-        for name in ("前往标注", "+ 金额", "开始标注", "结果", "开始运行"):
-            click(name)
-        with page.expect_download() as download:
-            click("下载台账")
-        download.value.save_as("台账.xlsx")
-        server, *children = pythons()
-        server.kill()  # As closing its window does, with no time to stop the others.
-        assert children and not psutil.wait_procs(children, 60)[1]
-    titles, *rows = openpyxl.load_workbook("台账.xlsx").active.values
-    assert any(row[titles.index("金额（元）")] for row in rows)

@@ -37,4 +37,7 @@ if [ ! -d "$WINEPREFIX" ]; then
     ld -m i386pep --shared -e 0 "$work/random.def" \
         -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
 fi
+wineserver --wait
+"${chinese[@]}" wineserver --persistent # Or Wine would boot again for each command.
+"${chinese[@]}" wine wineboot >/dev/null 2>&1
 "${chinese[@]}" python -m pytest bundle/test_on_windows.py --basetemp "$work/tests" "$@"
