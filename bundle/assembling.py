@@ -1,9 +1,11 @@
 """Put together the folder that users unpack. No file in it names its own place, so it can move."""
 
+import json
 import os
 import shutil
 import subprocess
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -61,8 +63,13 @@ def _write_own_files(folder: Path) -> None:
 def _install_python(app: Path) -> None:
     source = ("--platform", "win-64", "--override-channels", "--channel", "conda-forge")
     pins = ("--no-deps", "--file", HERE / "conda.txt")
-    command = ("micromamba", "create", "--quiet", "--yes", "--prefix", app, *source, *pins)
-    _run(*command, MAMBA_ADD_PIP_AS_PYTHON_DEPENDENCY="false")
+    _run("micromamba", "create", "--quiet", "--yes", "--prefix", app, *source, *pins)
+    # It adds pip unasked, and on Linux in lib/, beside Lib/. Its `remove` fails on this platform.
+    for record in app.glob("conda-meta/pip-*.json"):
+        for file in [*(app / name for name in json.loads(record.read_bytes())["files"]), record]:
+            file.unlink(missing_ok=True)
+            with suppress(OSError):
+                os.removedirs(file.parent)
 
 
 def _install_packages(target: Path) -> None:
@@ -87,5 +94,5 @@ def _fetch_encoder(hub: Path) -> None:
     (model / "refs" / "main").write_text(REVISION)
 
 
-def _run(*words: str | Path, **variables: str) -> None:
-    subprocess.run(words, check=True, env=os.environ | variables)
+def _run(*words: str | Path) -> None:
+    subprocess.run(words, check=True)

@@ -130,9 +130,11 @@ def test_a_project_on_a_share_opens():
     assert [one["text"] for one in read_jsonl("a.jsonl")] == texts
 
 
-def test_a_document_past_260_characters_is_read():
-    """Wine has no such limit. There, this shows only that the extended form works."""
-    deep = Path("材料", *["某单位的审计材料" * 4] * 8).absolute()
+@pytest.mark.parametrize("depth", [1, 8])
+def test_a_deep_document_is_read(depth):
+    if WINE and depth == 8:
+        pytest.skip("Wine 8's GetFinalPathNameByHandle fails past 260 characters")
+    deep = Path("材料", *["某单位的审计材料" * 4] * depth).absolute()
     shutil.copytree(DOCUMENTS, deep if WINE else rf"\\?\{deep}", ignore=lambda *_: ["收款证明.png"])
     mpbcner("convert", "材料", "-o", "a.jsonl")
     read = {Path(one["file"]).name for one in read_jsonl("a.jsonl") if one["text"]}
