@@ -19,16 +19,21 @@ def mark_across(columns: list[list[Term]]) -> None:
     sizes = [{one.row: one.size for one in terms} for terms in money if len(money) > 2]
     rows = sorted({row for own in sizes for row in own})
     lines = [tuple(own.get(row, Decimal()) for row in rows) for own in sizes]
-    for first, last, is_rest, is_sure in find_unnamed(lines if rows[1:] else []):
+    found = find_unnamed(lines if rows[1:] else [])
+    for first, last, is_rest, is_sure in found:
         # An account's opening balance is no whole of what leaves it and what stays.
         opening, closing = (money[at][0].cell.headings for at in (first, last))
         is_rest &= not all(any(map(names_balance, own[-1:])) for own in (opening, closing))
         # Beside 违规金额, both 已整改 and 未整改 are its parts.
         marked = money[first + 1 : last + 1] if is_rest else [money[last]]
+        # Those of a total count in its stead, unless the columns before it do, as on a payroll.
         is_known = is_rest and all(one.cell.role != "data" for one in money[first])
-        for cell in (one.cell for terms in marked for one in terms if is_sure and not is_known):
-            if cell.role == "data":
+        is_known &= not any(one.last == first and one.is_sure for one in found)
+        for cell in (one.cell for terms in marked for one in terms if not is_known):
+            if cell.role == "data" and is_sure:
                 cell.role = "part" if is_rest else "total"
+            elif cell.role == "data":
+                cell.adds_up = False
 
 
 def _check_named(columns: list[list[Term]]) -> None:

@@ -69,7 +69,7 @@ def check_column(
     ways = [
         sizes,
         [
-            -abs(size) if _is_taken_away(one) else size
+            -abs(size) if is_taken_away(one) else size
             for one, size in zip(terms, sizes, strict=True)
         ],
         [size * (ranks[one.row] == top) for one, size in zip(terms, sizes, strict=True)],
@@ -88,7 +88,7 @@ def check_column(
         )
 
 
-def _is_taken_away(term: Term) -> bool:
+def is_taken_away(term: Term) -> bool:
     name = term.cell.key or "".join(term.cell.row_names[-1:])
     return bool(_TAKEN_AWAY.match(name.replace("：", ":")))
 

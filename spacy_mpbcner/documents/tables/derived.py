@@ -17,7 +17,10 @@ _FORMULA = re.compile(
     rf"(?:={_TERM}(?:[-+]…*{_TERM}|\+…+)+|(?<![^(:]){_SIGN}(?:\+{_SIGN})+"
     r"|[①-⑳](?:\+[①-⑳])+)\)?(?:\([^()]*\))?$"
 )
-_RESULT = re.compile(r"(?:利润|毛利|[净总差余]额|净[值利]|结余|盈余|净收[益入]|净流量)(?:\(.*\))?$")
+_RESULT = re.compile(
+    r"(?:利润|毛利|[净总差余]金?额|净[值利]|结余|盈余|净收[益入]|净流量|发生额|(?<![设审会统度力])计)"
+    r"(?:\(.*\))?$"
+)
 #: How many results one table is searched for, and how many ways of adding the rows above each.
 _MOST_RESULTS, _MOST_WAYS = 20, 10_000
 #: A first or last row, or a column, with such a name is a total if it adds up.

@@ -117,7 +117,7 @@ class Namer:
             paths = [tuple(one.text for one in own) for own in self._over]
             worded = {one.left for one, own in zip(row, plains, strict=True) if not is_figure(own)}
             self._restarts = [one for one in _find_restarts(paths) if one in worded]
-        if self._is_form_row(roles, plains):
+        if self._is_form_row(row, roles, plains):
             return [()] * len(row)
         found = [self._headings_over(one.left, one.right) for one in row]
         # Word lets each row set its own borders, a hair apart from those of the head.
@@ -126,7 +126,9 @@ class Namer:
             return [(as_label(one.text),) for one in head]
         return found
 
-    def _is_form_row(self, roles: Sequence[int], plains: Sequence[str]) -> bool:
+    def _is_form_row(
+        self, row: Sequence[GridCell], roles: Sequence[int], plains: Sequence[str]
+    ) -> bool:
         """Whether it is keys and values that only happen to stand under a list."""
         has_pairs = [*roles] == [ROW_HEADER, DATA] * max(len(roles) // 2, 2) and all(
             is_label(one) and not one[0].isdigit() for one in plains[::2]
@@ -134,7 +136,14 @@ class Namer:
         if self._has_pairs is None:
             self._has_pairs = has_pairs or bool(self._restarts)
         if any(one.endswith(":") for one in plains[:-1]):
-            return not all(is_figure(one) or NOTHING.fullmatch(one) for one in plains[1:])
+            # In a list, the name of a row may end in a colon too, as 流动资产： and 合计： do.
+            name = row[_is_serial(plains[0])]
+            return not all(
+                one.left in (row[0].left, name.left, *self._restarts)
+                or is_figure(words)
+                or NOTHING.fullmatch(words)
+                for one, words in zip(row, plains, strict=True)
+            )
         return has_pairs and not self._has_pairs
 
     def name_row(self, step: TableStep, section: tuple[str, ...]) -> list[NamedRow]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import accumulate, takewhile
 
 from .across import mark_across
-from .column_sums import REACH, Term, agree, check_column, gather
+from .column_sums import REACH, Term, agree, check_column, gather, is_taken_away
 from .derived import MAY_BE_TOTAL, Sizes, find_results, find_unnamed, names_formula, names_result
 from .heading_words import is_figure, names_part, names_total, plain, read_figure
 from .naming import NamedRow
@@ -50,11 +50,15 @@ class _List:
             self._derived.update(find_results(self._sizes(), named, optional))
         self._guess_totals()
         self._settle_parts(self._ordinary(fitting), self._ordinary(overflowing))
-        uncounted = self._settle_unnamed()
+        uncounted = self._settle_unnamed() | (self._left_out_by_totals(self._derived) or set())
         self._give_roles()
         for terms in self._counted(uncounted):
-            for total, adds_up in settle_reversals(terms, self._is_total, self._ranks):
+            verdicts = settle_reversals(terms, self._is_total, self._ranks)
+            for total, adds_up in verdicts:
                 total.cell.adds_up = adds_up
+            if verdicts and all(adds_up for _, adds_up in verdicts):
+                for one in (one for one in terms if one.size > 0 and is_taken_away(one)):
+                    one.cell.caveat = "reversal"
         if len(self._columns) <= _WIDEST:
             mark_across(self._columns)
 

@@ -41,7 +41,7 @@ _APART = re.compile(
 )
 _NEW_ITEM = re.compile(r"[。:;]\0[-–—△▲]")
 _SPACED_OUT = re.compile(r"(?<!\d)\d\0\d |(?<!\d)\d \d\0\d(?!\d)")
-_OPENS = re.compile(r"(?<![^\t\n :;])")
+_OPENS = re.compile(r"(?<![^\t\n :;+])(?<![^\t\n :;]\+)")
 _CLOSES = re.compile(r"(?![^\t\n (;。]| +[A-Za-z])")
 _SIDE = 12
 
