@@ -66,6 +66,8 @@ TABLES = """
 单位：元⏎项目→金额⏎勘察→80⏎监理→20⏎设计→100⏎咨询→5 | 80 20 100 5
 """
 LONG_TABLES = [
+    "单位：元⏎资产→期末余额⏎固定资产原价→5204⏎减：累计折旧→1310⏎固定资产净值→3894⏎"
+    "无形资产→260⏎非流动资产合计→4154 | 5204 -1310 t3894 260 t4154",
     "单位：元⏎姓名→工资→绩效→应发合计→社保→个税→实发工资⏎"
     "张伟→3956→1189→5145→485→11→4649⏎王芳→3764→1598→5362→650→131→4581"
     " | 3956 1189 t5145 p485 p11 p4649 3764 1598 t5362 p650 p131 p4581",
@@ -102,6 +104,12 @@ def shown(found):
 def test_a_table(case):
     text, expected = case.split(" | ")
     assert shown(mentions(text)) == expected
+
+
+def test_a_paragraph_that_splits_a_columns_sum_in_another_way_is_flagged():
+    text = "其中价款886元，税款114元。⏎⏎期次→金额（元）⏎首付→300⏎尾款→700"
+    found = mentions(text, "886元/AMOUNT", "114元/AMOUNT")
+    assert ["may be counted twice" in one.checks for one in found] == [True, True, False, False]
 
 
 def in_prose(text):

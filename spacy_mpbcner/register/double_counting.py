@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, groupby, takewhile
 
 from ..core.blocks import CELL, Block, block_at
 from ..documents.tables.heading_words import names_balance
@@ -205,6 +205,12 @@ def _mark_sums_of_columns(sums: list[_StatedSums]) -> None:
             if _IN_ALL.search(one.lead) or _IN_ALL.search(one.mention.heading):
                 one.mark("total")
             elif not one.is_round:
+                one.mark(check=MAY_COUNT_TWICE)
+    # A paragraph may split the same money in another way, as into a price and its tax.
+    others = (one for one in sums if not (one.is_in_a_column or one.mention.role))
+    for split in ([*own] for _, own in groupby(others, lambda one: one.block.start)):
+        if len(split) > 1 and sum(one.size for one in split) in totals:
+            for one in split:
                 one.mark(check=MAY_COUNT_TWICE)
 
 

@@ -44,7 +44,9 @@ class _List:
         self._parents = self._find_parents()
         fitting, overflowing = self._find_possible_parts(unfinished)
         if named := [
-            at for at, row in enumerate(self._rows) if any(map(names_result, row.openings))
+            at
+            for at, row in enumerate(self._rows)
+            if not self._is_total[at] and any(map(names_result, row.openings))
         ]:
             optional = fitting | {at + 1 for at in self._parts}
             self._derived.update(find_results(self._sizes(), named, optional))
