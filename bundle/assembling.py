@@ -19,7 +19,7 @@ _ENCODER_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokeniz
 _NOT_NEEDED = (
     *("conda-meta", "etc", "include", "libs", "Scripts", "Tools", "**/*.lib", "**/*.pdb"),
     *("Library/cmake", "Library/include", "Library/lib", "Library/share", "Library/ssl"),
-    *("Lib/site-packages/.lock", "Lib/site-packages/bin"),
+    *("Library/bin/*.pl", "Lib/site-packages/.lock", "Lib/site-packages/bin"),
     *("Lib/site-packages/torch/include", "Lib/site-packages/onnx/backend/test"),
     *("Lib/site-packages/cv2/*ffmpeg*.dll", "Lib/site-packages/*.dist-info/direct_url.json"),
     "Lib/site-packages/torch-*.dist-info/licenses",  # Very deep, and copied into LICENCES.txt.
