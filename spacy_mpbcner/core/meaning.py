@@ -13,9 +13,9 @@ Role = Literal["header", "key", "caption", "data", "total", "part"]
 Holds = Literal["money", "date", "quantity", "ratio", "label"]
 UnitSource = Literal["key", "heading", "row", "column", "caption", "note", "document"]
 #: What a cell's text does not tell of its figure. One in `red` may be a reversal (红字冲销), and a
-#: total shows that a `reversal` is taken away, as it does of a row of 减：. Digits that
-#: `run together` may be of two columns.
-Caveat = Literal["red", "reversal", "run together"]
+#: total shows that a `reversal` is taken away, as it does of a row of 减：. With no such total,
+#: that row is a `deduction`. Digits that `run together` may be of two columns.
+Caveat = Literal["red", "reversal", "deduction", "run together"]
 
 
 class Unit(NamedTuple):

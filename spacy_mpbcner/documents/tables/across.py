@@ -8,12 +8,17 @@ from .column_sums import Term, agree
 from .derived import MAY_BE_TOTAL, find_unnamed
 from .heading_words import names_balance, names_part, names_total
 from .naming import NamedCell
+from .periods import mark_periods
 
 _Heads = set[tuple[str, ...]]
 
 
 def mark_across(columns: list[list[Term]]) -> None:
     """`columns` go from left to right."""
+    named = [(own[0].cell.headings, {one.row: one for one in own}) for own in columns]
+    summing = {*mark_periods(named)}
+    # A 合计 is checked against the quarters alone, and not against the half years too.
+    columns = [own for at, own in enumerate(columns) if at not in summing]
     _check_named(columns)
     money = [own for own in columns if own[0].cell.holds == "money"]
     sizes = [{one.row: one.size for one in terms} for terms in money if len(money) > 2]

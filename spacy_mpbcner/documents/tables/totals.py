@@ -11,6 +11,7 @@ from .column_sums import REACH, Term, agree, check_column, gather, is_taken_away
 from .derived import MAY_BE_TOTAL, Sizes, find_results, find_unnamed, names_formula, names_result
 from .heading_words import is_figure, names_part, names_total, plain, read_figure
 from .naming import NamedRow
+from .periods import mark_periods
 from .red_figures import settle_reversals
 from .sections import rank_of
 
@@ -50,6 +51,7 @@ class _List:
         ]:
             optional = fitting | {at + 1 for at in self._parts}
             self._derived.update(find_results(self._sizes(), named, optional))
+        self._derived |= self._find_long_periods()
         self._guess_totals()
         self._settle_parts(self._ordinary(fitting), self._ordinary(overflowing))
         uncounted = self._settle_unnamed() | (self._left_out_by_totals(self._derived) or set())
@@ -61,8 +63,24 @@ class _List:
             if verdicts and all(adds_up for _, adds_up in verdicts):
                 for one in (one for one in terms if one.size > 0 and is_taken_away(one)):
                     one.cell.caveat = "reversal"
+        self._settle_deductions()
         if len(self._columns) <= _WIDEST:
             mark_across(self._columns)
+
+    def _find_long_periods(self) -> set[int]:
+        by_row: dict[int, dict[int, Term]] = defaultdict(dict)
+        for term in (one for terms in self._columns for one in terms if one.row not in self._parts):
+            by_row[term.row][term.cell.column] = term
+        rows = [*by_row]
+        named = [(_words_of(self._rows[row], own), own) for row, own in by_row.items()]
+        return {rows[at] for at in mark_periods(named)}
+
+    def _settle_deductions(self) -> None:
+        """A row of 减： that no total takes away may be a cost in its own right, or come off."""
+        for one in (one for terms in self._columns for one in terms if one.size > 0):
+            cell = one.cell
+            if cell.role == "data" and cell.holds != "quantity" and is_taken_away(one):
+                cell.caveat = cell.caveat or "deduction"
 
     def _ordinary(self, rows: set[int]) -> set[int]:
         return {
@@ -235,6 +253,13 @@ class _List:
                     cell.role = "part"
                 if at in self._doubtful and cell.headings not in sharing:
                     cell.adds_up = False
+
+
+def _words_of(row: NamedRow, terms: dict[int, Term]) -> list[str]:
+    """Its names and its other words, since one payer's quarter holds no month of another's."""
+    names = [*map(plain, next(iter(terms.values())).cell.row_names)]
+    words = (one.plain for one in row.cells if any(map(str.isalpha, one.plain)))
+    return [*dict.fromkeys([*names, *(one for one in words if not is_figure(one))])]
 
 
 def _rank_rows(rows: Sequence[NamedRow]) -> Iterator[int]:

@@ -53,7 +53,7 @@ def _as_in_its_cell(flat: FlatText, one: Sum) -> Sum:
     match block.meaning.caveat:
         case "run together":
             return replace(one, figure=UNREADABLE + one.figure, is_quantity=True)
-        case "red" | "reversal" as caveat if one.sign == PLUS and one.figure.strip("0."):
+        case caveat if caveat and one.sign == PLUS and one.figure.strip("0."):
             return replace(one, sign=MINUS if caveat == "reversal" else UNCLEAR)
     return one
 

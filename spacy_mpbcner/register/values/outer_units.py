@@ -14,6 +14,8 @@ from .value import LONGEST
 _UNIT = re.compile(UNIT_WORDS, re.VERBOSE)
 _AS_MONEY = re.compile(r",\d{3}|\.\d\d$")
 _WORD = re.compile("[一-鿿]")
+# As 暂估19 is. The number of 第2期 or 见附件3 is no sum.
+_ONE_NUMBER = re.compile(r"[^\d第见見]*+(?<![注註])\d++\D*")
 # Where Traditional characters are written, 元 is the local money.
 _LOCAL_MONEY = re.compile(
     r"(?P<TWD>新?[台臺]幣|民國(?=\s*(?:1\d\d|一[百〇○零一二三])))"
@@ -49,6 +51,9 @@ def _with_nearest(flat: FlatText, one: Sum) -> Sum:
         has_words = _WORD.search(flat.original, block.start, min(block.end, block.start + LONGEST))
         if meaning.holds == "money" and not (stands_free or has_words):
             return replace(one, figure=UNREADABLE + one.figure, is_quantity=True)  # 8O.5
+        is_amount = meaning.holds == "money" and block.kind == CELL and one.is_bare
+        if is_amount and has_words and _ONE_NUMBER.fullmatch(flat.original, block.start, block.end):
+            one = replace(one, is_quantity=True)
         return _with_named_unit(one, meaning, stands_free)
     if (unit := meaning.unit) and _may_be_foreign(one):
         if _is_foreign(unit.currency):
