@@ -153,7 +153,7 @@ def test_a_stopped_run_leaves_the_last_register_and_can_go_on(db, tmp_path, monk
         found = [mentions_in(one)[0][0] for one in register_records(db)]
         return found, overview["final"], overview["can_go_on"], overview["unsought"]
 
-    monkeypatch.setattr("spacy_mpbcner.project.learner.turns._TICK", -1)
+    monkeypatch.setattr("spacy_mpbcner.project.learner.turns.TICK", -1)
     put_documents(db, [REPORT * 2, SENTENCES[1] * 30])
     learner = Learner(db, tmp_path, maker := Marker())
     assert run() == (["甲东", "甲南"], "current", False, [])

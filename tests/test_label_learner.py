@@ -106,7 +106,7 @@ def test_a_stopped_final_run_goes_on_without_training_again(tmp_path, encoder, m
         write_note(db, "finishing", len(read) != 6)
         return guess(maker, own, texts)
 
-    monkeypatch.setattr(turns, "_TICK", -1)
+    monkeypatch.setattr(turns, "TICK", -1)
     monkeypatch.setattr(finishing, "_BATCH", 10)
     monkeypatch.setattr(PipelineMaker, "guess", read_and_stop)
     with learning(tmp_path, encoder, [*TEXTS[:6], "\n".join(TEXTS[:3])]) as (worker, db):

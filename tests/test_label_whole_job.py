@@ -147,8 +147,9 @@ def test_work_follows_a_file_that_is_edited_renamed_moved_and_copied(visit, tmp_
 
     folder, maker, paid = tmp_path / "项目", Marker(), "今日付给甲公司的款项已经结清。"
     first = write(tmp_path / "一", {"a.txt": paid, "b.txt": "乙公司未付。", "c.txt": "别的事。"})
-    with started(first) as (page, db):
+    with open_project(Session(folder, first)), connected(folder) as db:
         types.add_type(db, "单位")
+    with started(first) as (page, db):
         for name, key in ("甲公司", "Enter"), ("乙公司", "s"):
             go_to(name)
             select(page, name)
@@ -176,7 +177,7 @@ def test_work_follows_a_file_that_is_edited_renamed_moved_and_copied(visit, tmp_
 
 
 def test_merges_rules_and_a_stopped_run_keep_what_was_there(serve, visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("spacy_mpbcner.project.learner.turns._TICK", -1)
+    monkeypatch.setattr("spacy_mpbcner.project.learner.turns.TICK", -1)
     site, db = serve(["甲公司付款。", "乙局收款。", "乙局开票。", "其余不详。" * 401], ["单位"])
     put_guesses(db, 1, ("甲公司", "单位"), ("付款", "单位"))
     page = visit(site.url)

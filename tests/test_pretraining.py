@@ -125,13 +125,14 @@ def test_a_flat_lesson_drops_only_what_stands_in_a_name_that_it_asks_for():
 def test_a_rewritten_text_marks_only_what_some_passage_marks_so(written):
     chance, known = random.Random(0), {pair for one in written.records for pair in marked(one)}
     figures = {(text.rstrip("万亿美元股%平方米吨人"), label) for text, label in known}
-    swapped = 0
+    kinds, texts = {pair for pair in known if pair[1] in KINDS}, {text for text, _ in known}
+    in_forms, swapped = known | figures, 0
     for record in written.records[:200]:
-        assert marked(as_form(written, record, chance)) <= known | figures
-        assert marked(as_cells(written, chance)) <= {pair for pair in known if pair[1] in KINDS}
+        assert marked(as_form(written, record, chance)) <= in_forms
+        assert marked(as_cells(written, chance)) <= kinds
         other = with_other_names(written, record, chance)
         assert {one.label for one in other.entities} >= {one.label for one in record.entities}
-        assert {text for text, _ in marked(other)} <= {text for text, _ in known}
+        assert {text for text, _ in marked(other)} <= texts
         swapped += other.text != record.text
     assert swapped > 20
 
