@@ -2,7 +2,7 @@
 
 from spacy_mpbcner.core.blocks import CELL, Block
 from spacy_mpbcner.documents.inferring import infer_blocks
-from spacy_mpbcner.project.review import reading
+from spacy_mpbcner.project.review import document_text
 from spacy_mpbcner.project.review.layout import lay_out
 
 from .projects import LEDGER, new_project
@@ -44,11 +44,15 @@ def test_cells_keep_their_columns_past_merged_and_empty_ones():
 
 
 def test_a_long_document_comes_in_stretches_that_join_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_STRETCH", 300)
+    monkeypatch.setattr(document_text, "_STRETCH", 300)
     with new_project(tmp_path / "project", [text := LEDGER * 4]) as (_, db):
-        parts = [reading.document_json(db, 1, 0)]
+        parts = [document_text.document_json(db, 1, 0)]
         while parts[-1]["end"] < len(text):
-            parts.append(reading.document_json(db, 1, parts[-1]["end"]))
-            assert reading.document_json(db, 1, parts[-1]["start"] - 1) == parts[-2]
+            parts.append(document_text.document_json(db, 1, parts[-1]["end"]))
+            assert document_text.document_json(db, 1, parts[-1]["start"] - 1) == parts[-2]
         assert len(parts) > 2
-        assert "".join(one["text"] for one in parts) == reading.document_json(db, 1)["text"] == text
+        assert (
+            "".join(one["text"] for one in parts)
+            == document_text.document_json(db, 1)["text"]
+            == text
+        )

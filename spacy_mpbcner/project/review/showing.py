@@ -16,7 +16,7 @@ from ..store.searching import word_patterns
 from ..store.sources import unfinished
 from ..store.types import count_examples, current_ids, list_types
 from ..store.versions import open_pairs
-from .reading import layout_of
+from .document_text import layout_of
 
 _PAGE = 25
 # The messages in what the learner reports.

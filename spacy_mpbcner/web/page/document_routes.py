@@ -13,8 +13,8 @@ from starlette.requests import ClientDisconnect
 from ...project.intake.pairing import settle
 from ...project.intake.scanning import read_again
 from ...project.intake.uploads import OnClash, keep_upload, place_for
+from ...project.review.document_text import document_json
 from ...project.review.file_list import list_files, require_listed
-from ...project.review.reading import document_json
 from ...project.rows.spreadsheet import place_waiting_rows
 from ...project.store import sources
 from ...project.store.database import connected

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel
 
 from ...project.review import showing
-from ...project.review.reading import passage_at
+from ...project.review.document_text import passage_at
 from ...project.store import corrections, passages, types
 from ...project.store.database import connected, read_note, write_note
 from ..hosting import json_response

@@ -220,7 +220,10 @@ export const WORDS = {
   // The model
   model: ["模型", "Model"],
   "doing.starting": ["正在启动…", "Starting…"],
-  "doing.naming": ["正在加载（首次可能要下载 400 MB）…", "Loading (the first time may download 400 MB)…"],
+  "doing.naming": [
+    "正在加载（首次可能要下载 400 MB）…",
+    "Loading (the first time may download 400 MB)…",
+  ],
   "doing.training": ["正在学习你的标注", "Learning from your labels"],
   "doing.picking": ["正在挑选接下来的段落", "Choosing what comes next"],
   "doing.scoring": ["正在交叉验证", "Cross-validating"],
