@@ -1,6 +1,5 @@
 """The final run, and the files that come in and go out."""
 
-import json
 import threading
 from dataclasses import asdict
 from typing import Annotated, Literal
@@ -13,7 +12,7 @@ from ...project.intake.files import noting
 from ...project.store.database import connected, count_up, write_note
 from ...workflow.labelling.transfers import hand_in, take_in
 from ..hosting import json_response, language_of, words_for
-from .opened import Number, Opened, SearchWords
+from .opened import Number, Opened, SearchWords, download_response
 
 router = APIRouter()
 # Warnings are gathered for the whole process.
@@ -69,5 +68,4 @@ def download(
 ) -> Response:
     with _one_at_a_time, noting() as notes:
         content = hand_in(project.session, what, format, lang)
-    shown = [words_for(request, one) for one in notes]
-    return Response(content, headers={"X-Notes": json.dumps(shown)})
+    return download_response(request, content, notes)

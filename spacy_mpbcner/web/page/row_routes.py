@@ -1,6 +1,5 @@
 """The requests of the user's own table."""
 
-import json
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
@@ -14,7 +13,7 @@ from ...project.rows.spreadsheet import Winner
 from ...project.store.database import connected, transaction
 from ...workflow.labelling.transfers import take_spreadsheet
 from ..hosting import json_response, language_of, words_for
-from .opened import Number, Opened
+from .opened import Number, Opened, download_response
 
 router = APIRouter(prefix="/rows")
 
@@ -77,8 +76,7 @@ def open_document(project: Opened, opening: Opening, request: Request) -> Respon
 def download(project: Opened, request: Request) -> Response:
     with connected(project.session.folder) as db:
         content, notes = table_workbook(db, language_of(request))
-    shown = [words_for(request, one) for one in notes]
-    return Response(content, headers={"X-Notes": json.dumps(shown)})
+    return download_response(request, content, notes)
 
 
 @router.patch("/{number}")
