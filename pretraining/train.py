@@ -20,7 +20,7 @@ STATE, START = "state.pt", "start.safetensors"
 _WARM_UP_STEPS = 40
 _NARROWEST_MATRIX = 32
 # The weights that are scored and kept are an average over about this last share of the steps.
-# It does what a falling rate would, and so a run can be made longer as it resumes.
+# It stands in for a falling rate, so that a run can be made longer as it resumes.
 _AVERAGED_SHARE = 0.15
 
 
